@@ -1,0 +1,1 @@
+"""The bundled sample and the word lists of each language."""

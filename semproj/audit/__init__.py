@@ -1,0 +1,1 @@
+"""Blind judging of a sample of tags."""

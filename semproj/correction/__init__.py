@@ -1,0 +1,1 @@
+"""Judging projected senses: MWN, BP and the default that weighs both."""

@@ -1,0 +1,99 @@
+"""Alignment error rate (Och and Ney) against gold links."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from semproj.alignment.aligner import align_pairs
+from semproj.errors import InputError
+from semproj.evaluation.scoring import percent
+from semproj.formats.bitext import (
+    GoldLinks,
+    Pair,
+    content_lines,
+    parse_links,
+    read_pairs,
+    split_words,
+)
+from semproj.inference.catalogue import ENCODER
+from semproj.inference.encoder import load_encoder
+from semproj.inference.machine import Machine
+from semproj.progress import bar
+
+
+@dataclass
+class AlignmentScore:
+    sentences: int
+    precision: float
+    recall: float
+    aer: float
+    signature: str
+
+
+def evaluate_alignment(
+    file: Path, gold: Path | None = None, first: int | None = None, machine: Machine | None = None
+) -> AlignmentScore:
+    """`first` is the number that the gold gives a sentence's first word, if it must be said."""
+    pairs, links, first = _read(file, gold, first)
+    found = sure = in_sure = in_possible = 0
+    encoder = load_encoder(machine or Machine())
+    with bar("Aligning", len(pairs)) as advance:
+        for ours, theirs in zip(align_pairs(pairs, encoder, advance), links, strict=True):
+            own = {(link.source + first, link.target + first) for link in ours}
+            found, sure = found + len(own), sure + len(theirs.sure)
+            in_sure += len(own & theirs.sure)
+            in_possible += len(own & theirs.possible)
+    return AlignmentScore(
+        len(pairs),
+        percent(in_possible, found),
+        percent(in_sure, sure),
+        percent(found + sure - in_sure - in_possible, found + sure),
+        f"test:{file.name}|first:{first}|encoder:{ENCODER.signature}",
+    )
+
+
+def _read(
+    file: Path, gold: Path | None, first: int | None
+) -> tuple[list[Pair], list[GoldLinks], int]:
+    if file.suffix == ".gold":
+        file, gold = file.with_suffix(".src-tgt"), file
+    lines = list(content_lines(file))
+    if any("|||" in line for _, line in lines):
+        pairs, gold = list(read_pairs(file)), gold or file.with_suffix(".gold")
+        if not gold.exists():
+            raise InputError(f"{file}: its links are not in {gold}. Name them with --gold FILE.")
+        link_lines = list(content_lines(gold))
+        if len(link_lines) != len(pairs):
+            raise InputError(
+                f"{gold}: it has {len(link_lines)} lines and {file} {len(pairs)}. Give one for each."
+            )
+    else:
+        pairs, link_lines, gold = [], [], file
+        for number, line in lines:
+            cells = line.split("\t")
+            if line.strip() and len(cells) != 3:
+                raise InputError(
+                    f"{file}, line {number}: expected source, target and links, tab-separated."
+                )
+            if line.strip():
+                pairs.append((split_words(cells[0]), split_words(cells[1])))
+                link_lines.append((number, cells[2]))
+    links = [parse_links(line, gold, number) for number, line in link_lines]
+    indices = [index for found in links for link in found.possible for index in link]
+    if not indices:
+        raise InputError(f"{gold}: it has no links. Check the file.")
+    reach = [
+        max((max(i - len(source), j - len(target)) for i, j in found.possible), default=-1)
+        for (source, target), found in zip(pairs, links, strict=True)
+    ]
+    if first is None:
+        if min(indices) > 0 and max(reach) < 0:
+            raise InputError(
+                f"{gold}: its links may count from 0 or from 1. Say which with --first."
+            )
+        first = min(*indices, 1)
+    for (number, _), beyond in zip(link_lines, reach, strict=True):
+        if beyond >= first:
+            raise InputError(
+                f"{gold}, line {number}: a link points past its sentence. Check --first."
+            )
+    return pairs, links, first

@@ -1,0 +1,149 @@
+"""Reading users' text and XML safely, and writing files that appear whole or not at all."""
+
+import glob
+import hashlib
+import os
+import shutil
+import uuid
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Any
+
+from lxml import etree
+
+from semproj import limits
+from semproj.errors import InputError
+
+PARTIAL = ".partial"
+
+
+def require_file(path: Path) -> Path:
+    if path.is_dir() or not path.exists():
+        raise InputError(f"{path}: no such file. Check the path.")
+    return path
+
+
+def decode(data: bytes, place: object) -> str:
+    try:
+        text = data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        where = f"{place}, line {line}" if line > 1 else place
+        raise InputError(f"{where}: the text is not UTF-8. Save the file as UTF-8.") from None
+    if "\0" in text:
+        raise InputError(f"{place}: the text is not UTF-8. Save the file as UTF-8.")
+    return text
+
+
+def read_lines(path: Path) -> Iterator[tuple[int, str]]:
+    """Numbered lines. Only LF and CRLF end one, so U+2028 and its kin shift nothing."""
+    with require_file(path).open("rb") as file:
+        for number, raw in enumerate(file, 1):
+            line = decode(raw, f"{path}, line {number}").rstrip("\r\n")
+            if number == 1 and "\r" in line and not raw.endswith(b"\n"):
+                raise InputError(f"{path}: lines end in CR alone. Save it with LF or CRLF.")
+            yield number, line
+
+
+def xml_elements(path: Path, *tags: str, place: object = None) -> Iterator[Any]:
+    """Stream the named elements, each once it is complete. Entities are never expanded."""
+    place = place or path
+    depth = 0
+    with require_file(path).open("rb") as file:
+        events = etree.iterparse(
+            file, ("start", "end"), resolve_entities=False, no_network=True, remove_comments=True
+        )
+        try:
+            for event, element in events:
+                if event == "start":
+                    if depth == 0:
+                        _refuse_entities(element, place)
+                    depth += 1
+                    if depth > limits.NESTING:
+                        limits.check_nesting(depth, f"{place}, line {element.sourceline}")
+                    continue
+                depth -= 1
+                if element.tag in tags:
+                    _refuse_entity_references(element, place)
+                    yield element
+                    _release(element)
+        except etree.XMLSyntaxError as error:
+            raise InputError(
+                f"{place}, line {error.lineno}: the XML is cut short or malformed "
+                f"({error.msg.splitlines()[0]}). Mend it or fetch it again."
+            ) from None
+
+
+def _refuse_entities(root: Any, place: object) -> None:
+    subset = root.getroottree().docinfo.internalDTD
+    if subset is not None and subset.entities():
+        raise InputError(f"{place}: it declares XML entities. Write their text out in full.")
+
+
+def _refuse_entity_references(element: Any, place: object) -> None:
+    for entity in element.iter(etree.Entity):
+        raise InputError(
+            f"{place}, line {element.sourceline}: the entity {entity.text} is not expanded. "
+            "Write the character itself."
+        )
+
+
+def _release(element: Any) -> None:
+    element.clear()
+    for node in (element, *element.iterancestors()):
+        while node.getparent() is not None and node.getprevious() is not None:
+            del node.getparent()[0]
+
+
+def digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def digest_files(paths: Iterable[Path]) -> str:
+    hashes = []
+    for path in paths:
+        with require_file(path).open("rb") as file:
+            hashes.append(hashlib.file_digest(file, "sha256").hexdigest())
+    return digest(" ".join(hashes).encode())
+
+
+def remove(path: Path) -> None:
+    if path.is_dir() and not path.is_symlink():
+        shutil.rmtree(path)
+    else:
+        path.unlink(missing_ok=True)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Give a scratch path for a file or folder, which takes the place of `path` on success."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    for leftover in path.parent.glob(f".{glob.escape(path.name)}.*{PARTIAL}"):
+        remove(leftover)
+    scratch, old = (path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}{PARTIAL}") for _ in "12")
+    try:
+        yield scratch
+        if scratch.is_dir() and path.is_dir():
+            path.rename(old)
+        scratch.replace(path)
+    except OSError as error:
+        if not error.filename or str(error.filename).startswith(str(scratch)):
+            error.filename = str(path)
+        raise
+    finally:
+        remove(scratch)
+        remove(old)
+
+
+def write_bytes(path: Path, data: bytes) -> None:
+    with replacing(path) as scratch, scratch.open("wb") as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+@contextmanager
+def writing(path: Path, encoding: str = "utf-8") -> Iterator[IO[str]]:
+    with replacing(path) as scratch, scratch.open("w", encoding=encoding, newline="") as file:
+        yield file

@@ -1,0 +1,68 @@
+"""Unpack a .zip or .tar.gz within limits, and never outside the given folder."""
+
+import shutil
+import tarfile
+import zipfile
+import zlib
+from collections.abc import Iterator
+from pathlib import Path, PurePosixPath
+from typing import IO
+
+from semproj import limits
+from semproj.errors import InputError
+
+SUFFIXES = (".zip", ".tar.gz", ".tgz", ".tar")
+
+
+def is_archive(path: Path) -> bool:
+    return path.is_file() and path.name.lower().endswith(SUFFIXES)
+
+
+def unpack(archive: Path, folder: Path) -> Path:
+    """Return the corpus's root: `folder`, or the one folder that holds everything."""
+    total = 0
+    try:
+        for count, (name, size, stream) in enumerate(_members(archive), 1):
+            total += size
+            _check(archive, name, size, total, count)
+            path = folder / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with path.open("wb") as file:
+                shutil.copyfileobj(stream, file)
+    except (zipfile.BadZipFile, tarfile.TarError, EOFError, zlib.error, RuntimeError) as error:
+        raise InputError(
+            f"{archive}: the archive is cut short or damaged ({error}). Fetch it again."
+        ) from None
+    entries = [entry for entry in folder.iterdir() if entry.name != "__MACOSX"]
+    return entries[0] if len(entries) == 1 and entries[0].is_dir() else folder
+
+
+def _members(archive: Path) -> Iterator[tuple[str, int, IO[bytes]]]:
+    """Plain files only: links and devices are passed over."""
+    if archive.suffix.lower() == ".zip":
+        with zipfile.ZipFile(archive) as zipped:
+            for info in zipped.infolist():
+                if not info.is_dir():
+                    with zipped.open(info) as member:
+                        yield info.filename.replace("\\", "/"), info.file_size, member
+    else:
+        with tarfile.open(archive) as tarred:
+            for entry in tarred:
+                if entry.isfile() and (stream := tarred.extractfile(entry)):
+                    yield entry.name.replace("\\", "/"), entry.size, stream
+
+
+def _check(archive: Path, name: str, size: int, total: int, count: int) -> None:
+    member = PurePosixPath(name)
+    if member.is_absolute() or ".." in member.parts or ":" in name:
+        raise InputError(f"{archive}: the member {name!r} points outside the archive. Repack it.")
+    if (
+        size > limits.ARCHIVE_MEMBER_BYTES
+        or total > limits.ARCHIVE_BYTES
+        or count > limits.ARCHIVE_MEMBERS
+    ):
+        raise InputError(
+            f"{archive}: at {name!r} it is over the limit of {limits.ARCHIVE_MEMBER_BYTES >> 30} "
+            f"GiB a member, {limits.ARCHIVE_BYTES >> 30} GiB in all or {limits.ARCHIVE_MEMBERS:,} "
+            "members. Unpack it and give the folder."
+        )

@@ -1,0 +1,63 @@
+"""Plain bitexts (`source ||| target`) and their links (`0-0 1-2`)."""
+
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from semproj import limits
+from semproj.errors import InputError
+from semproj.files import read_lines
+from semproj.records import Link
+
+Pair = tuple[list[str], list[str]]
+_LINK = re.compile(r"(\d{1,9})([-p?])(\d{1,9})", re.IGNORECASE)
+
+
+class GoldLinks(NamedTuple):
+    sure: set[tuple[int, int]]
+    possible: set[tuple[int, int]]
+
+
+def content_lines(path: Path) -> Iterator[tuple[int, str]]:
+    """Empty lines count, so that line numbers agree between files, except at the end."""
+    held: list[tuple[int, str]] = []
+    for number, line in read_lines(path):
+        held.append((number, line))
+        if line.strip():
+            yield from held
+            held = []
+
+
+def split_words(text: str) -> list[str]:
+    return [word for word in re.split("[ \t]+", text) if word]
+
+
+def read_pairs(path: Path) -> Iterator[Pair]:
+    for number, line in content_lines(path):
+        sides = line.split("|||") if line.strip() else ["", ""]
+        if len(sides) != 2:
+            raise InputError(f"{path}, line {number}: expected `source ||| target`, with one |||.")
+        for side in sides:
+            limits.check_sentence(side, f"{path}, line {number}")
+        yield split_words(sides[0]), split_words(sides[1])
+
+
+def parse_links(text: str, path: Path, number: int) -> GoldLinks:
+    """`3p4` is a possible link. Every sure link is possible too."""
+    links = GoldLinks(set(), set())
+    for item in text.split():
+        match = _LINK.fullmatch(item)
+        if not match:
+            raise InputError(
+                f"{path}, line {number}: {item[:40]!r} is no link. Write them as 0-0 1-2."
+            )
+        link = (int(match[1]), int(match[3]))
+        links.possible.add(link)
+        if match[2] == "-":
+            links.sure.add(link)
+    return links
+
+
+def format_links(links: Iterable[Link]) -> str:
+    return " ".join(f"{link.source}-{link.target}" for link in links)

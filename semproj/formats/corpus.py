@@ -1,0 +1,163 @@
+"""Open whatever `--corpus` names, in any of the formats, as one stream of sentences."""
+
+import re
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby, islice
+from pathlib import Path
+
+from semproj import limits
+from semproj.errors import InputError
+from semproj.files import digest, digest_files
+from semproj.formats import archives, raganato
+from semproj.formats.examples import read_examples
+from semproj.formats.identifiers import checked_id
+from semproj.formats.semcor import read_semcor
+from semproj.formats.ufsac import read_ufsac
+from semproj.progress import track
+from semproj.records import Sentence, Token
+from semproj.text.english import set_english
+from semproj.wordnets import princeton, resources
+from semproj.wordnets.labels import Labels
+
+SEMCOR, SAMPLE, EXAMPLES = "semcor", "sample", "wordnet-examples"
+_FORMATS = {
+    "semcor": re.compile(rb"(?i)\A\W*(<[?!][^>]*>\s*)*<context(file)?[\s>]"),
+    "ufsac": re.compile(rb"(?s)<corpus[\s>].*<(document|paragraph|word)[\s>]"),
+    "raganato": re.compile(rb"(?s)<corpus[\s>].*<(text|sentence)[\s>]"),
+}
+# Other formats keep the class that SemCor gives a name, but not the `pn` that says so.
+_NAME_CLASSES = {"00007846-n": "person", "00031264-n": "group", "00027167-n": "location"}
+
+
+def packages_for(corpus: str) -> list[str]:
+    """The NLTK data that reading this corpus needs."""
+    return {SAMPLE: [], SEMCOR: [SEMCOR, "wordnet"]}.get(corpus, ["wordnet"])
+
+
+def short_name(corpus: str) -> str:
+    name = Path(corpus).resolve().name
+    return checked_id(re.sub(r"(?i)(\.data)?\.(xml|sgml|zip|tar\.gz|tgz|tar)$", "", name))
+
+
+def check_exists(corpus: str) -> None:
+    if corpus not in (SEMCOR, SAMPLE, EXAMPLES) and not Path(corpus).exists():
+        raise InputError(
+            f"{corpus}: no such corpus. Give {SEMCOR}, {SAMPLE}, {EXAMPLES}, or the path of a "
+            "file, folder or archive."
+        )
+
+
+@dataclass
+class Corpus:
+    name: str
+    root: Path
+    files: dict[Path, str]
+    """Each file's format."""
+    babelnet_map: Path | None = None
+
+    @property
+    def edition(self) -> str:
+        return princeton.SAMPLE if self.name == SAMPLE else princeton.FULL
+
+    @cached_property
+    def digest(self) -> str:
+        keys = [raganato.key_file(file) for file, kind in self.files.items() if kind == "raganato"]
+        extra = [self.babelnet_map] if self.babelnet_map else []
+        names = " ".join(file.relative_to(self.root).as_posix() for file in self.files)
+        return digest((names + digest_files([*self.files, *keys, *extra])).encode())
+
+    def sentences(self, limit: int | None = None) -> Iterator[Sentence]:
+        """The sentences, with their English text set."""
+        documents: set[str] = set()
+        placed = islice(self._read(), limit)
+        for (place, name), members in groupby(placed, lambda p: (p[0], p[1].document.name)):
+            if name.lower() in documents:
+                raise InputError(f"{place}: the document {name} occurs twice. Keep one copy.")
+            documents.add(name.lower())
+            ids: set[str] = set()
+            for number, (_, sentence) in enumerate(members, 1):
+                if not sentence.id.startswith(f"{name}."):
+                    sentence.id = f"{name}.{sentence.id}"
+                if sentence.id in ids:
+                    raise InputError(
+                        f"{place}: the sentence {sentence.id} occurs twice. Renumber it."
+                    )
+                ids.add(sentence.id)
+                sentence.attrs.setdefault("snum", str(number))
+                words = " ".join(token.text or "." for token in sentence.tokens).replace("_", " ")
+                limits.check_sentence(words, f"{place}, {sentence.id}")
+                set_english(sentence)
+                yield sentence
+        if not documents:
+            raise InputError(f"{self.name}: the corpus has no sentences. Check the path.")
+
+    def _read(self) -> Iterator[tuple[str, Sentence]]:
+        wordnet = princeton.load_wordnet(self.edition)
+        if self.name == EXAMPLES:
+            yield from ((EXAMPLES, sentence) for sentence in read_examples(wordnet))
+            return
+        labels = Labels(wordnet, self.babelnet_map)
+        for file, kind in track(self.files.items(), "Reading", len(self.files)):
+            relative = file.relative_to(self.root).as_posix()
+            place = self.name if self.name.endswith(relative) else f"{self.name}/{relative}"
+            if kind == "semcor":
+                path = re.sub(r"(?i)\.(xml|sgml)$", "", relative)
+                yield from ((place, s) for s in read_semcor(file, path, wordnet, place))
+                continue
+            if kind == "ufsac":
+                sentences = read_ufsac(file, wordnet, place)
+            else:
+                sentences = raganato.read_raganato(file, labels, place=place)
+            for sentence in sentences:
+                for token in sentence.tokens:
+                    _mark_name(token)
+                yield place, sentence
+
+
+def _mark_name(token: Token) -> None:
+    name = _NAME_CLASSES.get(token.senses[0].synset) if token.senses else None
+    lemma = token.lemma.lower()
+    if name and lemma in (name, "") and token.text.lower() not in (name, f"{name}s", "people"):
+        token.attrs["pn"] = name
+
+
+@contextmanager
+def open_corpus(corpus: str, babelnet_map: Path | None = None) -> Iterator[Corpus]:
+    check_exists(corpus)
+    resources.require(packages_for(corpus))
+    if corpus == EXAMPLES:
+        yield Corpus(corpus, Path(), {})
+        return
+    path = resources.path_of(SEMCOR) if corpus == SEMCOR else Path(corpus)
+    if corpus == SAMPLE:
+        path = resources.SAMPLE
+    with tempfile.TemporaryDirectory(prefix="semproj-") as scratch:
+        if archives.is_archive(path):
+            path = archives.unpack(path, Path(scratch))
+        root = path if path.is_dir() else path.parent
+        found = sorted(path.rglob("*")) if path.is_dir() else [path]
+        files = {file: kind for file in found if (kind := _format_of(file, corpus))}
+        if not files:
+            raise InputError(
+                f"{corpus}: found no SemCor, Raganato or UFSAC text. Check the path, and that "
+                "the files are UTF-8."
+            )
+        yield Corpus(corpus, root, files, babelnet_map)
+
+
+def _format_of(file: Path, corpus: str) -> str | None:
+    if not file.is_file() or file.name.startswith("."):
+        return None
+    with file.open("rb") as stream:
+        head = stream.read(8192).replace(b"\0", b"")  # so UTF-16 is found, and then named
+    kind = next((name for name, pattern in _FORMATS.items() if pattern.search(head)), None)
+    if kind is None and (file.parent.name == "tagfiles" or file.suffix.lower() == ".sgml"):
+        raise InputError(
+            f"{corpus}: {file.name} does not start with <contextfile>, so it is empty or "
+            "damaged. Fetch it again, or remove it."
+        )
+    return kind

@@ -1,0 +1,162 @@
+"""SemCor's own format: the original SGML, and NLTK's XML edition of it."""
+
+import html
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import groupby
+from pathlib import Path, PurePosixPath
+from typing import IO, Any
+
+from bs4 import BeautifulSoup
+
+from semproj import limits
+from semproj.errors import InputError
+from semproj.files import decode, xml_elements
+from semproj.formats.identifiers import checked_id
+from semproj.formats.pos import coarse_pos
+from semproj.records import POS_OF_LETTER, PUNCTUATION, Document, Sense, Sentence, Token
+from semproj.text.normal import clean
+from semproj.wordnets.princeton import WordNet
+
+SENSE_ATTRIBUTES = ("lemma", "wnsn", "lexsn")
+_BARE_AMPERSAND = re.compile(r"&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[0-9a-fA-F]+);)")
+_EMPTY_VALUE = re.compile(r"(?<=\w)=(?=[ \t]+\w+=)")
+_MARKUP = re.compile(r"<(/?)[a-zA-Z][^<>]*>")
+_PLAIN_VALUE = re.compile(r"""[^\s"'<>=&][^\s"<>=&]*""")
+
+
+def read_semcor(file: Path, path: str, wordnet: WordNet, place: str) -> Iterator[Sentence]:
+    """Read one file, whose translation is to be written at `path`."""
+    read = _xml_sentences if file.suffix.lower() == ".xml" else _sgml_sentences
+    first_name = None
+    for number, (line, parents, attrs, words) in enumerate(read(file, place), 1):
+        context = parents.get("context", {})
+        name = checked_id(context.get("filename") or PurePosixPath(path).name)
+        first_name = first_name or name
+        own_path = path if name == first_name else f"{path}.{name}"
+        attrs.setdefault("snum", str(number))
+        yield Sentence(
+            id=f"{name}.s{checked_id(attrs['snum'])}",
+            document=Document(name, own_path, context, parents.get("contextfile", {})),
+            tokens=[_token(*word, wordnet, f"{place}, line {line}") for word in words],
+            attrs=attrs,
+            paragraph=parents.get("p", {}),
+        )
+
+
+_Word = tuple[str, dict[str, str], str]
+_RawSentence = tuple[int | None, dict[str, dict[str, str]], dict[str, str], list[_Word]]
+
+
+def _xml_sentences(file: Path, place: str) -> Iterator[_RawSentence]:
+    for element in xml_elements(file, "s", place=place):
+        parents = {parent.tag: dict(parent.attrib) for parent in element.iterancestors()}
+        words = [(w.tag, dict(w.attrib), w.text or "") for w in element.iter("wf", "punc")]
+        yield element.sourceline, parents, dict(element.attrib), words
+
+
+def _sgml_sentences(file: Path, place: str) -> Iterator[_RawSentence]:
+    if file.stat().st_size > limits.SEMCOR_FILE_BYTES:
+        raise InputError(
+            f"{place}: over the limit of {limits.SEMCOR_FILE_BYTES >> 20} MiB for an SGML file. "
+            "Split it into documents."
+        )
+    text = decode(file.read_bytes(), place)
+    _check_structure(text, place)
+    text = _BARE_AMPERSAND.sub("&amp;", _EMPTY_VALUE.sub('=""', text))
+    soup: Any = BeautifulSoup(text, "html.parser", multi_valued_attributes=None)
+    for element in soup.find_all("s"):
+        parents = {parent.name: dict(parent.attrs) for parent in element.parents}
+        words = [(w.name, dict(w.attrs), w.text) for w in element.find_all(("wf", "punc"))]
+        yield element.sourceline, parents, dict(element.attrs), words
+
+
+def _check_structure(text: str, place: str) -> None:
+    """BeautifulSoup would close open tags by itself, and so hide a damaged file."""
+    stack: list[str] = []
+    for number, line in enumerate(text.split("\n"), 1):
+        for match in _MARKUP.finditer(line):
+            name = match[0].strip("</>").split()[0].lower()
+            if not match[1]:
+                stack.append(name)
+                limits.check_nesting(len(stack), f"{place}, line {number}")
+            elif not stack or stack.pop() != name:
+                raise InputError(
+                    f"{place}, line {number}: </{name}> does not match the open tag. "
+                    "Look for a missing tag above it."
+                )
+    if stack:
+        raise InputError(
+            f"{place}, line {number}: the file ends inside <{stack[-1]}>, so it is cut short. "
+            "Fetch it again."
+        )
+
+
+def _token(element: str, attrs: dict[str, str], text: str, wordnet: WordNet, place: str) -> Token:
+    if element == "punc":
+        return Token(clean(text), PUNCTUATION, attrs=attrs)
+    lemma = attrs.get("lemma", "")
+    senses = []
+    if "lexsn" in attrs:
+        parts = attrs["lexsn"].split(";")
+        lemmas = lemma.split(";") if ";" in lemma else [lemma] * len(parts)
+        if not lemma or len(lemmas) != len(parts):
+            raise InputError(f"{place}: {text!r} has a lexsn but no lemma for it. Add the lemma.")
+        found = (wordnet.sense_of_key(f"{a}%{b}") for a, b in zip(lemmas, parts, strict=True))
+        senses = [sense for sense in dict.fromkeys(found) if sense]
+    pos = POS_OF_LETTER[senses[0].synset[-1]] if senses else coarse_pos(attrs.get("pos", ""))
+    return Token(clean(text), pos, attrs.get("tlemma", lemma), attrs, "lexsn" in attrs, senses)
+
+
+def sense_attributes(senses: list[Sense], wordnet: WordNet) -> dict[str, str]:
+    lemmas, parts = zip(*(sense.key.split("%") for sense in senses), strict=True)
+    return {
+        "lemma": lemmas[0] if len(set(lemmas)) == 1 else ";".join(lemmas),
+        "wnsn": ";".join(str(wordnet.sense_number(sense.key)) for sense in senses),
+        "lexsn": ";".join(parts),
+    }
+
+
+def write_semcor(sentences: Iterable[Sentence], folder: Path, *, xml: bool = False) -> int:
+    """Write a file for each document, and return how many."""
+    count = 0
+    folder.mkdir(parents=True, exist_ok=True)
+    for document, members in groupby(sentences, lambda sentence: sentence.document):
+        path = folder / (document.path + ".xml" * xml)
+        if not path.resolve().is_relative_to(folder.resolve()):
+            raise InputError(f"{document.path}: a document may not lie outside its corpus.")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("x", encoding="utf-8", newline="") as file:
+            _write_document(file, document, members, xml)
+        count += 1
+    return count
+
+
+def _write_document(
+    file: IO[str], document: Document, sentences: Iterable[Sentence], xml: bool
+) -> None:
+    def start(name: str, attrs: Mapping[str, str]) -> str:
+        return "<" + name + "".join(f" {k}={_value(v, xml)}" for k, v in attrs.items()) + ">"
+
+    file.write(start("contextfile", document.file_attrs) + "\n")
+    file.write(start("context", document.attrs or {"filename": document.name}) + "\n")
+    for paragraph, members in groupby(sentences, lambda sentence: sentence.paragraph):
+        lines = [start("p", paragraph)] if paragraph else []
+        for sentence in members:
+            lines.append(start("s", sentence.attrs))
+            for token in sentence.tokens:
+                text = html.escape(token.text, quote=False)
+                if token.pos == PUNCTUATION:
+                    lines.append(f"<punc>{text}</punc>")
+                else:
+                    lines.append(f"{start('wf', token.attrs)}{text}</wf>")
+            file.write("\n".join([*lines, "</s>\n"]))
+            lines = []
+        file.write("</p>\n" if paragraph else "")
+    file.write("</context>\n</contextfile>\n")
+
+
+def _value(value: str, xml: bool) -> str:
+    if _PLAIN_VALUE.fullmatch(value):
+        return f'"{value}"' if xml else value
+    return '"' + html.escape(value).replace("=", "&#61;") + '"'

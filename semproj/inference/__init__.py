@@ -1,0 +1,1 @@
+"""Fetching, converting and running the neural models."""

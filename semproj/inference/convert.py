@@ -1,0 +1,119 @@
+"""Convert models to CTranslate2 in int8, once, into the user's cache."""
+
+import os
+import re
+import shutil
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from filelock import FileLock
+from platformdirs import user_cache_path
+
+from semproj.errors import InputError
+from semproj.files import replacing
+from semproj.inference.hub import TOKENISER_FILES
+from semproj.progress import bar
+
+_EMBEDDINGS = "embeddings.word_embeddings.weight"
+_ROWS_AT_ONCE = 20_000
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("SEMPROJ_CACHE") or user_cache_path("semproj")).resolve()
+
+
+def converted(key: str, build: Callable[[Path], None]) -> Path:
+    """The cached folder for `key`. Of two processes, one builds it and the other waits."""
+    folder = cache_folder() / re.sub(r"[^\w.@-]+", "--", key)
+    if not folder.exists():
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(f"{folder}.lock"):
+            if not folder.exists():
+                with replacing(folder) as scratch:
+                    build(scratch)
+    return folder
+
+
+def quiet_transformers() -> Any:
+    import transformers
+
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    return transformers
+
+
+def convert_translator(source: Path, target: Path, name: str) -> None:
+    with bar(f"Converting {name}", 3) as advance:
+        if (source / "model.bin").exists():
+            target.mkdir()
+            _copy(source, target, ("model.bin", "config.json", "*vocabulary.*"))
+        else:
+            transformers = quiet_transformers()
+            from ctranslate2.converters import TransformersConverter
+            from safetensors import SafetensorError
+
+            advance(1)
+            try:
+                config = transformers.AutoConfig.from_pretrained(source, trust_remote_code=False)
+                if config.model_type not in ("marian", "m2m_100", "t5"):
+                    raise ValueError(f"its type is {config.model_type}")
+                TransformersConverter(str(source)).convert(str(target), quantization="int8")
+            except (ValueError, OSError, RuntimeError, SafetensorError) as error:
+                if getattr(error, "errno", None):
+                    raise
+                raise InputError(
+                    f"{name}: cannot convert it ({str(error).splitlines()[0]}). "
+                    "Give a whole Marian, M2M-100, NLLB or T5 model."
+                ) from None
+            advance(1)
+        _copy(source, target, TOKENISER_FILES)
+
+
+def convert_encoder(source: Path, target: Path, name: str, layers: int) -> None:
+    """Keep the first layers. The 1.5 GB of embeddings pass through memory a slice at a time."""
+    transformers = quiet_transformers()
+    from ctranslate2.converters.transformers import BertLoader
+    from ctranslate2.specs.model_spec import NumpyVariable
+    from safetensors import safe_open
+
+    weights = source / "model.safetensors"
+    config = transformers.BertConfig.from_pretrained(source, num_hidden_layers=layers)
+    rows, config.vocab_size = config.vocab_size, 1
+    table = np.empty((rows, config.hidden_size), np.int8)
+    scales = np.empty(rows, np.float32)
+    with bar(f"Converting {name}", rows + rows // 2) as advance:
+        for start in range(0, rows, _ROWS_AT_ONCE):
+            part = slice(start, min(start + _ROWS_AT_ONCE, rows))
+            with safe_open(weights, "np") as file:
+                values = file.get_slice(_EMBEDDINGS)[part]
+            scales[part] = 127 / np.maximum(np.abs(values).max(axis=1), 1e-9)
+            table[part] = np.rint(values * scales[part, None])
+            advance(len(values))
+        model = transformers.BertModel(config)
+        with safe_open(weights, "pt") as file:
+            state = {
+                k: v if k == _EMBEDDINGS else file.get_tensor(k)
+                for k, v in model.state_dict().items()
+            }
+        model.load_state_dict(state)
+        config.vocab_size = rows
+        spec = BertLoader()(model, transformers.AutoTokenizer.from_pretrained(source))
+        embeddings = spec.encoder.embeddings[0]
+        embeddings.weight, embeddings.weight_scale = table, scales
+        spec.validate()
+        # `optimize` would widen the table to float32 again, so it sees one row in its place.
+        quantised = embeddings.weight, embeddings.weight_scale
+        embeddings.weight = NumpyVariable(np.ones((1, config.hidden_size), np.float32))
+        spec.optimize(quantization="int8")
+        embeddings.weight, embeddings.weight_scale = quantised
+        target.mkdir()
+        spec.save(str(target))
+        _copy(source, target, ("tokenizer.json",))
+
+
+def _copy(source: Path, target: Path, patterns: tuple[str, ...]) -> None:
+    for pattern in patterns:
+        for file in source.glob(pattern):
+            shutil.copyfile(file, target / file.name)

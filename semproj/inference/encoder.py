@@ -1,0 +1,99 @@
+"""Contextual vectors for subwords, from the first layers of LaBSE."""
+
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from semproj.errors import ResourceError
+from semproj.inference import convert, hub
+from semproj.inference.catalogue import ENCODER
+from semproj.inference.machine import Machine, length_sorted_batches, map_batches
+from semproj.progress import Advance, ignore
+
+Matrix = NDArray[np.float32]
+BATCH_TOKENS = 512
+_WINDOW = 510  # LaBSE's 512, less [CLS] and [SEP]
+
+
+class Encoded(NamedTuple):
+    vectors: Matrix
+    words: NDArray[np.int64]
+    """The word that each subword belongs to. A word may have none."""
+
+    def of_word(self, index: int) -> Matrix:
+        return self.vectors[self.words == index].sum(axis=0)
+
+
+def prepare_encoder() -> Path:
+    def build(target: Path) -> None:
+        source = hub.download(ENCODER.name, ENCODER.revision)
+        convert.convert_encoder(source, target, ENCODER.name, ENCODER.layers)
+
+    return convert.converted(f"{ENCODER.name}@{ENCODER.revision}-{ENCODER.layers}", build)
+
+
+class Encoder:
+    def __init__(self, folder: Path, machine: Machine) -> None:
+        import ctranslate2
+        from tokenizers import Tokenizer
+
+        self.replicas = machine.replicas
+        try:
+            self._model = ctranslate2.Encoder(
+                str(folder),
+                machine.ct2_device,
+                compute_type=machine.compute_type(half_is_safe=True),
+                inter_threads=self.replicas,
+                intra_threads=1,
+            )
+        except RuntimeError as error:
+            raise ResourceError(
+                f"{folder}: cannot load the model ({error}). Delete the folder to have it rebuilt."
+            ) from None
+        self._tokeniser = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self._tokeniser.no_truncation()
+        self._tokeniser.no_padding()
+        self._first, self._last = map(self._tokeniser.token_to_id, ("[CLS]", "[SEP]"))
+
+    def encode(self, sentences: Sequence[list[str]], advance: Advance = ignore) -> list[Encoded]:
+        """A sentence longer than the model's window is read in pieces."""
+        windows: list[list[int]] = []
+        layout = []
+        for words in sentences:
+            found = self._tokeniser.encode(words, is_pretokenized=True, add_special_tokens=False)
+            ids, first = found.ids, len(windows)
+            windows += [ids[start : start + _WINDOW] for start in range(0, len(ids), _WINDOW)]
+            layout.append((slice(first, len(windows)), np.array(found.word_ids, np.int64)))
+        batches = length_sorted_batches([len(window) + 2 for window in windows], BATCH_TOKENS)
+        vectors = map_batches(self._forward, windows, batches, self.replicas, advance)
+        advance(len(sentences) - len(windows))
+        return [Encoded(_joined(vectors[part]), words) for part, words in layout]
+
+    def _forward(self, batch: list[list[int]]) -> list[Matrix]:
+        import ctranslate2
+
+        output = self._model.forward_batch([[self._first, *ids, self._last] for ids in batch])
+        states = output.last_hidden_state
+        if states.device != "cpu":
+            states = states.to(ctranslate2.DataType.float32).to_device(ctranslate2.Device.cpu)
+        array = np.array(states, np.float32)
+        return [array[row, 1 : len(ids) + 1] for row, ids in enumerate(batch)]
+
+
+def _joined(parts: list[Matrix]) -> Matrix:
+    if len(parts) == 1:
+        return parts[0]
+    return np.concatenate(parts) if parts else np.zeros((0, 768), np.float32)
+
+
+def unit(vectors: Matrix) -> Matrix:
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
+
+
+@cache
+def load_encoder(machine: Machine) -> Encoder:
+    return Encoder(prepare_encoder(), machine)

@@ -1,0 +1,101 @@
+"""The cores and the GPU at hand, and running batches on them."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import cache
+from typing import TypeVar
+
+from semproj.errors import InputError, ResourceError
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+
+@dataclass(frozen=True)
+class Machine:
+    """Where the work runs. On the CPU, none of this changes the output."""
+
+    device: str = "auto"
+    threads: int | None = None
+    scheduler: str | None = None
+
+    @property
+    def cores(self) -> int:
+        from joblib import cpu_count  # heeds affinity and container quotas
+
+        return self.threads or cpu_count()
+
+    @property
+    def ct2_device(self) -> str:
+        import ctranslate2
+
+        if self.device not in ("auto", "cpu", "cuda"):
+            raise InputError(f"Unknown device {self.device!r}. Give auto, cpu or cuda.")
+        has_gpu = self.device != "cpu" and ctranslate2.get_cuda_device_count() > 0
+        if self.device == "cuda" and not has_gpu:
+            raise ResourceError("No CUDA GPU was found. Use --device cpu.")
+        return "cuda" if has_gpu else "cpu"
+
+    @property
+    def replicas(self) -> int:
+        """One single-threaded copy a core is fastest, and the copies share their weights."""
+        return self.cores if self.ct2_device == "cpu" else 1
+
+    def compute_type(self, *, half_is_safe: bool) -> str:
+        import ctranslate2
+
+        supported = ctranslate2.get_supported_compute_types(self.ct2_device)
+        wanted = ["int8_float16"] if half_is_safe and self.ct2_device == "cuda" else []
+        return next(name for name in [*wanted, "int8_float32", "float32"] if name in supported)
+
+
+def length_sorted_batches(lengths: Sequence[int], budget: int) -> list[list[int]]:
+    """Indices in batches of at most `budget` padded tokens, longest first."""
+    batches: list[list[int]] = []
+    for index in sorted(range(len(lengths)), key=lambda index: -lengths[index]):
+        if batches and (len(batches[-1]) + 1) * lengths[batches[-1][0]] <= budget:
+            batches[-1].append(index)
+        else:
+            batches.append([index])
+    return batches
+
+
+@cache
+def _pool(replicas: int) -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(replicas, thread_name_prefix="semproj-model")
+
+
+def map_batches(
+    run: Callable[[list[T]], list[R]],
+    items: Sequence[T],
+    batches: list[list[int]],
+    replicas: int,
+    advance: Callable[[int], None],
+) -> list[R]:
+    """Results in the items' order. The batches alone decide them, never the timing."""
+    futures = [
+        _pool(replicas).submit(_halving, run, [items[index] for index in batch])
+        for batch in batches
+    ]
+    results: dict[int, R] = {}
+    try:
+        for batch, future in zip(batches, futures, strict=True):
+            results.update(zip(batch, future.result(), strict=True))
+            advance(len(batch))
+    finally:
+        for future in futures:
+            future.cancel()
+    return [results[index] for index in range(len(items))]
+
+
+def _halving(run: Callable[[list[T]], list[R]], batch: list[T]) -> list[R]:
+    try:
+        return run(batch)
+    except RuntimeError as error:
+        if "out of memory" in str(error) and len(batch) > 1:
+            middle = len(batch) // 2
+            return _halving(run, batch[:middle]) + _halving(run, batch[middle:])
+        if any(word in str(error).lower() for word in ("cuda", "cublas", "cudnn")):
+            raise ResourceError(f"The GPU failed ({error}). Use --device cpu.") from None
+        raise

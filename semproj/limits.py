@@ -1,0 +1,27 @@
+"""Sizes beyond which input is refused. Each is far above what real corpora bring."""
+
+from semproj.errors import InputError
+
+SENTENCE_WORDS = 5_000
+SENTENCE_CHARACTERS = 100_000
+NESTING = 32
+SEMCOR_FILE_BYTES = 64 * 2**20
+ARCHIVE_MEMBER_BYTES = 4 * 2**30
+ARCHIVE_BYTES = 16 * 2**30
+ARCHIVE_MEMBERS = 200_000
+
+
+def check_sentence(text: str, place: str) -> None:
+    if len(text) > SENTENCE_CHARACTERS or len(text.split()) > SENTENCE_WORDS:
+        raise InputError(
+            f"{place}: a sentence is over the limit of {SENTENCE_WORDS:,} words or "
+            f"{SENTENCE_CHARACTERS:,} characters. Split it."
+        )
+
+
+def check_nesting(depth: int, place: str) -> None:
+    if depth > NESTING:
+        raise InputError(
+            f"{place}: elements are nested over the limit of {NESTING}. "
+            "Look for tags that are never closed."
+        )

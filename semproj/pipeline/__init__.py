@@ -1,0 +1,1 @@
+"""The order of stages, their shards and their workers."""

@@ -1,0 +1,65 @@
+"""The first half of `project`: split the translations into words and link them."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+import msgspec
+
+from semproj.alignment.aligner import align_sentences
+from semproj.inference import encoder
+from semproj.inference.catalogue import ENCODER
+from semproj.inference.machine import Machine
+from semproj.pipeline.workers import loading, map_shards
+from semproj.progress import Advance
+from semproj.store.run import Run, encode_shard
+from semproj.text.english import english_words
+from semproj.text.tokenise import require_tokeniser, tokenise, tokeniser_name
+
+
+def align_runs(runs: Sequence[Run], machine: Machine) -> None:
+    """The runs are of one corpus, whose English is encoded once for all of them."""
+    pending: dict[int, list[Run]] = {}
+    for run in runs:
+        require_tokeniser(run.language)
+        for shard in run.begin("aligned", _settings(run, machine)):
+            pending.setdefault(shard, []).append(run)
+    if pending:
+        encoder.prepare_encoder()
+    task = partial(_align_shard, pending, machine)
+    sizes = [size * (len(runs) + 1) for size in runs[0].manifest.shards]
+    list(map_shards(task, sorted(pending), sizes, machine, "Aligning", uses_model=True))
+    for run in runs:
+        run.finish("aligned")
+
+
+def _settings(run: Run, machine: Machine) -> dict[str, Any]:
+    if run.has("aligned") and machine.device == "auto":  # a GPU's run may go on on a laptop
+        return run.settings("aligned")
+    return {
+        "encoder": msgspec.to_builtins(ENCODER),
+        "compute_type": machine.compute_type(half_is_safe=True),
+        "batch_tokens": encoder.BATCH_TOKENS,
+        "tokeniser": tokeniser_name(run.language),
+    }
+
+
+def _align_shard(
+    pending: dict[int, list[Run]], machine: Machine, shard: int, advance: Advance
+) -> None:
+    with loading:
+        model = encoder.load_encoder(machine)
+    english = None
+    for run in pending[shard]:
+        sentences = run.read("translated", shard)
+        english = english or model.encode([english_words(s) for s in sentences], advance)
+        with loading:  # the segmenters are not made for threads
+            for sentence in sentences:
+                sentence.words = tokenise(sentence.translation, run.language)
+        may_slip = "translations" in run.settings("translated")
+        align_sentences(sentences, english, model, advance, may_slip=may_slip)
+        counts = {
+            "links": sum(len(sentence.links) for sentence in sentences),
+            "slipped": sum("slipped" in sentence.flags for sentence in sentences),
+        }
+        run.write("aligned", shard, encode_shard(sentences), counts)

@@ -1,0 +1,111 @@
+"""Run a function over shards, in this process or on a Dask cluster."""
+
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import CancelledError, ThreadPoolExecutor, as_completed
+from typing import Any, TypeVar
+
+from threadpoolctl import threadpool_limits
+
+from semproj.errors import ResourceError
+from semproj.inference.machine import Machine
+from semproj.progress import Advance, bar, ignore
+
+R = TypeVar("R")
+ShardTask = Callable[[int, Advance], R]
+
+loading = threading.Lock()
+"""Held while a model or wordnet loads, so that each process loads it once."""
+
+
+def require_cluster(machine: Machine) -> None:
+    if machine.scheduler:
+        _connect(machine.scheduler).close()
+
+
+def map_shards(
+    task: ShardTask[R],
+    shards: Sequence[int],
+    sizes: Sequence[int],
+    machine: Machine,
+    description: str,
+    *,
+    uses_model: bool = False,
+) -> Iterator[R]:
+    """Results as they come. A task that uses a model reports its own progress, in sentences."""
+    if not shards:
+        return
+    done = sum(sizes) - sum(sizes[shard] for shard in shards)
+    with bar(description, sum(sizes), done) as advance:
+        if machine.scheduler:
+            results = _on_cluster(task, shards, machine.scheduler)
+        elif uses_model:
+            yield from _in_threads(task, shards, machine, advance)
+            return
+        else:
+            results = ((shard, _run(task, shard)) for shard in shards)
+        for shard, result in results:
+            advance(sizes[shard])
+            yield result
+
+
+def _run(task: ShardTask[R], shard: int) -> R:
+    with threadpool_limits(1, "blas"):  # sums must not depend on the number of cores
+        return task(shard, ignore)
+
+
+def _in_threads(
+    task: ShardTask[R], shards: Sequence[int], machine: Machine, advance: Advance
+) -> Iterator[R]:
+    """A few shards at once keep the models busy while Python works on another."""
+    stopped = threading.Event()
+
+    def report(steps: int) -> None:
+        if stopped.is_set():
+            raise CancelledError
+        advance(steps)
+
+    pool = ThreadPoolExecutor(min(machine.cores, 2 + machine.cores // 8))
+    try:
+        with threadpool_limits(1, "blas"):
+            for future in as_completed([pool.submit(task, shard, report) for shard in shards]):
+                yield future.result()
+    except Exception:
+        stopped.set()
+        pool.shutdown(cancel_futures=True)  # no thread may write once the run's lock is gone
+        raise
+    finally:
+        stopped.set()
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+def _connect(address: str) -> Any:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise ResourceError(
+            "--scheduler needs the cluster extra. Install it with: pip install 'dask[distributed]'"
+        ) from None
+    try:
+        return Client(address, timeout=15, set_as_default=False)
+    except (OSError, ValueError):
+        raise ResourceError(
+            f"No Dask scheduler answers at {address}. Start one, or leave out --scheduler."
+        ) from None
+
+
+def _on_cluster(task: ShardTask[R], shards: Sequence[int], address: str) -> Iterator[tuple[int, R]]:
+    with _connect(address) as client:
+        from distributed import KilledWorker
+        from distributed import as_completed as as_finished
+
+        waiting = {client.submit(_run, task, shard, pure=False): shard for shard in shards}
+        for future in as_finished(list(waiting), loop=client.loop):
+            try:
+                yield waiting.pop(future), future.result()
+            except (KilledWorker, CancelledError):
+                raise ResourceError(
+                    f"The cluster at {address} lost its scheduler, or workers keep dying. "
+                    "Give each worker 3 GB of memory, and run the command again."
+                ) from None
+            future.release()

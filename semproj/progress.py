@@ -1,0 +1,49 @@
+"""Progress bars and notices on stderr. Silent until the command line turns them on."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import TypeVar
+
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
+
+Advance = Callable[[int], None]
+T = TypeVar("T")
+
+console = Console(stderr=True, quiet=True, markup=False, highlight=False, emoji=False)
+
+
+def notice(message: str) -> None:
+    console.print(message, soft_wrap=True)
+
+
+def ignore(_steps: int) -> None:
+    """An `Advance` for work that nobody watches."""
+
+
+@contextmanager
+def bar(description: str, total: int | None, done: int = 0) -> Iterator[Advance]:
+    columns = (
+        TextColumn("{task.description}", markup=False),
+        BarColumn(),
+        TaskProgressColumn(),
+        TimeRemainingColumn(elapsed_when_finished=True),
+    )
+    with Progress(
+        *columns,
+        console=console,
+        disable=console.quiet,
+        refresh_per_second=2,
+        speed_estimate_period=300,
+        redirect_stdout=False,
+    ) as progress:
+        task = progress.add_task(description, total=total, completed=done)
+        yield lambda steps: progress.advance(task, steps)
+        progress.update(task, total=total or 1, completed=total or 1)
+
+
+def track(items: Iterable[T], description: str, total: int | None) -> Iterator[T]:
+    with bar(description, total) as advance:
+        for item in items:
+            yield item
+            advance(1)

@@ -1,0 +1,1 @@
+"""Carrying senses along word links."""

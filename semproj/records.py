@@ -1,0 +1,142 @@
+"""The one record that grows from stage to stage, and its parts."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from msgspec import Struct
+
+POS_OF_LETTER = {"n": "NOUN", "v": "VERB", "a": "ADJ", "r": "ADV"}
+LETTER_OF_POS = {pos: letter for letter, pos in POS_OF_LETTER.items()}
+PUNCTUATION = "."
+OTHER = "X"
+DAMAGE = "\ufffd"
+"""Stands for a letter that the translation model could not write."""
+
+
+class Sense(Struct, frozen=True, array_like=True, gc=False):
+    synset: str
+    """A WordNet 3.0 offset such as `02268268-a`. Satellites end in `a` too."""
+    key: str
+
+
+class Document(Struct, frozen=True, omit_defaults=True, gc=False):
+    name: str
+    path: str
+    """Where its translation goes, relative to the output folder."""
+    attrs: dict[str, str] = {}
+    file_attrs: dict[str, str] = {}
+
+
+class Token(Struct, omit_defaults=True, gc=False):
+    """A word or multiword of a tagged corpus."""
+
+    text: str
+    pos: str = OTHER
+    lemma: str = ""
+    attrs: dict[str, str] = {}
+    tagged: bool = False
+    """True also when every key is dead, so that `senses` is empty."""
+    senses: list[Sense] = []
+    span: tuple[int, int] = (0, 0)
+    """Its characters in `Sentence.english`."""
+
+    @property
+    def name(self) -> str:
+        """The class of a proper name, or nothing."""
+        return self.attrs.get("pn", "")
+
+    @property
+    def meanings(self) -> list[Sense]:
+        """The senses that belong to the word itself: a name's sense is only its class."""
+        return [] if self.name else self.senses
+
+
+class Word(Struct, array_like=True, gc=False):
+    """A word of the translation, with its characters in `Sentence.translation`."""
+
+    text: str
+    start: int
+    end: int
+    lemma: str = ""
+    pos: str = OTHER
+
+
+class Link(Struct, frozen=True, array_like=True, gc=False):
+    source: int
+    target: int
+    similarity: float
+    certainty: float
+    """How much each of the two words prefers the other, from 0 to 1."""
+
+
+class Evidence(Struct, omit_defaults=True, gc=False):
+    similarity: float = 0.0
+    certainty: float = 0.0
+    attested: bool = False
+    """The target wordnet has this lemma in this synset."""
+    partial: bool = False
+    """A multiword's sense sits on one word, or an English neighbour shares the word."""
+    documents: int = 0
+    """Other documents that give this lemma this sense. Counted by `correct`."""
+
+
+Outcome = Literal["kept", "moved", "rejected"]
+
+
+class Verdict(Struct, omit_defaults=True, gc=False):
+    outcome: Outcome
+    rule: str = ""
+    senses: list[Sense] = []
+    """The new senses of a moved tag."""
+    opinion: str = ""
+    """The synset that the word was given without sight of its English tag."""
+
+
+class Tag(Struct, omit_defaults=True, gc=False):
+    id: str
+    origin: Literal["projected", "filled", "override"]
+    source: int | None
+    senses: list[Sense]
+    """As first given. Empty for a name that has only a class."""
+    start: int
+    end: int
+    lemma: str
+    evidence: Evidence
+    confidence: float = 0.0
+    name: str = ""
+    verdict: Verdict | None = None
+
+    @property
+    def outcome(self) -> Outcome:
+        return self.verdict.outcome if self.verdict else "kept"
+
+    @property
+    def current(self) -> list[Sense]:
+        """The senses that stand after correction."""
+        return self.senses if not self.verdict or self.outcome == "kept" else self.verdict.senses
+
+
+class Sentence(Struct, omit_defaults=True):
+    id: str
+    document: Document
+    tokens: list[Token]
+    attrs: dict[str, str] = {}
+    paragraph: dict[str, str] = {}
+    english: str = ""
+    translation: str = ""
+    flags: list[str] = []
+    repairs: list[str] = []
+    words: list[Word] = []
+    links: list[Link] = []
+    near: list[Link] = []
+    """Runners-up that did not become links."""
+    tags: list[Tag] = []
+    left_out: dict[int, str] = {}
+    """The reason for each tagged token that was not projected."""
+
+    def word_tags(self) -> Iterator[Tag]:
+        return (tag for tag in self.tags if not tag.name)
+
+    def surface(self, tag: Tag) -> str:
+        """The tag's words as they stand in the translation."""
+        return self.translation[self.words[tag.start].start : self.words[tag.end - 1].end]

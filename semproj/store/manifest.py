@@ -1,0 +1,43 @@
+"""What a run folder says about itself."""
+
+from typing import Any
+
+from msgspec import Struct
+
+FORMAT = 1
+STAGES = ("source", "translated", "aligned", "projected", "corrected")
+COMMAND_OF_STAGE = {
+    "source": "translate",
+    "translated": "translate",
+    "aligned": "project",
+    "projected": "project",
+    "corrected": "correct",
+}
+Counts = dict[str, int]
+
+
+class Stage(Struct):
+    settings: dict[str, Any]
+    inputs: str
+    """A hash of the settings and of the stage before."""
+    digest: str = ""
+    """A hash of its shards, set last: a stage without one is unfinished."""
+    counts: Counts = {}
+
+
+class Manifest(Struct):
+    format: int
+    language: str
+    wordnet: str
+    """The edition of English WordNet that the synsets are from."""
+    shards: list[int]
+    """The number of sentences in each."""
+    stages: dict[str, Stage]
+
+
+class Receipt(Struct):
+    """Written after its shard, which counts as done only while the two agree."""
+
+    inputs: str
+    sha256: str
+    counts: Counts

@@ -1,0 +1,39 @@
+"""The ways in which a translation goes wrong, and how each shows."""
+
+import re
+
+from semproj.records import DAMAGE
+from semproj.text.languages import Language
+
+_WORD = re.compile(r"[^\W\d_]+")
+_REPEATED = re.compile(r"(.{2,80}?)\1{2,}")
+_DENSE_SCRIPTS = {"Hans": 0.3, "Hant": 0.3, "Jpan": 0.45, "Kore": 0.5, "Ethi": 0.65}
+
+
+def flags_of(english: str, text: str, language: Language, finished: bool = True) -> list[str]:
+    if not any(map(str.isalnum, text)):
+        return ["empty"] if any(map(str.isalnum, english)) else []
+    expected = len(english) * _DENSE_SCRIPTS.get(language.script, 1.0)
+    found = {
+        "loop": _repetition(text) > 2 * _repetition(english) + 10,
+        "copied": _is_copy(english, text),
+        "cut": not finished,
+        "short": len(text) < 0.65 * expected - 10,
+        "long": len(text) > 1.9 * expected + 20,
+        "unk": DAMAGE in text,
+    }
+    return [flag for flag, holds in found.items() if holds]
+
+
+def _repetition(text: str) -> int:
+    """The length of the longest stretch that says one thing three times or more."""
+    runs = _REPEATED.finditer(text + " ")
+    return max((len(run[0]) for run in runs if _WORD.search(run[1])), default=0)
+
+
+def _is_copy(english: str, text: str) -> bool:
+    """Names are meant to be copied, so only words in lower case count."""
+    source = {word for word in _WORD.findall(english) if word.islower()}
+    written = [word for word in _WORD.findall(text) if word.islower() or not word.isascii()]
+    copied = sum(word in source for word in written)
+    return copied >= 2 and copied > 0.7 * len(written)

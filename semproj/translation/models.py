@@ -1,0 +1,101 @@
+"""Choose a translation model, and make it ready to load."""
+
+import json
+import re
+from importlib.resources import files
+from pathlib import Path
+
+from msgspec import Struct
+
+from semproj.errors import InputError, ModelRefusedError, ResourceError
+from semproj.files import digest, digest_files
+from semproj.inference import convert, hub
+from semproj.inference.catalogue import Entry, entries_for
+from semproj.progress import notice
+from semproj.text.languages import Language
+
+_COMMIT = re.compile(r"[0-9a-f]{40}")
+_UNKNOWN_LICENCE = "see the model's card"
+
+
+class Model(Struct, frozen=True):
+    name: str
+    revision: str
+    """A hub commit, or the hash of a folder's files."""
+    licence: str
+
+
+def choose_model(language: Language, given: str | None, without_model: str) -> Model:
+    """`without_model` tells the user how to go on if there is none."""
+    if given:
+        return _named(given, language)
+    candidates = [entry for entry in entries_for(language) if not entry.on_request]
+    for entry in candidates:
+        try:
+            return Model(entry.name, hub.resolve_revision(entry.name, None), entry.licence)
+        except ModelRefusedError:
+            notice(f"The hub does not serve {entry.name}.")
+    cause = "The hub serves no model" if candidates else "The catalogue has no default model"
+    others = "".join(
+        f"\nOr ask for --model {entry.name} ({entry.licence})."
+        for entry in entries_for(language)
+        if entry.on_request
+    )
+    raise ResourceError(f"{cause} for {language.name}. {without_model}{others}")
+
+
+def _named(given: str, language: Language) -> Model:
+    folder = Path(given).expanduser()
+    if folder.is_dir():
+        if not (folder / "config.json").exists():
+            raise InputError(f"{given}: it has no config.json. Give the folder of a model.")
+        own_files = sorted(file for file in folder.iterdir() if file.is_file())
+        return Model(str(folder.resolve()), digest_files(own_files), _UNKNOWN_LICENCE)
+    name, _, revision = given.partition("@")
+    entry = catalogue_entry(name, language)
+    name = entry.name if entry else name
+    if not _COMMIT.fullmatch(revision):
+        revision = hub.resolve_revision(name, revision or None)
+    return Model(name, revision, entry.licence if entry else _UNKNOWN_LICENCE)
+
+
+def catalogue_entry(name: str, language: Language) -> Entry | None:
+    """By full name, or without the publisher."""
+    entries = entries_for(language)
+    return next((e for e in entries if name in (e.name, e.name.partition("/")[2])), None)
+
+
+def prepare_model(model: Model, language: Language) -> Path:
+    """Download and convert it unless the cache has it."""
+    is_folder = Path(model.name).is_absolute()
+    entry = catalogue_entry(model.name, language)
+    shortlist = files("semproj.models") / entry.shortlist if entry and entry.shortlist else None
+    key = f"{Path(model.name).name if is_folder else model.name}@{model.revision}"
+    key += f"-{digest(shortlist.read_bytes())[:8]}" if shortlist else ""
+
+    def build(target: Path) -> None:
+        source = Path(model.name) if is_folder else hub.download(model.name, model.revision)
+        convert.convert_translator(source, target, model.name)
+        if shortlist:
+            _write_vocabulary_map(target, shortlist.read_text("utf-8"))
+
+    return convert.converted(key, build)
+
+
+def read_vocabulary(folder: Path, side: str) -> list[str]:
+    for stem in ("shared_vocabulary", f"{side}_vocabulary"):
+        if (path := folder / f"{stem}.json").exists():
+            return json.loads(path.read_bytes())
+        if (path := folder / f"{stem}.txt").exists():
+            return path.read_text("utf-8").split("\n")[:-1]
+    raise InputError(f"{folder}: it has no vocabulary. Give a whole translation model.")
+
+
+def _write_vocabulary_map(folder: Path, shortlist: str) -> None:
+    """The decoder may write the listed tokens and those of the source, and is faster for it."""
+    vocabulary = read_vocabulary(folder, "target")
+    lines = [line for line in shortlist.splitlines() if not line.startswith("#")]
+    bits = int("".join(lines), 16)
+    listed = [token for index, token in enumerate(vocabulary) if bits >> index & 1]
+    copies = "".join(f"{token}\t{token}\n" for token in vocabulary)
+    (folder / "vmap.txt").write_text("\t" + " ".join(listed) + "\n" + copies, "utf-8")

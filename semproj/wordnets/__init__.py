@@ -1,0 +1,1 @@
+"""Princeton WordNet and the wordnets of other languages."""

@@ -1,0 +1,89 @@
+"""The three ways in which key files name a synset: sense key, offset and BabelNet id."""
+
+import re
+from functools import cached_property
+from pathlib import Path
+from typing import Literal
+
+from semproj.errors import InputError
+from semproj.files import read_lines
+from semproj.records import Sense
+from semproj.wordnets.princeton import WordNet
+
+LabelKind = Literal["offsets", "keys", "babelnet"]
+_OFFSET = re.compile(r"(?:wn:)?(\d{8})-?([nvasr])", re.IGNORECASE)
+_BABELNET = re.compile(r"bn:\d{8}[nvar]", re.IGNORECASE)
+
+
+def synset_of_offset(label: str) -> str | None:
+    match = _OFFSET.fullmatch(label)
+    return f"{match[1]}-{match[2].lower().replace('s', 'a')}" if match else None
+
+
+def offset_label(synset: str) -> str:
+    return "wn:" + synset.replace("-", "")
+
+
+def kind_of(label: str) -> LabelKind | None:
+    if _OFFSET.fullmatch(label):
+        return "offsets"
+    if _BABELNET.fullmatch(label):
+        return "babelnet"
+    return "keys" if re.search(r"%[1-5]:\d\d:\d\d:", label) else None
+
+
+class Labels:
+    def __init__(self, wordnet: WordNet, babelnet_map: Path | None = None) -> None:
+        self.wordnet = wordnet
+        self._from_babelnet = _read_babelnet_map(babelnet_map) if babelnet_map else None
+
+    def synsets(self, label: str, place: object) -> list[str]:
+        """Empty for a well-formed label that is outside WordNet 3.0."""
+        kind = kind_of(label)
+        if kind == "keys":
+            sense = self.wordnet.sense_of_key(label)
+            return [sense.synset] if sense else []
+        if kind == "offsets":
+            found = [synset_of_offset(label) or ""]
+        elif kind is None:
+            raise InputError(
+                f"{place}: {label!r} is no sense label. "
+                "Use a sense key, wn:08913434n or bn:00002362n."
+            )
+        elif self._from_babelnet is None:
+            raise InputError(f"{place}: {label} is a BabelNet id. Add --babelnet-map FILE.")
+        else:
+            found = self._from_babelnet.get(label.lower(), [])
+        return [synset for synset in found if synset in self.wordnet]
+
+    def senses(self, label: str, lemma: str, place: object) -> list[Sense]:
+        if sense := self.wordnet.sense_of_key(label):
+            return [sense]
+        return [self.wordnet.sense_in(synset, lemma) for synset in self.synsets(label, place)]
+
+    def label(self, sense: Sense, kind: LabelKind) -> str | None:
+        """None where the BabelNet map lacks the synset."""
+        if kind == "babelnet":
+            return self._to_babelnet.get(sense.synset)
+        return sense.key if kind == "keys" else offset_label(sense.synset)
+
+    @cached_property
+    def _to_babelnet(self) -> dict[str, str]:
+        if self._from_babelnet is None:
+            raise InputError("BabelNet labels need a map. Add --babelnet-map FILE.")
+        return {s: label for label, synsets in self._from_babelnet.items() for s in synsets}
+
+
+def _read_babelnet_map(path: Path) -> dict[str, list[str]]:
+    mapping: dict[str, list[str]] = {}
+    for number, line in read_lines(path):
+        label = _BABELNET.search(line)
+        offsets = _OFFSET.finditer(_BABELNET.sub("", line))
+        synsets = [synset_of_offset(match[0]) or "" for match in offsets]
+        if label and synsets:
+            mapping.setdefault(label[0].lower(), []).extend(synsets)
+        elif mapping and line.strip(' \t,;"'):
+            raise InputError(f"{path}, line {number}: expected `bn:00000001n wn:08641944n`.")
+    if not mapping:
+        raise InputError(f"{path}: no line is like `bn:00000001n wn:08641944n`. Check the file.")
+    return mapping

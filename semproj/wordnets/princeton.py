@@ -1,0 +1,148 @@
+"""Princeton WordNet 3.0, read straight from its database files: NLTK's reader is far slower."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cache, cached_property
+from typing import NamedTuple
+
+from semproj.errors import ResourceError
+from semproj.records import Sense
+from semproj.wordnets import resources
+
+_LETTER_OF_TYPE = {"1": "n", "2": "v", "3": "a", "4": "r", "5": "a"}
+_DATA_FILES = {"n": "data.noun", "v": "data.verb", "a": "data.adj", "r": "data.adv"}
+_POSITION_MARK = re.compile(r"\((?:a|p|ip)\)")
+HYPERNYMS = frozenset({"@", "@i"})
+FULL, SAMPLE = "wordnet-3.0", "sample"
+
+
+class Synset(NamedTuple):
+    lemmas: list[str]
+    gloss: str
+    examples: list[str]
+    pointers: list[tuple[str, str]]
+
+
+class WordNet:
+    """Sense keys, synsets and glosses. A synset is an id such as `02268268-a`."""
+
+    def __init__(self, index: Iterable[str]) -> None:
+        """`index` holds lines of `index.sense`: key, offset, sense number, count."""
+        self._senses: dict[str, tuple[str, int, int]] = {}
+        for line in index:
+            key, offset, number, count = line.split()
+            letter = _LETTER_OF_TYPE[key[key.index("%") + 1]]
+            self._senses[key] = (f"{offset}-{letter}", int(number), int(count))
+        self._synsets: dict[str, Synset] = {}
+
+    def __contains__(self, synset: str) -> bool:
+        return synset in self._keys
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(sorted(self._keys))
+
+    def sense_of_key(self, key: str) -> Sense | None:
+        """Forgives SemCor's `(a)` marks and UFSAC's `%3` on satellites. None for a dead key."""
+        key = _POSITION_MARK.sub("", key.lower())
+        for spelling in (key, key.replace("%3", "%5")):
+            if spelling in self._senses:
+                return Sense(self._senses[spelling][0], spelling)
+        return None
+
+    def sense_in(self, synset: str, lemma: str = "") -> Sense:
+        """The synset with the key of `lemma`, or failing that of its first lemma."""
+        keys = {key.partition("%")[0]: key for key in self._keys[synset]}
+        return Sense(synset, keys.get(lemma.lower()) or keys[self[synset].lemmas[0].lower()])
+
+    def sense_number(self, key: str) -> int:
+        return self._senses[key][1]
+
+    def frequency(self, synset: str) -> int:
+        """How often the synset is tagged in Princeton's concordances."""
+        return sum(self._senses[key][2] for key in self._keys.get(synset, ()))
+
+    def synsets(self, lemma: str) -> list[str]:
+        """The synsets of an English lemma, first senses first."""
+        return self._by_lemma.get(lemma.lower().replace(" ", "_"), [])
+
+    def related(self, synset: str, symbols: frozenset[str] | None = None) -> set[str]:
+        pointers = self[synset].pointers
+        return {other for symbol, other in pointers if symbols is None or symbol in symbols}
+
+    def ancestors(self, synset: str) -> set[str]:
+        found: set[str] = set()
+        layer = {synset}
+        while layer := {p for s in layer for p in self.related(s, HYPERNYMS)} - found:
+            found |= layer
+        return found
+
+    def __getitem__(self, synset: str) -> Synset:
+        if synset not in self._synsets:
+            self._synsets[synset] = self._read(synset)
+        return self._synsets[synset]
+
+    def _read(self, synset: str) -> Synset:
+        data, offset = _data_file(synset[-1]), int(synset[:8])
+        head, _, text = data[offset : data.index(b"\n", offset)].decode().partition(" | ")
+        fields = head.split()
+        after_lemmas = 4 + 2 * int(fields[3], 16)
+        pointers = fields[after_lemmas + 1 :][: 4 * int(fields[after_lemmas])]
+        return Synset(
+            lemmas=[_POSITION_MARK.sub("", lemma) for lemma in fields[4:after_lemmas:2]],
+            gloss=re.split(r'[;:,]\s*"', text)[0].strip(" ;"),
+            examples=re.findall(r'[;:,]\s*"([^"]+)"', text),
+            pointers=[
+                (pointers[i], f"{pointers[i + 1]}-{pointers[i + 2].replace('s', 'a')}")
+                for i in range(0, len(pointers), 4)
+            ],
+        )
+
+    @cached_property
+    def _keys(self) -> dict[str, list[str]]:
+        keys = defaultdict(list)
+        for key, (synset, _, _) in self._senses.items():
+            keys[synset].append(key)
+        return dict(keys)
+
+    @cached_property
+    def _by_lemma(self) -> dict[str, list[str]]:
+        synsets = defaultdict(list)
+        for key, (synset, _, _) in sorted(self._senses.items(), key=lambda item: item[1][1]):
+            synsets[key.partition("%")[0]].append(synset)
+        return dict(synsets)
+
+
+class _SampleWordNet(WordNet):
+    """The few synsets that the bundled sample needs."""
+
+    def __init__(self) -> None:
+        lines = (resources.SAMPLE / "english.tsv").read_text("utf-8").splitlines()
+        rows = [line.split("\t") for line in lines if not line.startswith("#")]
+        super().__init__(index for index, _ in rows)
+        for index, gloss in rows:
+            key = index.split()[0]
+            synset = self._synsets.setdefault(self._senses[key][0], Synset([], gloss, [], []))
+            synset.lemmas.append(key.partition("%")[0])
+
+
+@cache
+def _data_file(letter: str) -> bytes:
+    return (resources.root_of("wordnet") / _DATA_FILES[letter]).read_bytes()
+
+
+@cache
+def load_wordnet(edition: str = FULL) -> WordNet:
+    if edition == SAMPLE:
+        return _SampleWordNet()
+    root = resources.root_of("wordnet")
+    try:
+        wordnet = WordNet((root / "index.sense").read_text(encoding="utf-8").splitlines())
+    except (ValueError, KeyError, FileNotFoundError):
+        wordnet = WordNet([])
+    last_key = "zyrian%1:10:00::"  # so a file that is cut short fails too
+    if wordnet.sense_of_key(last_key) != Sense("06957042-n", last_key):
+        raise ResourceError(
+            f"{root}: this is not a whole WordNet 3.0. Run: python -m nltk.downloader -f wordnet"
+        )
+    return wordnet
