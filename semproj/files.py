@@ -5,8 +5,8 @@ import hashlib
 import os
 import shutil
 import uuid
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, Any
 
@@ -147,3 +147,15 @@ def write_bytes(path: Path, data: bytes) -> None:
 def writing(path: Path, encoding: str = "utf-8") -> Iterator[IO[str]]:
     with replacing(path) as scratch, scratch.open("w", encoding=encoding, newline="") as file:
         yield file
+
+
+@contextmanager
+def writing_together(paths: Sequence[Path]) -> Iterator[list[IO[str]]]:
+    """Files that belong together. An interruption may leave some missing, never old beside new."""
+    with ExitStack() as stack:
+        streams = [stack.enter_context(writing(path)) for path in paths]
+        yield streams
+        for stream in streams:
+            stream.flush()
+        for path in paths:
+            path.unlink(missing_ok=True)

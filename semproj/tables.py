@@ -69,3 +69,8 @@ class TableWriter:
 
     def write(self, *cells: Any) -> None:
         self._writer.writerow(map(as_text, cells))
+
+
+def as_written(cell: str) -> str:
+    """Undo `as_text`."""
+    return cell[1:] if cell[:1] == "'" and as_text(cell[1:]) == cell else cell

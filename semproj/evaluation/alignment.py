@@ -5,7 +5,7 @@ from pathlib import Path
 
 from semproj.alignment.aligner import align_pairs
 from semproj.errors import InputError
-from semproj.evaluation.scoring import percent
+from semproj.significance import percent
 from semproj.formats.bitext import (
     GoldLinks,
     Pair,

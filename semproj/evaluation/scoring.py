@@ -6,6 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import stats
 
+from semproj.significance import Comparison, mcnemar, percent
+
 Answers = Mapping[str, Collection[str]]
 """Synsets by instance id. An instance that is absent or empty is unanswered."""
 
@@ -19,18 +21,6 @@ class Score:
     f1: float
     f1_interval: tuple[float, float]
     """95%, by bootstrap over instances."""
-
-
-@dataclass
-class Comparison:
-    only_first: int
-    only_second: int
-    p_value: float
-    """McNemar's exact test, two-sided."""
-
-
-def percent(part: float, whole: float) -> float:
-    return round(100 * part / whole, 2) if whole else 0.0
 
 
 def credit(answer: Collection[str], gold: Collection[str]) -> float:
@@ -56,12 +46,6 @@ def score(answers: Answers, gold: Answers) -> Score:
         ).confidence_interval
         interval = (round(float(found.low), 2), round(float(found.high), 2))
     return Score(len(gold), given, percent(right, given), percent(right, len(gold)), f1, interval)
-
-
-def mcnemar(only_first: int, only_second: int) -> Comparison:
-    differing = only_first + only_second
-    p_value = stats.binomtest(only_first, differing).pvalue if differing else 1.0
-    return Comparison(only_first, only_second, float(p_value))
 
 
 def compare(first: Answers, second: Answers, gold: Answers) -> Comparison:

@@ -13,10 +13,13 @@ from semproj.files import read_lines, xml_elements
 from semproj.formats.identifiers import checked_id
 from semproj.formats.pos import coarse_pos
 from semproj.records import OTHER, PUNCTUATION, Document, Sentence, Token
+from semproj.text.languages import Language, find_language
+from semproj.text.tokenise import SEGMENTERS
 from semproj.text.normal import clean, is_punctuation, lookup_key
 from semproj.wordnets.labels import Labels, kind_of
 
 Inventory = dict[tuple[str, str], list[str]]
+_ELIDED = re.compile(r"\w['’]")
 _SEPARATOR = re.compile(r'[\s,;"]+')
 
 
@@ -56,6 +59,28 @@ def language_of(path: Path) -> str:
     for element in xml_elements(path, "sentence"):
         return element.getroottree().getroot().get("lang", "")
     raise InputError(f"{path}: it has no <sentence>. Give a Raganato .data.xml file.")
+
+
+def find_file_language(path: Path, given: str | None = None) -> Language:
+    name = given or language_of(path)
+    if not name:
+        raise InputError(
+            f'{path}: it does not name its language. Add one, as in <corpus lang="fr">.'
+        )
+    return find_language(name)
+
+
+def running_text(texts: list[str], language: Language) -> tuple[str, list[int]]:
+    """Tokens as they were written, and where each starts."""
+    space = "" if language.script in SEGMENTERS else " "
+    joined, starts = "", []
+    for text in texts:
+        attaches = not joined or _ELIDED.search(joined[-2:]) or text in ("’", "'", ",", ".")
+        between_latin = joined[-1:].isascii() and text[:1].isascii()
+        joined += "" if attaches or not text else " " if between_latin else space
+        starts.append(len(joined))
+        joined += text
+    return joined, starts
 
 
 def read_untagged(path: Path, place: object = None) -> Iterator[Sentence]:

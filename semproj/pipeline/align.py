@@ -1,20 +1,37 @@
 """The first half of `project`: split the translations into words and link them."""
 
-from collections.abc import Sequence
+import tempfile
+from collections.abc import Iterator, Sequence
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import msgspec
 
-from semproj.alignment.aligner import align_sentences
+from semproj.alignment.aligner import align_pairs, align_sentences
+from semproj.formats.bitext import read_pairs
 from semproj.inference import encoder
 from semproj.inference.catalogue import ENCODER
 from semproj.inference.machine import Machine
 from semproj.pipeline.workers import loading, map_shards
-from semproj.progress import Advance
+from semproj.progress import Advance, bar
+from semproj.records import Link
 from semproj.store.run import Run, encode_shard
 from semproj.text.english import english_words
 from semproj.text.tokenise import require_tokeniser, tokenise, tokeniser_name
+
+
+def align_file(path: Path, machine: Machine | None = None) -> Iterator[list[Link]]:
+    """The links of each `source ||| target` line. The whole file is checked before any is given."""
+    with tempfile.TemporaryFile() as spool:  # so that a pipe can be read twice
+        total = 0
+        for pair in read_pairs(path):
+            spool.write(msgspec.json.encode(pair) + b"\n")
+            total += 1
+        spool.seek(0)
+        model = encoder.load_encoder(machine or Machine())
+        with bar("Aligning", total) as advance:
+            yield from align_pairs(map(msgspec.json.decode, spool), model, advance)
 
 
 def align_runs(runs: Sequence[Run], machine: Machine) -> None:

@@ -20,6 +20,8 @@ class Stage(Struct):
     settings: dict[str, Any]
     inputs: str
     """A hash of the settings and of the stage before."""
+    tables: dict[str, str] = {}
+    """Tables over the whole run that its shards were made with. Each name holds a hash."""
     digest: str = ""
     """A hash of its shards, set last: a stage without one is unfinished."""
     counts: Counts = {}
@@ -35,9 +37,10 @@ class Manifest(Struct):
     stages: dict[str, Stage]
 
 
-class Receipt(Struct):
+class Receipt(Struct, omit_defaults=True):
     """Written after its shard, which counts as done only while the two agree."""
 
     inputs: str
     sha256: str
     counts: Counts
+    tables: dict[str, str] = {}

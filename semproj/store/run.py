@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 from filelock import FileLock, Timeout
@@ -25,12 +25,14 @@ from semproj.store.manifest import (
 from semproj.text.languages import Language, find_language
 
 RUNS = Path("runs")
-MANIFEST = "manifest.json"
+MANIFEST, OVERRIDES = "manifest.json", "overrides.json"
 SEMCOR, CORRECTIONS, REPORT, SCORES = "semcor", "corrections.tsv", "report.html", "scores"
 _LOCK, _LAST_TRANSLATED = ".lock", ".translated"
 _DERIVED = (SEMCOR, CORRECTIONS, REPORT, SCORES)
 _SENTENCE = msgspec.json.Decoder(Sentence)
 SHARD_SENTENCES = 1000
+_TABLES, _HASH_LENGTH = "tables", 16
+T = TypeVar("T")
 
 
 def encode_shard(sentences: Iterable[Sentence]) -> bytes:
@@ -43,6 +45,18 @@ def decode_shard(data: bytes) -> list[Sentence]:
 
 def as_json(value: object) -> bytes:
     return msgspec.json.format(msgspec.json.encode(value, order="deterministic")) + b"\n"
+
+
+def read_table(file: Path, kind: type[T]) -> T:
+    data = _table_bytes(file)
+    if data is None:
+        raise RunError(f"{file}: it is damaged. Run `semproj project`, then `semproj correct`.")
+    return msgspec.json.decode(data, type=kind)
+
+
+def _table_bytes(file: Path) -> bytes | None:
+    data = file.read_bytes() if file.exists() else b""
+    return data if file.stem.endswith(files.digest(data)[:_HASH_LENGTH]) else None
 
 
 def cut_into_shards(sentences: Iterable[Sentence]) -> Iterator[list[Sentence]]:
@@ -184,18 +198,20 @@ class Run:
         inputs = files.digest(as_json([plain, before]))
         known = self.manifest.stages.get(stage)
         earlier = {name: self.manifest.stages[name] for name in STAGES[:position]}
-        if known and known.inputs == inputs and not self._pending(stage):
+        if known and known.inputs == inputs and not self.pending(stage):
             return []
         self.withdraw_outputs()
-        self.manifest.stages = earlier | {stage: Stage(plain, inputs)}
+        tables = known.tables if known and known.inputs == inputs else {}
+        self.manifest.stages = earlier | {stage: Stage(plain, inputs, tables)}
         self.save()
         if known and known.inputs != inputs:
             for name in STAGES[position:]:
                 files.remove(self.path / name)
-        return self._pending(stage)
+        return self.pending(stage)
 
     def write(self, stage: str, shard: int, data: bytes, counts: Counts) -> None:
-        receipt = Receipt(self.manifest.stages[stage].inputs, files.digest(data), dict(counts))
+        record = self.manifest.stages[stage]
+        receipt = Receipt(record.inputs, files.digest(data), dict(counts), record.tables)
         files.write_bytes(self._file(stage, shard), data)
         files.write_bytes(self._file(stage, shard).with_suffix(".done"), as_json(receipt))
 
@@ -216,18 +232,42 @@ class Run:
         record.digest = files.digest(as_json([record.inputs, hashes]))
         self.save()
 
+    def pin(self, stage: str, tables: dict[str, str]) -> None:
+        self.manifest.stages[stage].tables = tables
+        self.save()
+
+    def put_table(self, kind: str, table: object) -> str:
+        """Store something that is not cut into shards, under a name that holds its hash."""
+        data = msgspec.json.encode(table, order="deterministic")
+        name = f"{kind}-{files.digest(data)[:_HASH_LENGTH]}"
+        if not self.has_table(name):
+            files.write_bytes(self.table_file(name), data)
+        return name
+
+    def table_file(self, name: str) -> Path:
+        return self.path / _TABLES / f"{name}.json"
+
+    def has_table(self, name: str) -> bool:
+        return _table_bytes(self.table_file(name)) is not None
+
     def clear(self) -> None:
         """Drop every stage. The user's judgements stay."""
         self.withdraw_outputs()
         self.manifest.stages = {}
         self.save()
-        for stage in STAGES:
-            files.remove(self.path / stage)
+        for folder in (*STAGES, _TABLES):
+            files.remove(self.path / folder)
 
     def withdraw_outputs(self) -> None:
         for name in _DERIVED:
             if (self.path / name).exists():  # renamed first, so never seen half deleted
                 files.remove((self.path / name).rename(self.path / f".{name}{files.PARTIAL}"))
+
+    def check_not_own(self, path: Path) -> None:
+        """Refuse an output path that would overwrite a part of the run."""
+        own = (MANIFEST, OVERRIDES, _TABLES, _LOCK, *STAGES, SEMCOR, CORRECTIONS, SCORES)
+        if any(path.resolve().is_relative_to(self.path.resolve() / name) for name in own):
+            raise InputError(f"{path}: this is a part of the run itself. Write somewhere else.")
 
     def mark_translated(self) -> None:
         (self.path / _LAST_TRANSLATED).touch()
@@ -240,7 +280,7 @@ class Run:
             return "Run the same `semproj translate` command again."
         return f"Run `semproj {COMMAND_OF_STAGE[stage]} {shlex.quote(self.name)}`."
 
-    def _pending(self, stage: str) -> list[int]:
+    def pending(self, stage: str) -> list[int]:
         return [shard for shard in self.shards if self._verified(stage, shard) is None]
 
     def _file(self, stage: str, shard: int) -> Path:
@@ -252,7 +292,10 @@ class Run:
             receipt = msgspec.json.decode(data, type=Receipt)
         except (FileNotFoundError, msgspec.DecodeError):
             return None
-        return receipt if receipt.inputs == self.manifest.stages[stage].inputs else None
+        record = self.manifest.stages[stage]
+        return (
+            receipt if (receipt.inputs, receipt.tables) == (record.inputs, record.tables) else None
+        )
 
     def _verified(self, stage: str, shard: int) -> bytes | None:
         receipt, file = self._receipt(stage, shard), self._file(stage, shard)

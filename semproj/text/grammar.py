@@ -21,9 +21,11 @@ class Grammar:
     modal: frozenset[str] = frozenset()
     light: frozenset[str] = frozenset()
     particles: frozenset[str] = frozenset()
+    conjunctions: frozenset[str] = frozenset()
     joiners: frozenset[str] = frozenset()
     infinitive: frozenset[str] = frozenset()
     plural: frozenset[str] = frozenset()
+    feminine: frozenset[str] = frozenset()
     letters: frozenset[str] = frozenset()
     compounds: bool = False
     capital_nouns: bool = False

@@ -76,6 +76,11 @@ class Lemmatiser:
         singular = form[:-1] if form[-1] in self.grammar.plural and len(form) > 3 else form
         if pos == "NOUN" and self._is_verb_of(singular, lemma):
             return [singular, form, lemma]
+        if pos == "ADJ" and self._is_verb_of(singular, lemma):
+            is_feminine = (
+                singular[-1] in self.grammar.feminine and self._look_up(singular[:-1]) == lemma
+            )
+            return [singular[:-1] if is_feminine else singular, form, lemma]
         return list(dict.fromkeys([lemma, form, singular, *self._verbs(form, pos)]))
 
     def _look_up(self, form: str) -> str:

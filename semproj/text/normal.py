@@ -10,7 +10,7 @@ _INVISIBLE = regex.compile(r"[\u200b\ufeff\u00ad\u2060\ufffe\uffff]|[^\P{Cc}\s]"
 _SPACE = regex.compile(r"[\s\x1c-\x1f]+")
 _ROMANIAN_COMMAS = str.maketrans("şţŞŢ", "șțȘȚ")
 _ARABIC_VOWELS = [*range(0x64B, 0x653), 0x640, 0x670]
-_KEY = str.maketrans(
+KEY_FOLDING = str.maketrans(
     {"’": "'", " ": "_", "ي": "ی", "ك": "ک", "\u200c": None, "\u200d": None}
     | dict.fromkeys(map(chr, _ARABIC_VOWELS))
 )
@@ -31,7 +31,7 @@ def normalise(text: str, language: Language) -> str:
 
 def lookup_key(lemma: str) -> str:
     """The form in which a normalised lemma is looked up and counted."""
-    return lemma.lower().translate(_KEY)
+    return lemma.lower().translate(KEY_FOLDING)
 
 
 def has_letters(text: str) -> bool:

@@ -46,12 +46,12 @@ def _from_xml(path: Path, language: Language) -> list[tuple[str, str, str]]:
         raise InputError(f"{path}: its language is {declared}, not {language.tag}. Check --lang.")
     rows = []
     for sentence in raganato.read_untagged(path):
-        text = " ".join(token.text.replace("_", " ") for token in sentence.tokens)
+        text, _ = raganato.running_text(
+            [t.text.replace("_", " ") for t in sentence.tokens], language
+        )
         name = sentence.document.name
         own_id = sentence.id if sentence.id.startswith(f"{name}.") else f"{name}.{sentence.id}"
-        rows.append(
-            (f"sentence {sentence.id}", own_id, re.sub(r"(?<=\w) ?(['’])(?= \w)", r"\1", text))
-        )
+        rows.append((f"sentence {sentence.id}", own_id, text))
     return rows
 
 

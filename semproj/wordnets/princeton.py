@@ -72,7 +72,7 @@ class WordNet:
 
     def ancestors(self, synset: str) -> set[str]:
         found: set[str] = set()
-        layer = {synset}
+        layer = {synset} if synset in self else set()
         while layer := {p for s in layer for p in self.related(s, HYPERNYMS)} - found:
             found |= layer
         return found

@@ -1,0 +1,3 @@
+from semproj.cli.main import main
+
+main()

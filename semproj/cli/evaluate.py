@@ -1,0 +1,170 @@
+"""The `evaluate` commands."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from semproj.cli import options as o
+from semproj.cli.output import print_json, print_table, run_or_last
+
+if TYPE_CHECKING:
+    from semproj.evaluation.scoring import Score
+    from semproj.significance import Comparison
+
+
+def _print_scores(title: str, scores: "dict[str, Score]") -> None:
+    rows = (
+        (name, s.instances, s.answered, s.precision, s.recall, s.f1, s.f1_interval)
+        for name, s in scores.items()
+    )
+    print_table([title, "instances", "answered", "P", "R", "F1", "95%"], rows)
+
+
+def _print_comparison(first: str, second: str, found: "Comparison") -> None:
+    print(
+        f"Right only with {first}: {found.only_first}; only with {second}: {found.only_second}. McNemar p = {found.p_value:.2g}"
+    )
+
+
+def wsd(
+    test: Annotated[Path, Option(metavar="FILE", help="X.data.xml, with its key file beside it.")],
+    train: Annotated[
+        list[str] | None,
+        Argument(
+            metavar="[RUN]...",
+            help="Runs or tagged corpora to train on; `semcor` is English SemCor.",
+            show_default=False,
+        ),
+    ] = None,
+    inventory: Annotated[
+        Path | None, Option(metavar="FILE", help="Each word's candidate senses.")
+    ] = None,
+    babelnet_map: o.BabelnetMap = None,
+    tagger: Annotated[str, Option(metavar="NAME", help="fusion, embedding, nb or mfs.")] = "fusion",
+    compare: Annotated[
+        str | None,
+        Option(
+            metavar="RUN",
+            help="Test against another run or corpus, or `projected`: this one before `correct`.",
+        ),
+    ] = None,
+    stage: o.Stage = None,
+    min_confidence: o.MinConfidence = 0.0,
+    documents: o.Documents = None,
+    predictions: o.Predictions = None,
+    device: o.Device = "auto",
+    threads: o.Threads = None,
+    as_json: o.Json = False,
+) -> None:
+    """Train taggers on a corpus and score them on a test set.
+
+    \b
+    semproj evaluate wsd runs/fr --test fr.data.xml --compare projected
+    semproj evaluate wsd semcor --test en.data.xml --tagger nb
+    """
+    from semproj.evaluation.wsd import WsdTest, evaluate_wsd
+    from semproj.inference.machine import Machine
+
+    found = evaluate_wsd(
+        train or [str(run_or_last(None))],
+        WsdTest(test, inventory, babelnet_map, documents),
+        tagger=tagger.lower(),
+        compare=compare,
+        stage=stage,
+        min_confidence=min_confidence,
+        predictions=predictions,
+        machine=Machine(device, threads),
+    )
+    if as_json:
+        print_json(found)
+        return
+    _print_scores("Tagger", found.scores)
+    print()
+    _print_scores(found.tagger, found.by_pos)
+    print()
+    for other, comparison in found.comparisons.items():
+        _print_comparison(found.tagger, other, comparison)
+    print(found.signature)
+
+
+def projection(
+    source: Annotated[Path, Option(metavar="FILE", help="The English A.data.xml.")],
+    target: Annotated[
+        Path, Option(metavar="FILE", help="Its translation, B.data.xml, with gold of its own.")
+    ],
+    raw: Annotated[
+        bool, Option("--raw", help="Withhold the target's lemmas and multiwords, as in a real run.")
+    ] = False,
+    lang: Annotated[
+        str | None, Option(metavar="LANG", help="If the target does not name its language.")
+    ] = None,
+    wordnet: o.Wordnet = None,
+    documents: o.Documents = None,
+    babelnet_map: o.BabelnetMap = None,
+    predictions: o.Predictions = None,
+    device: o.Device = "auto",
+    threads: o.Threads = None,
+    as_json: o.Json = False,
+) -> None:
+    """Project gold senses onto a human translation, and score them against its gold.
+
+    \b
+    semproj evaluate projection --source en.data.xml --target es.data.xml --raw
+    """
+    from semproj.evaluation.projection import evaluate_projection
+    from semproj.inference.machine import Machine
+
+    found = evaluate_projection(
+        source, target, raw=raw, lang=lang, wordnet=wordnet or (), documents=documents,
+        babelnet_map=babelnet_map, predictions=predictions, machine=Machine(device, threads),
+    )  # fmt: skip
+    if as_json:
+        print_json(found)
+        return
+    scores = {
+        "before correct": found.before,
+        "after correct": found.after,
+        "  projected tags": found.after_projected,
+        "  filled-in tags": found.after_filled,
+    }
+    _print_scores("", scores)
+    if found.documents_left_out:
+        print(
+            f"Left out, since their sentences do not pair up: {', '.join(found.documents_left_out)}"
+        )
+    print(found.signature)
+
+
+def alignment(
+    file: Annotated[
+        Path,
+        Argument(help="X.src-tgt with X.gold beside it, or a TSV of source, target and links."),
+    ],
+    gold: Annotated[
+        Path | None, Option(metavar="FILE", help="The links, if they are elsewhere.")
+    ] = None,
+    first: Annotated[
+        int | None, Option(min=0, max=1, metavar="N", help="Whether the links count from 0 or 1.")
+    ] = None,
+    device: o.Device = "auto",
+    threads: o.Threads = None,
+    as_json: o.Json = False,
+) -> None:
+    """Score the aligner against gold links.
+
+    \b
+    semproj evaluate alignment enfr.src-tgt
+    """
+    from semproj.evaluation.alignment import evaluate_alignment
+    from semproj.inference.machine import Machine
+
+    found = evaluate_alignment(file, gold, first, Machine(device, threads))
+    if as_json:
+        print_json(found)
+        return
+    print_table(
+        ["", "sentences", "P", "R", "AER"],
+        [(file.name, found.sentences, found.precision, found.recall, found.aer)],
+    )
+    print(found.signature)

@@ -1,0 +1,99 @@
+"""The `semproj` command. Heavy imports wait until a command runs, so that `--help` is quick."""
+
+import errno
+import os
+import signal
+import sys
+from pathlib import Path
+from typing import Annotated, Any, NoReturn
+
+import typer
+
+from semproj import __version__
+from semproj.cli import evaluate, stages, tools, views
+from semproj.errors import SemprojError
+
+_PLAIN: dict[str, Any] = {
+    "rich_markup_mode": None,
+    "no_args_is_help": True,
+    "add_completion": False,
+    "pretty_exceptions_enable": False,
+    "context_settings": {"help_option_names": ["-h", "--help"], "max_content_width": 100},
+}
+app = typer.Typer(**_PLAIN)
+evaluate_app = typer.Typer(help="Score taggers, projection or alignment against gold.", **_PLAIN)
+for _command in (
+    stages.run, stages.translate, stages.project, stages.correct, tools.export, views.report,
+    views.show, views.audit, views.languages, tools.align, tools.correct_bitext,
+):  # fmt: skip
+    app.command()(_command)
+for _command in (evaluate.wsd, evaluate.projection, evaluate.alignment):
+    evaluate_app.command()(_command)
+app.add_typer(evaluate_app, name="evaluate")
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"semproj {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _before_command(
+    _version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Make a sense-annotated corpus for any language by translating SemCor.
+
+    \b
+    semproj run --lang fr --corpus sample     a first look, in a minute
+    semproj run --lang fr                     all of SemCor
+    semproj export --format raganato --to fr  for training a tagger
+    """
+    from semproj.progress import console
+
+    console.quiet = False
+
+
+def spread_wordnets(arguments: list[str]) -> list[str]:
+    """`--wordnet A B` is `--wordnet A --wordnet B`. A folder after it is the run."""
+    spread: list[str] = []
+    for argument in arguments:
+        continues = spread[-2:-1] == ["--wordnet"] and not argument.startswith("-")
+        spread += (
+            ["--wordnet", argument] if continues and not Path(argument).is_dir() else [argument]
+        )
+    return spread
+
+
+def run_command(arguments: list[str]) -> int:
+    """Run it, and return the exit status."""
+    try:
+        app(spread_wordnets(arguments), prog_name="semproj")
+    except SystemExit as stop:
+        return int(stop.code or 0)
+    except SemprojError as error:
+        print(f"Error: {error}", file=sys.stderr)
+    except OSError as error:
+        remedy = (
+            "Free some space"
+            if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+            else "Check the path and its permissions"
+        )
+        place = f"{error.filename}: " if error.filename else ""
+        print(
+            f"Error: {place}{error.strerror or error}. {remedy}, then run the command again.",
+            file=sys.stderr,
+        )
+    return 1
+
+
+def main() -> NoReturn:
+    os.environ.setdefault("HF_HUB_VERBOSITY", "error")
+    status = run_command(sys.argv[1:])
+    if status == 128 + signal.SIGINT:
+        print("\nStopped. The same command goes on from here.", file=sys.stderr, flush=True)
+        os._exit(status)  # not waiting for the batches in flight: only whole shards count
+    sys.exit(status)

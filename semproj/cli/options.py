@@ -1,0 +1,90 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+RunFolder = Annotated[
+    Path | None,
+    Argument(
+        metavar="[RUN]", help="By default the run under runs/ translated last.", show_default=False
+    ),
+]
+RunFolders = Annotated[
+    list[Path] | None,
+    Argument(
+        metavar="[RUN]...",
+        help="By default the run under runs/ translated last.",
+        show_default=False,
+    ),
+]
+Json = Annotated[bool, Option("--json", help="Print the figures as JSON.")]
+Stage = Annotated[
+    str | None, Option(metavar="NAME", help="projected or corrected. By default the latest.")
+]
+Wordnet = Annotated[
+    list[str] | None,
+    Option(metavar="FILE...", help="OMW tab or WN-LMF files in place of the OMW, or `none`."),
+]
+BabelnetMap = Annotated[
+    Path | None, Option(metavar="FILE", help="BabelNet ids and their WordNet 3.0 offsets.")
+]
+MinConfidence = Annotated[
+    float, Option(min=0, max=1, metavar="P", help="Leave tags below this confidence out.")
+]
+Documents = Annotated[
+    str | None, Option(metavar="NAMES", help="Score only these, such as d006-d013.")
+]
+Predictions = Annotated[
+    Path | None, Option(metavar="FILE", help="Write the answers as a key file of offsets.")
+]
+Alpha = Annotated[float, Option(metavar="P", help="BP's threshold, above 0.5.")]
+Device = Annotated[str, Option(metavar="NAME", help="auto, cpu or cuda.")]
+Threads = Annotated[
+    int | None, Option(min=1, metavar="N", help="By default every core that is allowed.")
+]
+Scheduler = Annotated[
+    str | None, Option(metavar="ADDRESS", help="Run the shards on this Dask scheduler.")
+]
+
+Lang = Annotated[
+    str, Option(metavar="LANG", help="A code or an English name; several with commas.")
+]
+Corpus = Annotated[
+    str,
+    Option(
+        metavar="NAME",
+        help="semcor, sample, wordnet-examples, or a path to SemCor, Raganato or UFSAC files.",
+    ),
+]
+Model = Annotated[
+    str | None, Option(metavar="NAME", help="NAME or NAME@REVISION on the hub, or a folder.")
+]
+Beam = Annotated[int, Option(min=1, max=32, metavar="N", help="The beam's width.")]
+Quality = Annotated[
+    str,
+    Option(
+        metavar="NAME",
+        help="fast, or high: translate doubtful sentences again and let the wordnet choose.",
+    ),
+]
+Translations = Annotated[
+    Path | None,
+    Option(
+        metavar="FILE", help="Your own translations: lines, TSV or CSV with ids, or Raganato XML."
+    ),
+]
+Limit = Annotated[int | None, Option(min=1, metavar="N", help="Take only the first N sentences.")]
+Out = Annotated[
+    Path | None,
+    Option(metavar="RUN", help="The run's folder; with several languages, their parent."),
+]
+Overwrite = Annotated[bool, Option("--overwrite", help="Replace a run made with other settings.")]
+Lemmas = Annotated[Path | None, Option(metavar="FILE", help="A table of forms and their lemmas.")]
+Method = Annotated[
+    str, Option(metavar="NAME", help="both weighs the evidence; mwn or bp applies that rule alone.")
+]
+Fill = Annotated[
+    bool, Option("--fill", help="Tag the remaining words with a tagger trained on the run.")
+]

@@ -1,0 +1,71 @@
+"""Sentences and their tags in the terminal."""
+
+from rich.console import Console
+from rich.text import Text
+
+from semproj.records import Sentence
+from semproj.report.search import Found
+from semproj.report.view import kind_of
+from semproj.store.run import Run
+from semproj.wordnets.princeton import WordNet, load_wordnet
+
+_STYLES = {
+    "attested": "green", "projected": "blue", "doubtful": "yellow", "moved": "magenta",
+    "rejected": "red", "filled": "cyan", "name": "dim",
+}  # fmt: skip
+
+
+def print_found(found: Found, run: Run) -> None:
+    console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
+    wordnet = load_wordnet(run.manifest.wordnet)
+    for lemma, synset, count in found.senses:
+        console.print(f"{count:6,} × {lemma}  {synset}  {wordnet[synset].gloss}")
+    for position, sentence in enumerate(found.sentences):
+        if position or found.senses:
+            console.print()
+        for line in _lines(sentence, wordnet):
+            console.print(line)
+    if found.total > len(found.sentences):
+        console.print(
+            f"\n{len(found.sentences):,} of {found.total:,} sentences. --limit shows more."
+        )
+
+
+def _lines(sentence: Sentence, wordnet: WordNet) -> list[Text]:
+    translation = Text(sentence.translation)
+    rows = []
+    for tag in sentence.tags:
+        kind = kind_of(tag)
+        translation.stylize(
+            _STYLES[kind], sentence.words[tag.start].start, sentence.words[tag.end - 1].end
+        )
+        english = "" if tag.source is None else sentence.tokens[tag.source].text
+        glosses = [f"{sense.synset} {wordnet[sense.synset].gloss}" for sense in tag.current]
+        if tag.verdict and tag.outcome != "kept":
+            glosses += [
+                f"({tag.verdict.rule}; was {s.synset} {wordnet[s.synset].gloss})"
+                for s in tag.senses
+            ]
+        rows.append(
+            (
+                f"{english} → {tag.lemma}",
+                kind,
+                f"{tag.confidence:.2f}  " + (tag.name or "  ".join(glosses)),
+            )
+        )
+    rows += [
+        (sentence.tokens[index].text, "left out", reason)
+        for index, reason in sentence.left_out.items()
+    ]
+    width = max((len(words) for words, _, _ in rows), default=0)
+    return [
+        Text(" ".join([sentence.id, *(f"[{flag}]" for flag in sentence.flags)]), "bold"),
+        Text(f"  {sentence.english}"),
+        Text("  ") + translation,
+        *(
+            Text.assemble(
+                f"    {words:{width}}  ", (f"{kind:9}", _STYLES.get(kind, "dim")), f" {rest}"
+            )
+            for words, kind, rest in rows
+        ),
+    ]

@@ -1,0 +1,166 @@
+"""The commands for looking at a run and judging it."""
+
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from semproj.cli import options as o
+from semproj.cli.output import print_json, print_table, run_or_last
+from semproj.errors import InputError
+
+
+def report(
+    run: o.RunFolder = None,
+    to: Annotated[Path | None, Option(metavar="FILE", help="By default RUN/report.html.")] = None,
+    stage: o.Stage = None,
+) -> None:
+    """Write one HTML page for browsing a run, which opens offline.
+
+    \b
+    semproj report runs/fr
+    """
+    from semproj.report.page import write_report
+    from semproj.store.run import Run
+
+    opened = Run.open(run_or_last(run))
+    print(f"Wrote {write_report(opened, to, stage)}. Open it in a browser.")
+    print(f"Next: semproj audit {shlex.quote(opened.name)} --sample tags")
+
+
+def show(
+    words: Annotated[
+        list[str], Argument(metavar="[RUN] QUERY", help="A sentence id, word, lemma or synset.")
+    ],
+    only: Annotated[
+        str | None, Option(metavar="FILTER", help="corrected, rejected, doubtful or flagged.")
+    ] = None,
+    limit: Annotated[int, Option(min=0, metavar="N", help="The most sentences to print.")] = 5,
+    stage: o.Stage = None,
+    as_json: o.Json = False,
+) -> None:
+    """Print sentences with their links, tags and corrections.
+
+    \b
+    semproj show banque
+    semproj show runs/fr br-a01.s1
+    """
+    from semproj.cli.sentences import print_found
+    from semproj.report.search import search
+    from semproj.store.run import Run
+
+    has_run = len(words) > 1 and (Path(words[0]).is_dir() or "/" in words[0])
+    run = Run.open(run_or_last(Path(words[0]) if has_run else None))
+    found = search(run, " ".join(words[has_run:]), only=only, limit=limit, stage=stage)
+    if as_json:
+        print_json(found)
+    else:
+        print_found(found, run)
+
+
+def audit(
+    run: o.RunFolder = None,
+    sample: Annotated[
+        str, Option(metavar="KIND", help="corrections, or tags for the precision of all tags.")
+    ] = "corrections",
+    size: Annotated[int, Option(min=1, metavar="N", help="How many to draw.")] = 100,
+    seed: Annotated[int, Option(metavar="N", help="The same seed draws the same sample.")] = 0,
+    to: Annotated[
+        Path | None, Option(metavar="STEM", help="Where the .html and .csv sheets go.")
+    ] = None,
+    score: Annotated[
+        Path | None, Option(metavar="FILE", help="Score this filled-in sheet.")
+    ] = None,
+    apply: Annotated[
+        bool, Option("--apply", help="With --score: let the judgements override the run's tags.")
+    ] = False,
+    as_json: o.Json = False,
+) -> None:
+    """Draw a sample for a speaker to judge blind, or score the answers.
+
+    \b
+    semproj audit runs/fr --sample tags --size 200
+    semproj audit runs/fr --score answers.csv --apply
+    """
+    from semproj.pipeline import audit as step
+
+    if apply and not score:
+        raise InputError("--apply needs the answers. Add --score FILE.")
+    folder = run_or_last(run)
+    if not score:
+        page, table, drawn = step.draw_audit(folder, sample=sample, size=size, seed=seed, to=to)
+        if as_json:
+            print_json({"page": page, "csv": table, "items": drawn})
+        else:
+            print(f"Drew {drawn:,} {sample}. Give the judge {page} or {table}.")
+            print(f"Next: semproj audit {shlex.quote(str(folder))} --score ANSWERS.csv")
+        return
+    found = step.score_audit(folder, score)
+    applied = (
+        step.apply_audit(folder, score).stage("corrected").counts["overrides"] if apply else None
+    )
+    if as_json:
+        print_json(found)
+        return
+    print(f"{found.judged:,} of {found.drawn:,} {found.sample} judged.")
+    if not found.is_current:
+        print(
+            "The tags have been made again since this sample was drawn: it describes the earlier ones."
+        )
+    if found.by_rule:
+        rows = (
+            (rule, *list(vars(own).values())[:4], f"{own.p_value:.2g}")
+            for rule, own in found.by_rule.items()
+        )
+        print_table(
+            ["Rule", "original right", "correction right", "both", "neither", "McNemar p"], rows
+        )
+        print()
+    print_table(
+        ["", "judged", "right", "precision", "95%"],
+        ((name, *vars(own).values()) for name, own in found.precision.items()),
+    )
+    print(found.signature)
+    if applied is not None:
+        print(f"{applied:,} judgements now override the run's tags.")
+
+
+def languages(
+    lang: Annotated[
+        str | None,
+        Argument(metavar="[LANG]", help="A code or an English name.", show_default=False),
+    ] = None,
+    as_json: o.Json = False,
+) -> None:
+    """Show what a language has, and so what quality to expect.
+
+    \b
+    semproj languages
+    semproj languages Bengali
+    """
+    from semproj.pipeline.languages import catalogued_languages, describe_language
+
+    if lang is None:
+        rows = catalogued_languages()
+        if as_json:
+            print_json(rows)
+            return
+        for row in rows:
+            print(f"{row['tag']:9} {row['name']:34} {row['model']}")
+        print("Any other language works with --translations. Next: semproj languages LANG")
+        return
+    found = describe_language(lang)
+    if as_json:
+        print_json(found)
+        return
+    print(f"{found.name} ({found.tag})")
+    facts = {
+        "Models": found.models or ["none: bring your own with --translations"],
+        "Tokeniser": [found.tokeniser],
+        "Lemmatiser": [found.lemmatiser or "none: give a table with --lemmas"],
+        "Wordnet": found.wordnet,
+        "Expect": found.expect,
+    }
+    for name, lines in facts.items():
+        print(f"{name:11} " + f"\n{'':12}".join(lines))

@@ -1,0 +1,106 @@
+"""MWN and BP as published, with the paper's filters, on a bitext tagged on both sides."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Set
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
+
+from semproj.correction import bp, mwn
+from semproj.formats.tagged_bitext import Mention, SentencePair
+from semproj.wordnets.princeton import WordNet
+
+NON_EXISTENT, NON_LITERAL, HYPERNYM = (
+    "non-existent sense",
+    "non-literal translation",
+    "hypernym translation",
+)
+FILTERS = (NON_EXISTENT, NON_LITERAL, HYPERNYM)
+
+
+@dataclass
+class Vocabulary:
+    """One side's wordnet, and how its labels name synsets."""
+
+    synsets: Callable[[str], Set[str]]
+    """Of a lemma."""
+    synset: Callable[[str], str | None]
+    """Of a label; None if it is outside the wordnet."""
+
+
+class Sense(NamedTuple):
+    mention: Mention
+    synset: str
+    word_synsets: Set[str]
+
+
+class Change(NamedTuple):
+    side: mwn.Side
+    sense: Sense
+    synset: str
+    other: Mention
+
+
+class BitextCorrector:
+    def __init__(self, source: Vocabulary, target: Vocabulary, shared_ids: WordNet | None) -> None:
+        """`shared_ids` is the wordnet whose synsets both sides use, if they do."""
+        self._vocabularies = (source, target)
+        self._ancestors = lru_cache(2**17)(shared_ids.ancestors) if shared_ids else None
+        self.filters = FILTERS if shared_ids else FILTERS[:1]
+        self.counts: Counter[str] = Counter()
+
+    def sense_pairs(
+        self, pair: SentencePair, links: Iterable[tuple[int, int]]
+    ) -> Iterator[tuple[Sense, Sense]]:
+        """The linked senses that pass the filters. Every other pair is counted under its reason."""
+        sources, targets = pair.source.mentions, pair.target.mentions
+        linked = {
+            (sources[i].id, targets[j].id): (sources[i], targets[j])
+            for i, j in links
+            if i in sources and j in targets
+        }
+        source_ids, target_ids = [i for i, _ in linked], [j for _, j in linked]
+        for source, target in linked.values():
+            self.counts["sense pairs"] += 1
+            if source_ids.count(source.id) > 1 or target_ids.count(target.id) > 1:
+                self.counts["left alone: several links"] += 1
+            elif len(source.labels) > 1 or len(target.labels) > 1:
+                self.counts["left alone: several senses"] += 1
+            elif not ((s := self._sense(source, 0)) and (t := self._sense(target, 1))):
+                self.counts["left alone: outside WordNet"] += 1
+            elif name := self._filter(s, t):
+                self.counts[f"filtered: {name}"] += 1
+            else:
+                yield s, t
+
+    def _sense(self, mention: Mention, side: int) -> Sense | None:
+        vocabulary = self._vocabularies[side]
+        synset = vocabulary.synset(mention.labels[0])
+        return Sense(mention, synset, vocabulary.synsets(mention.lemma)) if synset else None
+
+    def _filter(self, source: Sense, target: Sense) -> str | None:
+        if source.synset not in source.word_synsets or target.synset not in target.word_synsets:
+            return NON_EXISTENT
+        if self._ancestors is None or source.synset == target.synset:
+            return None
+        if source.word_synsets.isdisjoint(target.word_synsets):
+            return NON_LITERAL
+        if source.synset in self._ancestors(target.synset) or target.synset in self._ancestors(
+            source.synset
+        ):
+            return HYPERNYM
+        return None
+
+
+def mwn_change(source: Sense, target: Sense) -> Change | None:
+    side = mwn.side_to_correct(
+        source.synset, target.synset, source.word_synsets & target.word_synsets
+    )
+    if side == "source":
+        return Change(side, source, target.synset, target.mention)
+    return Change(side, target, source.synset, source.mention) if side else None
+
+
+def bp_change(source: Sense, target: Sense, mapping: Mapping[str, bp.Edge]) -> Change | None:
+    synset = bp.corrected_target(source.synset, target.synset, target.word_synsets, mapping)
+    return Change("target", target, synset, source.mention) if synset else None

@@ -1,0 +1,98 @@
+"""What the whole run says about each word. Counted by shard, then merged into one table."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+
+from msgspec import Struct
+
+from semproj.records import POS_OF_LETTER, Sentence, Tag
+from semproj.text.normal import lookup_key
+from semproj.wordnets.target import TargetWordnet
+
+_PRIOR_PAIRS = 10
+
+
+class Table(Struct):
+    senses: dict[str, dict[str, int]] = {}
+    """For a target lemma and a synset, the documents that have the pair."""
+    translations: dict[str, dict[str, int]] = {}
+    """For a target lemma and an English one, the same."""
+    lemmas: dict[str, dict[str, int]] = {}
+    """`senses`, by synset."""
+    completeness: dict[str, float] = {}
+    """By part of speech. Set by `measure_completeness` once all is counted."""
+
+    def add(self, other: "Table") -> None:
+        for name in ("senses", "translations", "lemmas"):
+            own = getattr(self, name)
+            for key, counts in getattr(other, name).items():
+                row = own.setdefault(key, {})
+                for column, count in counts.items():
+                    row[column] = row.get(column, 0) + count
+
+    def measure_completeness(self, wordnet: TargetWordnet) -> None:
+        """The share that the wordnet attests of the pairs that only one document has.
+
+        Those are the pairs on which the wordnet's silence is all there is to go by. The share is
+        pulled towards nothing where few are seen.
+        """
+        pairs = Counter(
+            (synset[-1], synset in wordnet.synsets(lemma))
+            for lemma, synsets in self.senses.items()
+            for synset, documents in synsets.items()
+            if documents == 1
+        )
+        self.completeness = {
+            pos: round(pairs[pos, True] / (pairs[pos, True] + pairs[pos, False] + _PRIOR_PAIRS), 4)
+            for pos in POS_OF_LETTER
+        }
+
+
+def by_document(sentences: Iterable[Sentence]) -> Iterator[list[Sentence]]:
+    return (list(members) for _, members in groupby(sentences, lambda s: s.document.name))
+
+
+def english_lemma(tag: Tag) -> str:
+    return tag.senses[0].key.partition("%")[0]
+
+
+def count_document(sentences: Iterable[Sentence]) -> Table:
+    table = Table()
+    for tag in (tag for sentence in sentences for tag in sentence.word_tags()):
+        lemma, synsets = lookup_key(tag.lemma), [sense.synset for sense in tag.senses]
+        table.translations.setdefault(lemma, {})[english_lemma(tag)] = 1
+        for synset in synsets:
+            table.senses.setdefault(lemma, {})[synset] = 1
+            table.lemmas.setdefault(synset, {})[lemma] = 1
+    return table
+
+
+def count_shard(sentences: Iterable[Sentence]) -> Table:
+    table = Table()
+    for document in by_document(sentences):
+        table.add(count_document(document))
+    return table
+
+
+class OtherDocuments:
+    """The table without one document, so that no tag is evidence for itself."""
+
+    def __init__(self, table: Table, own: Table) -> None:
+        self._table = table
+        self._own = own
+        self.completeness = table.completeness
+
+    def senses(self, lemma: str) -> dict[str, int]:
+        return self._without("senses", lookup_key(lemma))
+
+    def translations(self, lemma: str) -> dict[str, int]:
+        return self._without("translations", lookup_key(lemma))
+
+    def lemmas(self, synset: str) -> dict[str, int]:
+        return self._without("lemmas", synset)
+
+    def _without(self, field: str, key: str) -> dict[str, int]:
+        own = getattr(self._own, field).get(key, {})
+        whole = getattr(self._table, field).get(key, {})
+        return {column: n for column, count in whole.items() if (n := count - own.get(column, 0))}

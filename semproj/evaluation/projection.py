@@ -1,0 +1,211 @@
+"""Project gold senses onto a human translation, correct them, and score against its own gold."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+
+from semproj.alignment.aligner import align_sentences
+from semproj.correction import bp
+from semproj.correction.evidence import by_document, count_shard
+from semproj.correction.judge import STEPS, Judge
+from semproj.errors import InputError
+from semproj.evaluation.gold import select_documents, write_predictions
+from semproj.evaluation.scoring import Score, score
+from semproj.formats import raganato
+from semproj.inference.catalogue import ENCODER
+from semproj.inference.encoder import load_encoder
+from semproj.inference.machine import Machine
+from semproj.progress import bar, notice
+from semproj.projection.lexicon import Lexicon
+from semproj.projection.projector import project_sentence
+from semproj.records import Sentence, Tag, Word
+from semproj.store.run import cut_into_shards
+from semproj.text.english import english_words, set_english
+from semproj.text.languages import Language
+from semproj.text.normal import normalise
+from semproj.text.tokenise import tokenise
+from semproj.wordnets.labels import Labels
+from semproj.wordnets.omw import load_target_wordnet
+from semproj.wordnets.princeton import load_wordnet
+
+
+@dataclass
+class Instance:
+    sentence: int
+    words: range
+    synsets: list[str]
+
+
+@dataclass
+class GoldBitext:
+    """The sentences know nothing of `instances`, which only the scoring reads."""
+
+    language: Language
+    sentences: list[Sentence]
+    instances: dict[str, Instance]
+    left_out: list[str]
+
+    def tag_of(self, instance: Instance, sentences: Sequence[Sentence]) -> Tag | None:
+        """The tag that covers most of the instance's words."""
+
+        def overlap(tag: Tag) -> int:
+            return min(tag.end, instance.words.stop) - max(tag.start, instance.words.start)
+
+        tags = [tag for tag in sentences[instance.sentence].word_tags() if overlap(tag) > 0]
+        return max(tags, key=lambda tag: (bool(tag.current), overlap(tag)), default=None)
+
+    def answers(
+        self, sentences: Sequence[Sentence], origin: str | None = None
+    ) -> dict[str, list[str]]:
+        tags = {key: self.tag_of(instance, sentences) for key, instance in self.instances.items()}
+        return {
+            key: [sense.synset for sense in tag.current]
+            for key, tag in tags.items()
+            if tag and tag.current and origin in (None, tag.origin)
+        }
+
+    def gold(self, documents: str | None = None) -> dict[str, list[str]]:
+        names = select_documents([sentence.document.name for sentence in self.sentences], documents)
+        return {
+            key: instance.synsets
+            for key, instance in self.instances.items()
+            if self.sentences[instance.sentence].document.name in names
+        }
+
+
+@dataclass
+class ProjectionScores:
+    before: Score
+    after: Score
+    after_projected: Score
+    after_filled: Score
+    documents_left_out: list[str]
+    signature: str
+
+
+def evaluate_projection(
+    source: Path,
+    target: Path,
+    *,
+    raw: bool = False,
+    lang: str | None = None,
+    wordnet: Sequence[str] = (),
+    documents: str | None = None,
+    babelnet_map: Path | None = None,
+    predictions: Path | None = None,
+    machine: Machine | None = None,
+) -> ProjectionScores:
+    bitext = read_gold_bitext(source, target, raw=raw, lang=lang, babelnet_map=babelnet_map)
+    gold = bitext.gold(documents)
+    lexicon = Lexicon(bitext.language, load_target_wordnet(bitext.language, wordnet))
+    align(bitext.sentences, machine or Machine())
+    for sentence in bitext.sentences:
+        project_sentence(sentence, lexicon)
+    after = corrected(bitext.sentences, lexicon)
+    if predictions:
+        write_predictions(bitext.answers(after), gold, predictions)
+    names = "+".join(source.name for source in lexicon.wordnet.sources) or "none"
+    return ProjectionScores(
+        score(bitext.answers(bitext.sentences), gold),
+        score(bitext.answers(after), gold),
+        score(bitext.answers(after, "projected"), gold),
+        score(bitext.answers(after, "filled"), gold),
+        bitext.left_out,
+        f"source:{source.name}|target:{target.name}|documents:{documents or 'all'}|"
+        f"words:{'raw' if raw else 'given'}|wordnet:{names}|encoder:{ENCODER.signature}",
+    )
+
+
+def align(sentences: list[Sentence], machine: Machine) -> None:
+    encoder = load_encoder(machine)
+    with bar("Aligning", 2 * len(sentences)) as advance:
+        for shard in cut_into_shards(sentences):
+            english = encoder.encode([english_words(sentence) for sentence in shard], advance)
+            align_sentences(shard, english, encoder, advance)
+
+
+def judge_for(sentences: list[Sentence], lexicon: Lexicon, steps: tuple[str, ...] = STEPS) -> Judge:
+    table = count_shard(sentences)
+    table.measure_completeness(lexicon.wordnet)
+    judge = Judge(lexicon, load_wordnet(), table, steps=steps)
+    judge.mapping = bp.synset_mapping(judge.weigh(sentences))
+    return judge
+
+
+def corrected(
+    sentences: list[Sentence], lexicon: Lexicon, steps: tuple[str, ...] = STEPS
+) -> list[Sentence]:
+    copies = msgspec.json.decode(msgspec.json.encode(sentences), type=list[Sentence])
+    judge_for(copies, lexicon, steps).judge(copies)
+    return copies
+
+
+def read_gold_bitext(
+    source: Path,
+    target: Path,
+    *,
+    raw: bool = False,
+    lang: str | None = None,
+    babelnet_map: Path | None = None,
+) -> GoldBitext:
+    language = raganato.find_file_language(target, lang)
+    labels = Labels(load_wordnet(), babelnet_map)
+    sources, targets = (
+        _documents(raganato.read_raganato(path, labels)) for path in (source, target)
+    )
+    bitext = GoldBitext(language, [], {}, [])
+    for name in sources | targets:
+        english, translated = sources.get(name, []), targets.get(name, [])
+        if [sentence.id for sentence in english] != [sentence.id for sentence in translated]:
+            notice(
+                f"{name} is left out: its sentences do not pair up "
+                f"({len(english)} in {source.name}, {len(translated)} in {target.name})."
+            )
+            bitext.left_out.append(name)
+            continue
+        for sentence, translation in zip(english, translated, strict=True):
+            set_english(sentence)
+            spans = _set_words(sentence, translation, language, raw)
+            for token, words in zip(translation.tokens, spans, strict=True):
+                if token.tagged:
+                    synsets = [sense.synset for sense in token.senses]
+                    bitext.instances[token.attrs["id"]] = Instance(
+                        len(bitext.sentences), words, synsets
+                    )
+            bitext.sentences.append(sentence)
+    if not bitext.instances:
+        raise InputError(
+            f"{target}: no document with gold pairs up with {source}. Both need the same sentence ids."
+        )
+    return bitext
+
+
+def _documents(sentences: Iterable[Sentence]) -> dict[str, list[Sentence]]:
+    return {members[0].document.name: members for members in by_document(sentences)}
+
+
+def _set_words(
+    sentence: Sentence, translation: Sentence, language: Language, raw: bool
+) -> list[range]:
+    """Give the sentence its translation's words. Return the words of each of the file's tokens."""
+    texts = [normalise(token.text.replace("_", " "), language) for token in translation.tokens]
+    sentence.translation, starts = raganato.running_text(texts, language)
+    if raw:
+        sentence.words = tokenise(sentence.translation, language)
+    else:
+        sentence.words = [
+            Word(text, start, start + len(text), normalise(token.lemma, language))
+            for token, text, start in zip(translation.tokens, texts, starts, strict=True)
+            if text
+        ]
+    spans = []
+    for text, start in zip(texts, starts, strict=True):
+        inside = [
+            i
+            for i, word in enumerate(sentence.words)
+            if word.start < start + len(text) and word.end > start
+        ]
+        spans.append(range(inside[0], inside[-1] + 1) if inside else range(0))
+    return spans

@@ -1,0 +1,102 @@
+"""EuroSense: sentences in many languages, with BabelNet ids on anchors. Read as a stream."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from lxml import etree
+
+from semproj import files, limits
+from semproj.errors import InputError
+from semproj.formats.tagged_bitext import Mention, SentencePair, Side
+from semproj.records import POS_OF_LETTER
+
+
+class EuroSenseBitext:
+    def __init__(self, path: Path, languages: tuple[str, str]) -> None:
+        self._path = path
+        self._languages = languages
+        self.unplaced = 0
+        """Annotations whose anchor is not in the text, or lies inside a longer one."""
+
+    def pairs(self) -> Iterator[SentencePair]:
+        return (pair for _, pair, _ in self._read())
+
+    def rewrite(self, folder: Path) -> Iterator[SentencePair]:
+        """Yield each pair, and write each side with whatever changes the caller made."""
+        with files.writing_together([folder / "source.xml", folder / "target.xml"]) as outputs:
+            for output in outputs:
+                output.write('<?xml version="1.0" encoding="UTF-8"?>\n<corpus>\n')
+            for element, pair, annotations in self._read():
+                yield pair
+                for mention, annotation in annotations:
+                    annotation.text = mention.labels[0]
+                for output, language in zip(outputs, self._languages, strict=True):
+                    output.write(_one_language(element, language))
+            for output in outputs:
+                output.write("</corpus>\n")
+
+    def close(self) -> None:
+        """Nothing stays open between passes."""
+
+    def _read(self) -> Iterator[tuple[Any, SentencePair, list[tuple[Mention, Any]]]]:
+        self.unplaced, found = 0, False
+        for element in files.xml_elements(self._path, "sentence"):
+            annotations: list[tuple[Mention, Any]] = []
+            source, target = (self._side(element, code, annotations) for code in self._languages)
+            found = found or bool(source.words and target.words)
+            yield element, SentencePair(element.get("id", ""), source, target), annotations
+        if not found:
+            raise InputError(
+                f"{self._path}: no sentence has <text> in both {' and '.join(self._languages)}. "
+                "Check --langs."
+            )
+
+    def _side(self, element: Any, language: str, annotations: list[tuple[Mention, Any]]) -> Side:
+        """Anchors have no offsets: each takes its first free occurrence, longest anchors first."""
+        text = next((t.text or "" for t in element.iter("text") if t.get("lang") == language), "")
+        limits.check_sentence(text, f"{self._path}, line {element.sourceline}")
+        words = text.split()
+        positions: dict[str, list[int]] = {}
+        for position, word in enumerate(words):
+            positions.setdefault(word, []).append(position)
+        own = [a for a in element.iter("annotation") if a.get("lang") == language]
+        mentions: dict[int, Mention] = {}
+        for number, annotation in sorted(
+            enumerate(own), key=lambda item: -len(item[1].get("anchor", ""))
+        ):
+            anchor = annotation.get("anchor", "").split() or [""]
+            spans = (range(start, start + len(anchor)) for start in positions.get(anchor[0], ()))
+            span = next(
+                (
+                    s
+                    for s in spans
+                    if words[s.start : s.stop] == anchor and mentions.keys().isdisjoint(s)
+                ),
+                None,
+            )
+            label = (annotation.text or "").strip()
+            if span is None or not label:
+                self.unplaced += 1
+                continue
+            lemma = annotation.get("lemma") or " ".join(anchor)
+            mention = Mention(
+                f"{element.get('id', '')}.{language}{number}",
+                lemma,
+                [label],
+                POS_OF_LETTER.get(label[-1], ""),
+            )
+            mentions |= dict.fromkeys(span, mention)
+            annotations.append((mention, annotation))
+        return Side(words, mentions)
+
+
+def _one_language(element: Any, language: str) -> str:
+    sentence = etree.Element("sentence", element.attrib)
+    holder = etree.Element("annotations")
+    for node in element.iter("text", "annotation"):
+        if node.get("lang") == language:
+            parent = sentence if node.tag == "text" else holder
+            etree.SubElement(parent, node.tag, node.attrib).text = node.text
+    sentence.append(holder)
+    return etree.tostring(sentence, encoding="unicode", pretty_print=True)

@@ -1,0 +1,163 @@
+"""The `correct` command: count over the whole run, then judge each shard. No model is loaded."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import lru_cache, partial
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from semproj import __version__
+from semproj.correction import bp
+from semproj.correction.evidence import Table, count_shard
+from semproj.correction.judge import METHODS, Judge
+from semproj.correction.overrides import Override, apply_overrides
+from semproj.correction.tagger_fill import TaggerFill
+from semproj.errors import InputError
+from semproj.inference.machine import Machine
+from semproj.pipeline.lexicons import describe_lexicon, lexicon_of
+from semproj.pipeline.publish import write_translated_semcor
+from semproj.pipeline.workers import loading, map_shards
+from semproj.progress import Advance
+from semproj.records import Sentence
+from semproj.store.run import OVERRIDES, Run, encode_shard, read_table
+from semproj.wordnets.princeton import load_wordnet
+
+_Edges = dict[str, bp.Edge]
+
+
+def correct(
+    path: Path,
+    *,
+    method: str = "both",
+    wordnet: Sequence[str] = (),
+    alpha: float = bp.ALPHA,
+    fill: bool = False,
+    machine: Machine | None = None,
+) -> Run:
+    """With no `wordnet`, the one that `project` used."""
+    method = method.lower()
+    check_method(method, alpha)
+    with Run.editing(path) as run:
+        lexicon = run.stage("projected").settings["lexicon"]
+        if wordnet:
+            chosen = describe_lexicon(run, wordnet, None)
+            lexicon = chosen | {"lemmas": lexicon["lemmas"]}
+        settings = {"lexicon": lexicon, "method": method, "alpha": alpha, "fill": fill}
+        correct_locked(run, settings, machine or Machine())
+        return run
+
+
+def check_method(method: str, alpha: float) -> None:
+    if method.lower() not in METHODS:
+        raise InputError(f"Unknown method {method!r}. Give one of {', '.join(METHODS)}.")
+    bp.check_alpha(alpha)
+
+
+def correct_locked(run: Run, settings: dict[str, Any], machine: Machine) -> None:
+    overrides = run.put_table("overrides", read_overrides(run))
+    settings = settings | {"semproj": __version__, "overrides": overrides}
+    pending = run.begin("corrected", settings)
+    if pending:
+        evidence, mapping = _tables(run, machine)
+        run.pin("corrected", {"evidence": evidence, "mapping": mapping})
+        task = partial(_judge_shard, run, evidence, mapping)
+        list(map_shards(task, run.pending("corrected"), run.manifest.shards, machine, "Correcting"))
+    run.finish("corrected")
+    write_translated_semcor(run)
+
+
+def read_overrides(run: Run) -> dict[str, Override]:
+    file = run.path / OVERRIDES
+    try:
+        return (
+            msgspec.json.decode(file.read_bytes(), type=dict[str, Override])
+            if file.exists()
+            else {}
+        )
+    except msgspec.DecodeError as error:
+        raise InputError(
+            f"{file}: it is damaged ({error}). Delete it and apply the audit again."
+        ) from None
+
+
+def _tables(run: Run, machine: Machine) -> tuple[str, str]:
+    """Count in each shard and merge, twice: BP's weights need the second opinions."""
+    pinned, sizes = run.manifest.stages["corrected"].tables, run.manifest.shards
+    if pinned and all(map(run.has_table, pinned.values())):
+        return pinned["evidence"], pinned["mapping"]
+    table = Table()
+    for part in map_shards(partial(_count_shard, run), run.shards, sizes, machine, "Counting"):
+        table.add(part)
+    table.measure_completeness(lexicon_of(run, "corrected").wordnet)
+    evidence = run.put_table("evidence", table)
+    del table
+    weights: bp.Weights = Counter()
+    for found in map_shards(
+        partial(_weigh_shard, run, evidence), run.shards, sizes, machine, "Weighing"
+    ):
+        weights.update(found)
+    mapping = bp.synset_mapping(weights, run.settings("corrected")["alpha"])
+    return evidence, run.put_table("mapping", mapping)
+
+
+def _count_shard(run: Run, shard: int, _advance: Advance) -> Table:
+    return count_shard(run.read("projected", shard))
+
+
+def _weigh_shard(run: Run, evidence: str, shard: int, _advance: Advance) -> bp.Weights:
+    return load_judge(run, evidence).weigh(run.read("projected", shard))
+
+
+def _judge_shard(run: Run, evidence: str, mapping: str, shard: int, _advance: Advance) -> None:
+    settings = run.settings("corrected")
+    judge = load_judge(run, evidence, mapping)
+    sentences = run.read("projected", shard)
+    judge.judge(sentences)
+    if settings["fill"]:
+        with loading:
+            filler = _filler(run, run.manifest.stages["corrected"].inputs, judge)
+        filler.fill(sentences)
+    overrides = read_table(run.table_file(settings["overrides"]), dict[str, Override])
+    applied = apply_overrides(sentences, overrides, judge.english)
+    counts: Counter[str] = Counter(kept=0, moved=0, rejected=0, filled=0, overrides=applied)
+    for tag in (tag for sentence in sentences for tag in sentence.word_tags()):
+        if tag.source is None:
+            counts["filled"] += bool(tag.current)
+        else:
+            counts[tag.outcome] += 1
+            if tag.verdict and tag.outcome != "kept":
+                counts[f"{tag.outcome}: {tag.verdict.rule}"] += 1
+    run.write("corrected", shard, encode_shard(sentences), counts)
+
+
+def load_judge(run: Run, evidence: str, mapping: str | None = None) -> Judge:
+    lexicon = lexicon_of(run, "corrected")
+    with loading:
+        return Judge(
+            lexicon,
+            load_wordnet(run.manifest.wordnet),
+            _cached_table(run.table_file(evidence), Table),
+            _cached_table(run.table_file(mapping), _Edges) if mapping else {},
+            run.settings("corrected")["method"],
+        )
+
+
+_cached_table = lru_cache(2)(read_table)
+_fillers: dict[str, TaggerFill] = {}
+
+
+def _filler(run: Run, inputs: str, judge: Judge) -> TaggerFill:
+    """Trained once in each process, on the whole run."""
+
+    def judged() -> Iterator[Sentence]:
+        for shard in run.shards:
+            sentences = run.read("projected", shard)
+            judge.judge(sentences)
+            yield from sentences
+
+    if inputs not in _fillers:
+        _fillers.clear()
+        _fillers[inputs] = TaggerFill(judged(), judge.lexicon, judge.english)
+    return _fillers[inputs]

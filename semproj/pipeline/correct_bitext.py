@@ -1,0 +1,220 @@
+"""The `correct-bitext` command. MWN reads the bitext once and BP twice; neither holds it."""
+
+import shutil
+import tempfile
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from semproj import files
+from semproj.alignment.aligner import align_pairs
+from semproj.audit.items import KEYS as AUDIT_KEYS
+from semproj.correction import bp
+from semproj.correction.bitext import FILTERS, BitextCorrector, Change, bp_change, mwn_change
+from semproj.errors import InputError
+from semproj.formats import raganato
+from semproj.formats.bitext import format_links, parse_links
+from semproj.formats.eurosense import EuroSenseBitext
+from semproj.formats.tagged_bitext import RaganatoBitext, SentencePair
+from semproj.inference.encoder import load_encoder
+from semproj.inference.machine import Machine
+from semproj.pipeline.bitext_sides import BitextSide, read_own_wordnets
+from semproj.progress import notice, track
+from semproj.store.run import CORRECTIONS, as_json
+from semproj.tables import TableWriter
+from semproj.text.languages import Language, find_language
+from semproj.wordnets.labels import Labels
+from semproj.wordnets.princeton import load_wordnet
+
+SUMMARY, MAPPING, LINKS = "summary.json", "mapping.tsv", "links.txt"
+_OUTPUTS = {AUDIT_KEYS, SUMMARY, MAPPING, LINKS, CORRECTIONS} | {
+    f"{side}.{end}" for side in ("source", "target") for end in ("xml", "data.xml", "gold.key.txt")
+}
+_COLUMNS = [
+    "tag", "side", "rule", "other_lemma", "lemma", "pos", "old_sense", "old_gloss", "new_sense",
+    "new_gloss", "position", "sentence",
+]  # fmt: skip
+_Bitext = RaganatoBitext | EuroSenseBitext
+
+
+@dataclass(frozen=True)
+class BitextJob:
+    """The fields are `correct-bitext`'s options. With `langs`, `source` is a EuroSense file."""
+
+    source: Path
+    out: Path
+    method: str
+    target: Path | None = None
+    langs: str | None = None
+    alignments: Path | None = None
+    wordnet: Sequence[str] = ()
+    alpha: float = bp.ALPHA
+    babelnet_map: Path | None = None
+
+
+def correct_bitext(job: BitextJob, machine: Machine | None = None) -> dict[str, int]:
+    languages = _checked_languages(job)
+    labels = Labels(load_wordnet(), job.babelnet_map)
+    own = read_own_wordnets(job.wordnet, languages)
+    places = (job.source, job.target or job.source)
+    source, target = map(BitextSide, languages, own, [labels] * 2, places)
+    shared = source.shares_ids_with(target)
+    if not shared and job.method == "mwn":
+        raise InputError("MWN needs synset ids that both sides share. Use --method bp.")
+    if not shared:
+        notice(
+            f"The two wordnets share no ids, so two filters are skipped: {', '.join(FILTERS[1:])}."
+        )
+    corrector = BitextCorrector(
+        source.vocabulary, target.vocabulary, labels.wordnet if shared else None
+    )
+    with (
+        tempfile.TemporaryDirectory(prefix="semproj-") as scratch,
+        closing(_open(job, Path(scratch))) as bitext,
+        files.replacing(job.out.resolve()) as folder,
+    ):
+        folder.mkdir()
+        links = job.alignments or _align(bitext, folder / LINKS, machine or Machine())
+        counts = _correct(
+            job, bitext, links, corrector, {"source": source, "target": target}, folder
+        )
+        summary = {
+            "languages": [language.tag for language in languages],
+            "method": job.method,
+            "counts": counts,
+        }
+        files.write_bytes(folder / SUMMARY, as_json(summary))
+        if (job.out / AUDIT_KEYS).exists():  # a judge may still be working on those sheets
+            shutil.copytree(job.out / AUDIT_KEYS, folder / AUDIT_KEYS)
+    return counts
+
+
+def _checked_languages(job: BitextJob) -> list[Language]:
+    if job.method not in ("mwn", "bp"):
+        raise InputError(f"Unknown method {job.method!r}. Give mwn or bp.")
+    bp.check_alpha(job.alpha)
+    inputs = [path.resolve() for path in (job.source, job.target, job.alignments) if path]
+    held = {entry.name for entry in job.out.glob("*")}
+    is_ours = not held or (SUMMARY in held and held <= _OUTPUTS)
+    if (
+        job.out.is_file()
+        or not is_ours
+        or any(path.is_relative_to(job.out.resolve()) for path in inputs)
+    ):
+        raise InputError(f"{job.out}: it holds other files, or the input. Give --out a new folder.")
+    codes = job.langs.split(",") if job.langs else []
+    if len(codes) == 2:
+        return [find_language(code) for code in codes]
+    if codes or not job.target:
+        raise InputError(
+            "Give --target B.data.xml, or for a EuroSense file two --langs such as en,fr."
+        )
+    return [raganato.find_file_language(path) for path in (job.source, job.target)]
+
+
+def _open(job: BitextJob, scratch: Path) -> _Bitext:
+    if job.target:
+        return RaganatoBitext(job.source, job.target, scratch)
+    source, target = _checked_languages(job)
+    return EuroSenseBitext(job.source, (source.code, target.code))
+
+
+def _align(bitext: _Bitext, path: Path, machine: Machine) -> Path:
+    def spaced(words: list[str]) -> list[str]:
+        return [word.replace("_", " ") for word in words]
+
+    pairs = ((spaced(pair.source.words), spaced(pair.target.words)) for pair in bitext.pairs())
+    with files.writing(path) as file:
+        for links in track(align_pairs(pairs, load_encoder(machine)), "Aligning", None):
+            file.write(format_links(links) + "\n")
+    return path
+
+
+def _with_links(
+    pairs: Iterator[SentencePair], path: Path
+) -> Iterator[tuple[SentencePair, list[tuple[int, int]]]]:
+    lines = files.read_lines(path)
+    for pair in pairs:
+        number, line = next(lines, (0, ""))
+        if not number:
+            raise InputError(
+                f"{path}: it ends before sentence {pair.id}. Give one line for each sentence."
+            )
+        links = sorted(parse_links(line, path, number).possible)
+        if any(i >= len(pair.source.words) or j >= len(pair.target.words) for i, j in links):
+            raise InputError(
+                f"{path}, line {number}: a link points past the end of sentence {pair.id}. "
+                "Links count every word from 0, the source's first."
+            )
+        yield pair, links
+    for number, line in lines:
+        if line.strip():
+            raise InputError(
+                f"{path}, line {number}: there are more lines than sentences. Give one for each."
+            )
+
+
+def _correct(
+    job: BitextJob,
+    bitext: _Bitext,
+    links: Path,
+    corrector: BitextCorrector,
+    sides: dict[str, BitextSide],
+    folder: Path,
+) -> dict[str, int]:
+    with links.open("rb") as file:
+        total = sum(1 for _ in file)
+    counts: Counter[str] = Counter({"corrected: source": 0, "corrected: target": 0})
+    rule = mwn_change
+    if job.method == "bp":
+        weights = Counter(
+            (source.synset, target.synset)
+            for pair, own in track(_with_links(bitext.pairs(), links), "Weighing", total)
+            for source, target in corrector.sense_pairs(pair, own)
+        )
+        mapping = bp.synset_mapping(weights, job.alpha)
+        _write_mapping(mapping, folder / MAPPING)
+        counts["mapped synsets"] = len(mapping)
+        rule = partial(bp_change, mapping=mapping)
+    corrector.counts = Counter(
+        {"sense pairs": 0} | {f"filtered: {name}": 0 for name in corrector.filters}
+    )
+    with files.writing(folder / CORRECTIONS) as output:
+        table = TableWriter(output, _COLUMNS, "\t")
+        for pair, own in track(_with_links(bitext.rewrite(folder), links), "Correcting", total):
+            for source, target in corrector.sense_pairs(pair, own):
+                if change := rule(source, target):
+                    counts[_apply(change, pair, sides[change.side], job.method, table)] += 1
+    if isinstance(bitext, EuroSenseBitext):
+        counts["annotations with no place in the text"] = bitext.unplaced
+    return dict(corrector.counts) | dict(counts)
+
+
+def _apply(
+    change: Change, pair: SentencePair, side: BitextSide, rule: str, table: TableWriter
+) -> str:
+    mention = change.sense.mention
+    label = side.label(change.synset, mention)
+    if label is None:
+        return "left alone: no BabelNet id for the new sense"
+    words, mentions = getattr(pair, change.side)
+    position = min(position for position, found in mentions.items() if found is mention)
+    table.write(
+        mention.id, change.side, rule, change.other.lemma, mention.lemma, mention.pos, mention.labels[0],
+        side.gloss(change.sense.synset), label, side.gloss(change.synset), position,
+        " ".join("_".join(word.split()) or "_" for word in words),
+    )  # fmt: skip
+    mention.labels = [label]
+    return f"corrected: {change.side}"
+
+
+def _write_mapping(mapping: dict[str, bp.Edge], path: Path) -> None:
+    with files.writing(path) as file:
+        table = TableWriter(
+            file, ["source", "target", "links", "source_links", "target_links"], "\t"
+        )
+        for source, edge in mapping.items():
+            table.write(source, *edge)

@@ -1,0 +1,162 @@
+"""The `export` command: one format, its data card, and a split if one is asked for."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import cast
+
+from semproj import files
+from semproj.errors import InputError
+from semproj.exports import corpora, lexicon
+from semproj.exports.card import card_path, write_card
+from semproj.exports.english import export_english
+from semproj.exports.selection import Selection
+from semproj.formats.corpus import open_corpus
+from semproj.pipeline.lexicons import lexicon_of
+from semproj.store.run import Run
+from semproj.wordnets.labels import LabelKind, Labels
+from semproj.wordnets.omw import load_target_wordnet
+from semproj.wordnets.princeton import FULL
+
+CORPUS_FORMATS = ("raganato", "nltk", "semcor", "ufsac", "conllu", "jsonl", "bitext")
+LEXICON_FORMATS = ("omw", "lmf", "lexicon")
+ENGLISH_FORMATS = ("text", "tsv")
+_STEM_FORMATS = ("raganato", "bitext")
+_FOLDER_FORMATS = ("nltk", "semcor")
+
+
+@dataclass(frozen=True)
+class Export:
+    """The fields are `export`'s options."""
+
+    format: str
+    to: Path
+    stage: str | None = None
+    min_confidence: float = 0.0
+    labels: str = "offsets"
+    babelnet_map: Path | None = None
+    dev: float | None = None
+    corpus: str | None = None
+    limit: int | None = None
+
+    def command(self, runs: Sequence[Path]) -> list[str]:
+        words = ["semproj", "export", *map(str, runs)]
+        for name, value in vars(self).items():
+            if value != getattr(Export, name, None):
+                words += [f"--{name.replace('_', '-')}", str(value)]
+        return words
+
+
+def export(paths: Sequence[Path], options: Export) -> dict[str, dict[str, int]]:
+    """Return the counts of each thing written."""
+    options = replace(options, format=options.format.lower(), to=Path(options.to))
+    runs = [Run.open(path) for path in paths]
+    _check(runs, options)
+    if options.format in ENGLISH_FORMATS:
+        return {str(options.to): dict(_export_english(runs, paths, options))}
+    selections = [
+        Selection(run, run.tagged_stage(options.stage), options.min_confidence) for run in runs
+    ]
+    if options.format == "raganato":
+        options = replace(options, to=Path(re.sub(r"(\.data)?\.xml$", "", str(options.to))))
+    parts = {options.to: selections}
+    if options.dev is not None:
+        halves = zip(("train", "dev"), selections[0].split(options.dev), strict=True)
+        parts = {_part_path(options, name): [half] for name, half in halves}
+    written = {}
+    for path, chosen in parts.items():
+        files.remove(card_path(path))  # never left beside an export that it does not describe
+        counts = _write(chosen, path, options)
+        write_card(path, chosen, counts, options.command(paths))
+        written[str(path)] = dict(counts)
+    return written
+
+
+def _check(runs: list[Run], options: Export) -> None:
+    known = (*CORPUS_FORMATS, *LEXICON_FORMATS, *ENGLISH_FORMATS)
+    kind = options.format
+    problems = {
+        f"Unknown format {kind!r}. Give one of {', '.join(known)}.": kind not in known,
+        "--labels is offsets, keys or babelnet, and is for --format raganato.": (
+            options.labels not in ("offsets", "keys", "babelnet")
+            or (options.labels != "offsets" and kind != "raganato")
+        ),
+        "--labels babelnet needs --babelnet-map FILE.": options.labels == "babelnet"
+        and not options.babelnet_map,
+        "--min-confidence is between 0 and 1.": not 0 <= options.min_confidence <= 1,
+        "--corpus and --limit take the place of a run, for --format text or tsv.": bool(
+            (options.corpus or options.limit) and (runs or kind not in ENGLISH_FORMATS)
+        ),
+        "--dev splits a corpus, not a lexicon or the English.": options.dev is not None
+        and kind not in CORPUS_FORMATS,
+        "Only a lexicon can be made from several runs. Give one run.": len(runs) > 1
+        and kind not in LEXICON_FORMATS,
+        "The runs are in different languages. Give those of one.": len(
+            {run.language for run in runs}
+        )
+        > 1,
+        f"{options.to}: this is a folder. Give --to a file name.": options.to.is_dir()
+        and kind not in (*_FOLDER_FORMATS, *_STEM_FORMATS),
+        f"{options.to}: --to needs a name, such as out/corpus.": not options.to.name,
+    }
+    for message, holds in problems.items():
+        if holds:
+            raise InputError(message)
+    for run in runs:
+        run.check_not_own(options.to)
+
+
+def _export_english(runs: list[Run], paths: Sequence[Path], options: Export) -> Counter[str]:
+    with_ids = options.format == "tsv"
+    if runs:
+        name = runs[0].stage("source").settings["corpus"]
+        counts = export_english(runs[0].sentences("source"), options.to, with_ids=with_ids)
+    else:
+        name = options.corpus or "semcor"
+        with open_corpus(name, options.babelnet_map) as corpus:
+            counts = export_english(corpus.sentences(options.limit), options.to, with_ids=with_ids)
+    write_card(options.to, [], counts, options.command(paths), name)
+    return counts
+
+
+def _part_path(options: Export, part: str) -> Path:
+    if options.format in (*_STEM_FORMATS, *_FOLDER_FORMATS):
+        return options.to.with_name(f"{options.to.name}.{part}")
+    return options.to.with_suffix(f".{part}{options.to.suffix}")
+
+
+def _write(selections: list[Selection], path: Path, options: Export) -> Counter[str]:
+    selection = selections[0]
+    match options.format:
+        case "raganato":
+            labels = Labels(selection.wordnet, options.babelnet_map)
+            return corpora.export_raganato(selection, path, labels, cast(LabelKind, options.labels))
+        case "nltk" | "semcor":
+            return corpora.export_semcor(selection, path, xml=options.format == "nltk")
+        case "ufsac":
+            return corpora.export_ufsac(selection, path)
+        case "conllu":
+            return corpora.export_conllu(selection, path)
+        case "jsonl":
+            return corpora.export_jsonl(selection, path)
+        case "bitext":
+            return corpora.export_bitext(selection, path)
+    return _write_lexicon(selections, path, options)
+
+
+def _write_lexicon(selections: list[Selection], path: Path, options: Export) -> Counter[str]:
+    pairs = lexicon.collect_pairs(selections, options.min_confidence)
+    widest = max(selections, key=lambda selection: selection.run.manifest.wordnet == FULL)
+    run = widest.run
+    if options.format == "lexicon":
+        # "New" is against the run's wordnet, or the language's own if it was made without one.
+        known = lexicon_of(run, widest.stage).wordnet
+        known = known or load_target_wordnet(run.language, edition=run.manifest.wordnet)
+        lexicon.write_review(pairs, widest.wordnet, known, path)
+    else:
+        (lexicon.write_omw if options.format == "omw" else lexicon.write_lmf)(
+            pairs, run.language, path
+        )
+    return Counter(pairs=len(pairs), synsets=len({pair.synset for pair in pairs}))

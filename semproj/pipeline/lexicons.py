@@ -1,0 +1,53 @@
+"""A run keeps its own copy of the wordnet and lemma table that it was made with.
+
+So `correct`, exports and cluster workers see the same words as `project` did, even after the
+user's files have changed or moved.
+"""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from semproj.pipeline.workers import loading
+from semproj.projection.lexicon import Lexicon
+from semproj.store.run import Run, read_table
+from semproj.text.languages import Language
+from semproj.text.lemmas import lemmatiser_name, read_lemma_table
+from semproj.wordnets.omw import load_target_wordnet
+from semproj.wordnets.target import Entry, TargetWordnet, WordnetSource
+
+
+class _Words(Struct):
+    entries: list[Entry]
+    lemmas: dict[str, str]
+
+
+def describe_lexicon(run: Run, wordnet: Sequence[str], lemmas: Path | None) -> dict[str, Any]:
+    """Store the words in the run, and return the settings that name them."""
+    loaded = load_target_wordnet(run.language, wordnet, run.manifest.wordnet)
+    table = read_lemma_table(lemmas, run.language) if lemmas else {}
+    return {
+        "wordnet": list(wordnet),
+        "sources": msgspec.to_builtins(loaded.sources if loaded else []),
+        "size": len(loaded),
+        "lemmas": str(lemmas) if lemmas else None,
+        "lemmatiser": lemmatiser_name(run.language),
+        "table": run.put_table("words", _Words(loaded.entries(), table)),
+    }
+
+
+def lexicon_of(run: Run, stage: str) -> Lexicon:
+    settings = run.settings(stage)["lexicon"]
+    sources = msgspec.convert(settings["sources"], tuple[WordnetSource, ...])
+    with loading:
+        return _load(run.table_file(settings["table"]), run.language, sources)
+
+
+@lru_cache(2)
+def _load(table: Path, language: Language, sources: tuple[WordnetSource, ...]) -> Lexicon:
+    words = read_table(table, _Words)
+    return Lexicon(language, TargetWordnet(words.entries, sources), words.lemmas)

@@ -1,0 +1,43 @@
+"""The `run` command: every stage in turn, and the report."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from semproj.correction import bp
+from semproj.errors import InputError
+from semproj.inference.machine import Machine
+from semproj.pipeline.correct import check_method, correct
+from semproj.pipeline.project import project
+from semproj.pipeline.translate import Job, translate
+from semproj.report.page import write_report
+from semproj.store.run import Run
+from semproj.text.lemmas import read_lemma_table
+from semproj.wordnets.omw import NONE, read_wordnet_file
+
+
+def run_all(
+    job: Job,
+    *,
+    wordnet: Sequence[str] = (),
+    lemmas: Path | None = None,
+    method: str = "both",
+    alpha: float = bp.ALPHA,
+    fill: bool = False,
+    machine: Machine | None = None,
+) -> list[Run]:
+    check_method(method, alpha)
+    own_files = [Path(name) for name in wordnet if name.lower() != NONE]
+    if lemmas and len(job.languages) > 1:
+        raise InputError("--lemmas is for one language. Run each language by itself.")
+    # Read now, so that a bad file stops the command before the long work and not after it.
+    for path in own_files:
+        read_wordnet_file(path, job.languages)
+    if lemmas:
+        read_lemma_table(lemmas, job.languages[0])
+    paths = [Path(run.name) for run in translate(job, machine, needs_omw=not wordnet)]
+    project(paths, wordnet=wordnet, lemmas=lemmas, machine=machine, publish=False)
+    runs = [correct(path, method=method, alpha=alpha, fill=fill, machine=machine) for path in paths]
+    for path in paths:
+        with Run.editing(path) as run:
+            write_report(run)
+    return runs

@@ -1,0 +1,49 @@
+"""Where a proper name stands in the translation. It stays one token."""
+
+from semproj.projection.lexicon import FUNCTION, PUNCTUATION, join_words
+from semproj.projection.placement import Place, Placer
+from semproj.records import Link
+
+_LONGEST_GAP = 2
+
+
+def name_places(placer: Placer, index: int) -> list[Place]:
+    """Its own spelling if the translation kept it, or else the longest run of linked words."""
+    sentence, words = placer.sentence, placer.words
+    links = placer.links[index]
+    spelling = sentence.english[slice(*sentence.tokens[index].span)]
+    ends = {word.end: position + 1 for position, word in enumerate(words)}
+    spans = [
+        (start, ends[word.start + len(spelling)])
+        for start, word in enumerate(words)
+        if spelling
+        and sentence.translation.startswith(spelling, word.start)
+        and word.start + len(spelling) in ends
+    ]
+    spans.sort(key=lambda span: -sum(span[0] <= link.target < span[1] for link in links))
+    spans += sorted(_linked_runs(placer, index), key=lambda span: span[0] - span[1])
+    places = []
+    for start, end in spans:
+        inside = (link for link in links if start <= link.target < end)
+        lemma = join_words(words[start:end], [word.text for word in words[start:end]])
+        places.append(Place(start, end, lemma, next(inside, Link(index, start, 1.0, 0.5))))
+    return places
+
+
+def _linked_runs(placer: Placer, index: int) -> list[tuple[int, int]]:
+    def is_filler(position: int) -> bool:
+        return placer.classes[position] == FUNCTION or placer.words[position].text in "-.&"
+
+    runs: list[tuple[int, int]] = []
+    for position in sorted(link.target for link in placer.links[index]):
+        if (
+            placer.classes[position] in (FUNCTION, PUNCTUATION)
+            or placer.owner[position].source != index
+        ):
+            continue
+        gap = range(runs[-1][1], position) if runs else None
+        if gap is not None and len(gap) <= _LONGEST_GAP and all(map(is_filler, gap)):
+            runs[-1] = (runs[-1][0], position + 1)
+        else:
+            runs.append((position, position + 1))
+    return runs

@@ -1,0 +1,148 @@
+"""Give each English sense to the words that express it, or name the reason why not."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from semproj.projection import lexicon as classes
+from semproj.projection.confidence import link_features, probability
+from semproj.projection.lexicon import Lexicon
+from semproj.projection.names import name_places
+from semproj.projection.placement import Place, Placer
+from semproj.records import OTHER, PUNCTUATION, Evidence, Sentence, Tag, Token
+
+_UNUSABLE = {"empty", "loop", "copied", "slipped"}
+
+
+def project_sentence(sentence: Sentence, lexicon: Lexicon) -> None:
+    """Set the sentence's tags, its reasons for what is left out, and its words' lemmas."""
+    placer = Placer(sentence, lexicon)
+    reasons: dict[int, str] = {}
+    options: dict[int, list[Place]] = {}
+    for index, token in enumerate(sentence.tokens):
+        if token.tagged or token.name:
+            options[index], reasons[index] = _options(placer, index, token)
+    chosen = _settle(options, sentence)
+    if lexicon.grammar.compounds:
+        for index in [
+            index for index, place in chosen.items() if _is_compound(placer, index, place)
+        ]:
+            del chosen[index]
+            reasons[index] = "part of a compound"
+    sentence.left_out = {
+        index: reason
+        for index, reason in reasons.items()
+        if index not in chosen and sentence.tokens[index].tagged
+    }
+    tags = (_tag(placer, index, place) for index, place in chosen.items())
+    sentence.tags = sorted(tags, key=lambda tag: tag.start)
+    _set_lemmas(placer)
+    sentence.near = []
+
+
+def _options(placer: Placer, index: int, token: Token) -> tuple[list[Place], str]:
+    """The token's places, and the reason to give if it ends with none."""
+    flags = placer.sentence.flags
+    if token.tagged and not token.senses:
+        return [], "dead key"
+    if "missing" in flags:
+        return [], "no translation"
+    if not _UNUSABLE.isdisjoint(flags):
+        return [], "bad translation"
+    places = name_places(placer, index) if token.name else placer.places(index)
+    if not places:
+        return [], "no word expresses it" if placer.links[index] else "no link"
+    if fault := placer.fault(places[0], token):
+        return [], fault
+    return [place for place in places if not placer.fault(place, token)], "word taken"
+
+
+def _settle(options: dict[int, list[Place]], sentence: Sentence) -> dict[int, Place]:
+    """Names go first, then attested senses, then the head of an English phrase, then stronger
+    links. A loser tries its next place."""
+
+    def precedence(index: int, place: Place) -> tuple[bool, ...]:
+        after = options.get(index + 1)
+        modifies = bool(after and after[0].start == place.start and tokens[index + 1].pos == "NOUN")
+        return not tokens[index].name, not place.attested, modifies
+
+    tokens = sentence.tokens
+    chosen: dict[int, Place] = {}
+    taken: set[int] = set()
+    for rank in range(max(map(len, options.values()), default=0)):
+        waiting = [i for i, places in options.items() if i not in chosen and rank < len(places)]
+        waiting.sort(key=lambda i: (precedence(i, options[i][rank]), -options[i][rank].strength))
+        for index in waiting:
+            place = options[index][rank]
+            if taken.isdisjoint(span := range(place.start, place.end)):
+                chosen[index] = place
+                taken.update(span)
+    return chosen
+
+
+def _sharers(placer: Placer, index: int, place: Place) -> list[Token]:
+    """Content words beside the token that are linked to its word and to no other."""
+    tokens = placer.sentence.tokens
+    return [
+        tokens[other]
+        for other in (index - 1, index + 1)
+        if 0 <= other < len(tokens)
+        and tokens[other].pos not in (OTHER, PUNCTUATION)
+        and (links := placer.links[other])
+        and all(place.start <= link.target < place.end for link in links)
+    ]
+
+
+def _is_compound(placer: Placer, index: int, place: Place) -> bool:
+    """`Wahlgesetz` means neither "election" nor "law"."""
+    token = placer.sentence.tokens[index]
+    if token.name or place.attested:
+        return False
+    return any("NOUN" in (token.pos, other.pos) for other in _sharers(placer, index, place))
+
+
+def _tag(placer: Placer, index: int, place: Place) -> Tag:
+    token = placer.sentence.tokens[index]
+    partial = place.partial or (not place.attested and bool(_sharers(placer, index, place)))
+    evidence = Evidence(place.link.similarity, place.link.certainty, place.attested, partial)
+    return Tag(
+        id=f"{placer.sentence.id}.t{index:03}",
+        origin="projected",
+        source=index,
+        senses=token.senses,
+        start=place.start,
+        end=place.end,
+        lemma=place.lemma,
+        evidence=evidence,
+        confidence=probability("projected", link_features(evidence)),
+        name=token.name,
+    )
+
+
+def _set_lemmas(placer: Placer) -> None:
+    """An untagged word takes the part of speech of the English word it is linked to."""
+    sentence = placer.sentence
+    single = {tag.start: tag for tag in sentence.tags if tag.end == tag.start + 1}
+    for position, (word, kind) in enumerate(zip(sentence.words, placer.classes, strict=True)):
+        owner, tag = placer.owner.get(position), single.get(position)
+        if tag and tag.source is not None:
+            word.pos, word.lemma = sentence.tokens[tag.source].pos, tag.lemma
+            continue
+        if kind == classes.PUNCTUATION:
+            word.pos = PUNCTUATION
+        elif kind in classes.AUXILIARY:
+            word.pos = "VERB"
+        elif owner and kind != classes.FUNCTION:
+            word.pos = sentence.tokens[owner.source].pos.replace(PUNCTUATION, OTHER)
+        word.lemma = placer.lexicon.lemma(word, word.pos)
+
+
+def account(sentences: Iterable[Sentence]) -> Counter[str]:
+    """Where the source tags went. `senses`, `names` and each `left out` add up to all of them."""
+    counts: Counter[str] = Counter(senses=0, names=0, attested=0)
+    for sentence in sentences:
+        counts.update(f"left out: {reason}" for reason in sentence.left_out.values())
+        for tag in sentence.tags:
+            if tag.senses:
+                counts["names" if tag.name else "senses"] += 1
+                counts["attested"] += tag.evidence.attested
+    return counts

@@ -1,0 +1,28 @@
+"""The tests and intervals that scores are reported with."""
+
+from dataclasses import dataclass
+
+from scipy import stats
+
+
+@dataclass
+class Comparison:
+    only_first: int
+    only_second: int
+    p_value: float
+    """McNemar's exact test, two-sided."""
+
+
+def percent(part: float, whole: float) -> float:
+    return round(100 * part / whole, 2) if whole else 0.0
+
+
+def mcnemar(only_first: int, only_second: int) -> Comparison:
+    differing = only_first + only_second
+    p_value = stats.binomtest(only_first, differing).pvalue if differing else 1.0
+    return Comparison(only_first, only_second, float(p_value))
+
+
+def wilson_interval(right: int, total: int) -> tuple[float, float]:
+    low, high = stats.binomtest(right, total).proportion_ci(method="wilson")
+    return percent(float(low), 1), percent(float(high), 1)

@@ -1,0 +1,1 @@
+"""Sense taggers that learn from a tagged corpus."""

@@ -1,0 +1,97 @@
+"""The Naive Bayes tagger of Nasiruddin et al., with the features of NUS-PT (Chan et al.)."""
+
+import math
+import random
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from functools import lru_cache
+
+from semproj.records import LETTER_OF_POS, Sentence
+from semproj.tagging.parts_of_speech import PosTagger
+from semproj.tagging.problems import Problem, WordKey, word_key
+
+COLLOCATIONS = (
+    (-3, -1), (-2, -2), (-2, -1), (-1, -1), (-1, 1), (1, 1), (-1, 2), (-2, 1), (1, 2), (2, 2), (1, 3),
+)  # fmt: skip
+POS_WINDOW = range(-3, 4)
+MOST_EXAMPLES = 10_000
+SMOOTHING = 8.0
+"""Each sense's features are pulled towards the word's own by this many imagined examples."""
+
+_Example = tuple[Sentence, int]
+
+
+class NaiveBayes:
+    """One model for each word, trained when that word is first asked about."""
+
+    def __init__(self, sentences: Sequence[Sentence]) -> None:
+        self._pos = PosTagger(sentences)
+        self._examples: dict[WordKey, dict[str, list[_Example]]] = {}
+        for sentence in sentences:
+            for position, token in enumerate(sentence.tokens):
+                for sense in token.meanings:
+                    by_sense = self._examples.setdefault(word_key(token), defaultdict(list))
+                    by_sense[sense.synset].append((sentence, position))
+        self._model = lru_cache(4096)(self._train)
+
+    def counts(self, word: WordKey) -> Counter[str]:
+        return Counter(
+            {synset: len(found) for synset, found in self._examples.get(word, {}).items()}
+        )
+
+    def most_frequent(self, problem: Problem) -> str | None:
+        return max(problem.candidates, key=self.counts(problem.word).__getitem__, default=None)
+
+    def best(self, problem: Problem) -> str | None:
+        """Backs off to the first candidate where the corpus has none of them for this word."""
+        scores = self.log_scores(problem) if len(problem.candidates) > 1 else {}
+        return max(scores, key=scores.__getitem__, default=next(iter(problem.candidates), None))
+
+    def log_scores(self, problem: Problem) -> dict[str, float]:
+        """For each candidate that the word has in the corpus, up to a constant."""
+        by_sense, overall, total = self._model(problem.word)
+        known = [f for f in self.features(problem.sentence, problem.position) if f in overall]
+        scores = {}
+        for synset in problem.candidates:
+            if synset in by_sense:
+                size, counts = by_sense[synset]
+                scores[synset] = math.log(size) + sum(
+                    math.log((counts[f] + SMOOTHING * overall[f] / total) / (size + SMOOTHING))
+                    for f in known
+                )
+        return scores
+
+    def features(self, sentence: Sentence, position: int) -> list[str]:
+        tokens = sentence.tokens
+        window = {
+            offset: tokens[position + offset].text.lower()
+            if 0 <= position + offset < len(tokens)
+            else ""
+            for offset in POS_WINDOW
+        }
+        tags = {offset: self._pos.tag(word) if word else "" for offset, word in window.items()}
+        context = {
+            word_key(token)[0]
+            for index, token in enumerate(tokens)
+            if index != position and self._pos.tag(token.text.lower()) in LETTER_OF_POS
+        }
+        return [
+            *(
+                f"c{a},{b} " + " ".join(window[i] for i in range(a, b + 1) if i)
+                for a, b in COLLOCATIONS
+            ),
+            *(f"t{offset} {tag}" for offset, tag in tags.items()),
+            *(f"w {lemma}" for lemma in sorted(context)),
+        ]
+
+    def _train(
+        self, word: WordKey
+    ) -> tuple[dict[str, tuple[int, Counter[str]]], Counter[str], int]:
+        by_sense = {}
+        overall: Counter[str] = Counter()
+        for synset, examples in self._examples.get(word, {}).items():
+            chosen = random.Random(0).sample(examples, min(len(examples), MOST_EXAMPLES))
+            counts = Counter(feature for example in chosen for feature in self.features(*example))
+            by_sense[synset] = (len(chosen), counts)
+            overall.update(counts)
+        return by_sense, overall, sum(size for size, _ in by_sense.values())

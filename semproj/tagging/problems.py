@@ -1,0 +1,29 @@
+"""What a tagger is asked: a word in its sentence, and the synsets to choose among."""
+
+from typing import NamedTuple
+
+from semproj.records import Sentence, Token
+from semproj.text.normal import lookup_key
+
+WordKey = tuple[str, str]
+"""Lemma and part of speech."""
+
+
+def word_key(token: Token) -> WordKey:
+    return lookup_key(token.lemma or token.text), token.pos
+
+
+class Problem(NamedTuple):
+    id: str
+    sentence: Sentence
+    position: int
+    candidates: list[str]
+    """In the order in which a tagger with nothing to go on should take them."""
+
+    @property
+    def token(self) -> Token:
+        return self.sentence.tokens[self.position]
+
+    @property
+    def word(self) -> WordKey:
+        return word_key(self.token)
