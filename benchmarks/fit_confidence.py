@@ -9,11 +9,10 @@ from collections import defaultdict
 from pathlib import Path
 
 import msgspec
-from data import HELD_OUT, TUNING, YEAR_OF, gold_pair
 from sklearn.linear_model import LogisticRegression
 
+from data import HELD_OUT, TUNING, YEAR_OF, gold_pair
 from semproj.correction.features import keep_features, move_features
-from semproj.correction.fill import single_sense_gaps
 from semproj.evaluation import projection
 from semproj.inference.machine import Machine
 from semproj.projection import confidence
@@ -46,9 +45,6 @@ def examples(bitext, wordnet_choice, documents):
             yield "kept", keep_features(tag, context), right
             for synset in set(judge.proposals(tag, opinions[tag.id]).values()):
                 yield "moved", move_features(tag, synset, context), synset in gold
-        for gap in single_sense_gaps(sentence, context):
-            if gap.position in instance.words:
-                yield "filled", gap.features, gap.synset in gold
 
 
 def fit(bitexts):

@@ -1,6 +1,7 @@
 """The `semproj` command. Heavy imports wait until a command runs, so that `--help` is quick."""
 
 import errno
+import gc
 import os
 import signal
 import sys
@@ -92,6 +93,7 @@ def run_command(arguments: list[str]) -> int:
 
 def main() -> NoReturn:
     os.environ.setdefault("HF_HUB_VERBOSITY", "error")
+    gc.set_threshold(200_000, 30, 100)  # shards are many small objects and few cycles
     status = run_command(sys.argv[1:])
     if status == 128 + signal.SIGINT:
         print("\nStopped. The same command goes on from here.", file=sys.stderr, flush=True)

@@ -10,7 +10,7 @@ from semproj.records import POS_OF_LETTER, Sentence, Tag
 from semproj.text.normal import lookup_key
 from semproj.wordnets.target import TargetWordnet
 
-_PRIOR_PAIRS = 10
+_PRIOR_PAIRS = 5
 
 
 class Table(Struct):
@@ -21,7 +21,8 @@ class Table(Struct):
     lemmas: dict[str, dict[str, int]] = {}
     """`senses`, by synset."""
     completeness: dict[str, float] = {}
-    """By part of speech. Set by `measure_completeness` once all is counted."""
+    """By part of speech, like the next. `measure_wordnet` sets both once all is counted."""
+    single_sense_agreement: dict[str, float] = {}
 
     def add(self, other: "Table") -> None:
         for name in ("senses", "translations", "lemmas"):
@@ -31,22 +32,30 @@ class Table(Struct):
                 for column, count in counts.items():
                     row[column] = row.get(column, 0) + count
 
-    def measure_completeness(self, wordnet: TargetWordnet) -> None:
-        """The share that the wordnet attests of the pairs that only one document has.
+    def measure_wordnet(self, wordnet: TargetWordnet) -> None:
+        """How far the wordnet can be trusted, judged on this run's own tags.
 
-        Those are the pairs on which the wordnet's silence is all there is to go by. The share is
-        pulled towards nothing where few are seen.
+        Completeness is the share that it attests of the pairs that only one document has: there
+        its silence is all there is to go by. Agreement is how often a word to which it gives a
+        single sense was projected with that sense.
         """
-        pairs = Counter(
-            (synset[-1], synset in wordnet.synsets(lemma))
-            for lemma, synsets in self.senses.items()
-            for synset, documents in synsets.items()
-            if documents == 1
-        )
-        self.completeness = {
-            pos: round(pairs[pos, True] / (pairs[pos, True] + pairs[pos, False] + _PRIOR_PAIRS), 4)
-            for pos in POS_OF_LETTER
-        }
+        rare: Counter[tuple[str, bool]] = Counter()
+        single: Counter[tuple[str, bool]] = Counter()
+        for lemma, synsets in self.senses.items():
+            listed = wordnet.synsets(lemma)
+            for synset, documents in synsets.items():
+                rare[synset[-1], synset in listed] += documents == 1
+                if len(listed) == 1 and wordnet.has_word(lemma, synset[-1]):
+                    single[synset[-1], synset in listed] += documents
+        self.completeness, self.single_sense_agreement = _shares(rare), _shares(single)
+
+
+def _shares(counts: Counter[tuple[str, bool]]) -> dict[str, float]:
+    """Pulled towards nothing where few are seen."""
+    return {
+        pos: round(counts[pos, True] / (counts[pos, True] + counts[pos, False] + _PRIOR_PAIRS), 3)
+        for pos in POS_OF_LETTER
+    }
 
 
 def by_document(sentences: Iterable[Sentence]) -> Iterator[list[Sentence]]:
@@ -82,6 +91,7 @@ class OtherDocuments:
         self._table = table
         self._own = own
         self.completeness = table.completeness
+        self.single_sense_agreement = table.single_sense_agreement
 
     def senses(self, lemma: str) -> dict[str, int]:
         return self._without("senses", lookup_key(lemma))

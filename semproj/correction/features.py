@@ -1,4 +1,4 @@
-"""The evidence on a tag, a move or a filled-in sense, as numbers for the fitted models."""
+"""The evidence on a tag or a move, as numbers for the fitted models."""
 
 import math
 from typing import NamedTuple
@@ -13,6 +13,9 @@ from semproj.wordnets.princeton import WordNet
 CORPUS_DOCUMENTS = 2
 """This many other documents attest a pair as well as a wordnet does, if it is no stray."""
 _CORPUS_SHARE = 0.02
+_ALIKE = 0.88
+_SAME_MEANING = 0.52
+"""Above this similarity, an unusual translation is a free one and not a wrong link."""
 
 
 class Context(NamedTuple):
@@ -35,8 +38,8 @@ def keep_features(tag: Tag, context: Context) -> dict[str, float]:
         tag
     )  # 60, Iowa
     silent = not (tag.evidence.attested or by_corpus or is_verbatim)
-    # The fuller the wordnet, the more its silence says.
-    silence = silent * others.completeness[synset[-1]] ** 4
+    # The fuller the wordnet, the more its silence says, except of two words that are all but one.
+    silence = silent * others.completeness[synset[-1]] ** 4 * (tag.evidence.similarity < _ALIKE)
     listed = wordnet.synsets(tag.lemma)
     return link_features(tag.evidence) | {
         "attested": not silent,
@@ -46,7 +49,7 @@ def keep_features(tag: Tag, context: Context) -> dict[str, float]:
         "other part of speech": silent
         and bool(listed)
         and not wordnet.has_word(tag.lemma, synset[-1]),
-        "stray": silent * _strayness(tag, others),
+        "stray": silent * _strayness(tag, others) * (tag.evidence.similarity < _SAME_MEANING),
     }
 
 
@@ -70,7 +73,3 @@ def move_features(tag: Tag, synset: str, context: Context) -> dict[str, float]:
         "related": synset in english.related(old),
         "seen elsewhere": lookup_key(tag.lemma) in context.others.lemmas(synset),
     }
-
-
-def fill_features(synset: str, context: Context) -> dict[str, float]:
-    return {"completeness": context.others.completeness[synset[-1]]}

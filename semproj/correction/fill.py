@@ -1,20 +1,11 @@
 """Give senses to words that projection left without one."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
-
-from semproj.correction.features import Context, fill_features
-from semproj.projection.confidence import probability
+from semproj.correction.features import Context
 from semproj.projection.lexicon import CONTENT, Lexicon
-from semproj.records import DAMAGE, LETTER_OF_POS, Evidence, Sense, Sentence, Tag
+from semproj.records import DAMAGE, LETTER_OF_POS, PUNCTUATION, Evidence, Sense, Sentence, Tag
+from semproj.wordnets.princeton import INSTANCE_OF
 
-AS_PRECISE_AS_PROJECTION = 0.85
-
-
-class Gap(NamedTuple):
-    position: int
-    synset: str
-    features: dict[str, float]
+AS_PRECISE_AS_PROJECTION = 0.7
 
 
 def untagged_positions(sentence: Sentence, lexicon: Lexicon) -> list[int]:
@@ -40,28 +31,31 @@ def untagged_positions(sentence: Sentence, lexicon: Lexicon) -> list[int]:
     ]
 
 
-def single_sense_gaps(sentence: Sentence, context: Context) -> Iterator[Gap]:
-    """Untagged words that have one sense in the wordnet, and no other in the run."""
+def fill_single_senses(sentence: Sentence, context: Context) -> None:
+    """Tag words that have one sense in the wordnet, if this run shows that to be safe."""
     for position in untagged_positions(sentence, context.lexicon):
         word = sentence.words[position]
         synsets = context.lexicon.wordnet.synsets(word.lemma)
         if len(synsets) != 1:
             continue
         (synset,) = synsets
+        # "oh" is not Ohio, and a Magnum is no wine bottle.
+        is_name = bool(context.english.related(synset, INSTANCE_OF))
+        is_capital = (
+            position > 0
+            and word.text[0].isupper()
+            and sentence.words[position - 1].pos != PUNCTUATION
+        )
+        if is_name != is_capital and (is_name or not context.lexicon.grammar.capital_nouns):
+            continue
+        agreement = context.others.single_sense_agreement[synset[-1]]
         seen = context.others.senses(word.lemma)
-        if LETTER_OF_POS.get(word.pos, "n") == synset[-1] and seen.get(synset, 0) >= 0.8 * sum(
-            seen.values()
+        confidence = round((seen.get(synset, 0) + agreement) / (sum(seen.values()) + 1), 3)
+        if (
+            LETTER_OF_POS.get(word.pos, "n") == synset[-1]
+            and confidence >= AS_PRECISE_AS_PROJECTION
         ):
-            yield Gap(position, synset, fill_features(synset, context))
-
-
-def fill_single_senses(sentence: Sentence, context: Context) -> None:
-    for gap in list(single_sense_gaps(sentence, context)):
-        confidence = probability("filled", gap.features)
-        if confidence >= AS_PRECISE_AS_PROJECTION:
-            add_filled(
-                sentence, gap.position, context.english.sense_in(gap.synset), confidence, True
-            )
+            add_filled(sentence, position, context.english.sense_in(synset), confidence, True)
 
 
 def add_filled(

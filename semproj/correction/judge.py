@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from semproj.correction import bp, mwn
 from semproj.correction.evidence import (
     OtherDocuments,
@@ -23,6 +25,10 @@ from semproj.wordnets.princeton import WordNet
 STEPS = ("filters", "mwn", "bp", "fill-in")
 METHODS = ("both", "mwn", "bp")
 EVEN_ODDS = 0.5
+_STRAY = 0.35
+_COMPLETENESS, _BAR = (0.4, 0.53), (0.35, 0.75)
+"""With a thin wordnet the bar is where a rejection starts to raise F1; with a full one, precision
+comes first."""
 
 
 @dataclass
@@ -107,14 +113,17 @@ class Judge:
             if self.method != "both" or chance > max(tag.confidence, EVEN_ODDS):
                 tag.confidence = chance
                 return Verdict("moved", rule, [self.english.sense_in(synset, english_lemma(tag))])
-        if "filters" in rules and tag.confidence < EVEN_ODDS and not features["attested"]:
-            return Verdict("rejected", _reason(tag, features))
-        return Verdict("kept")
+        if "filters" not in rules or features["attested"]:
+            return Verdict("kept")
+        if features["stray"] > _STRAY:
+            return Verdict("rejected", "stray link")
+        if tag.confidence >= _bar(tag, context):
+            return Verdict("kept")
+        is_other_pos = features["other part of speech"]
+        return Verdict("rejected", "other part of speech" if is_other_pos else "unattested sense")
 
 
-def _reason(tag: Tag, features: Mapping[str, float]) -> str:
-    if features["other part of speech"]:
-        return "other part of speech"
-    if tag.evidence.certainty < 0.3 or features["stray"] > 0.5:
-        return "doubtful link"
-    return "unattested sense"
+def _bar(tag: Tag, context: Context) -> float:
+    """The confidence that an unattested tag needs: the fuller the wordnet, the more."""
+    completeness = context.others.completeness[tag.senses[0].synset[-1]]
+    return float(np.interp(completeness, _COMPLETENESS, _BAR))

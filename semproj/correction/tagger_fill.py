@@ -29,8 +29,8 @@ class TaggerFill:
         """The confidence is the sense's smoothed share of the word's tags, and is not calibrated."""
         counts = self._tagger.counts(problem.word)
         if counts:
-            synset = self._tagger.best(problem._replace(candidates=sorted(counts)))
-            assert synset
+            scores = self._tagger.log_scores(problem._replace(candidates=sorted(counts)))
+            synset = max(scores, key=scores.__getitem__)
             share = round(counts[synset] / (counts.total() + 2), 3)
             attested = self._lexicon.wordnet.attests(problem.token.lemma, [synset])
             add_filled(sentence, position, self._english.sense_in(synset), share, attested)

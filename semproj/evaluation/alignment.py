@@ -5,7 +5,6 @@ from pathlib import Path
 
 from semproj.alignment.aligner import align_pairs
 from semproj.errors import InputError
-from semproj.significance import percent
 from semproj.formats.bitext import (
     GoldLinks,
     Pair,
@@ -18,6 +17,7 @@ from semproj.inference.catalogue import ENCODER
 from semproj.inference.encoder import load_encoder
 from semproj.inference.machine import Machine
 from semproj.progress import bar
+from semproj.significance import percent
 
 
 @dataclass

@@ -14,8 +14,8 @@ from semproj.formats.identifiers import checked_id
 from semproj.formats.pos import coarse_pos
 from semproj.records import OTHER, PUNCTUATION, Document, Sentence, Token
 from semproj.text.languages import Language, find_language
-from semproj.text.tokenise import SEGMENTERS
 from semproj.text.normal import clean, is_punctuation, lookup_key
+from semproj.text.tokenise import SEGMENTERS
 from semproj.wordnets.labels import Labels, kind_of
 
 Inventory = dict[tuple[str, str], list[str]]

@@ -51,7 +51,6 @@ def convert_translator(source: Path, target: Path, name: str) -> None:
             _copy(source, target, ("model.bin", "config.json", "*vocabulary.*"))
         else:
             transformers = quiet_transformers()
-            from ctranslate2.converters import TransformersConverter
             from safetensors import SafetensorError
 
             advance(1)
@@ -59,7 +58,7 @@ def convert_translator(source: Path, target: Path, name: str) -> None:
                 config = transformers.AutoConfig.from_pretrained(source, trust_remote_code=False)
                 if config.model_type not in ("marian", "m2m_100", "t5"):
                     raise ValueError(f"its type is {config.model_type}")
-                TransformersConverter(str(source)).convert(str(target), quantization="int8")
+                _translator_converter(source).convert(str(target), quantization="int8")
             except (ValueError, OSError, RuntimeError, SafetensorError) as error:
                 if getattr(error, "errno", None):
                     raise
@@ -69,6 +68,22 @@ def convert_translator(source: Path, target: Path, name: str) -> None:
                 ) from None
             advance(1)
         _copy(source, target, TOKENISER_FILES)
+
+
+def _translator_converter(source: Path) -> Any:
+    from ctranslate2.converters import TransformersConverter
+
+    converter = TransformersConverter(str(source))
+    load = converter.load_tokenizer
+
+    def with_language_tokens(*arguments: Any, **options: Any) -> Any:
+        """M2M-100's tokeniser may keep these outside the vocabulary that the converter reads."""
+        tokeniser = load(*arguments, **options)
+        tokeniser.add_tokens(list(getattr(tokeniser, "lang_token_to_id", ())), special_tokens=True)
+        return tokeniser
+
+    converter.load_tokenizer = with_language_tokens
+    return converter
 
 
 def convert_encoder(source: Path, target: Path, name: str, layers: int) -> None:

@@ -90,7 +90,7 @@ def _tables(run: Run, machine: Machine) -> tuple[str, str]:
     table = Table()
     for part in map_shards(partial(_count_shard, run), run.shards, sizes, machine, "Counting"):
         table.add(part)
-    table.measure_completeness(lexicon_of(run, "corrected").wordnet)
+    table.measure_wordnet(lexicon_of(run, "corrected").wordnet)
     evidence = run.put_table("evidence", table)
     del table
     weights: bp.Weights = Counter()

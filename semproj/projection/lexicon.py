@@ -1,5 +1,6 @@
 """What is known of the target language's words: their lemmas, classes and synsets."""
 
+import itertools
 from collections.abc import Collection, Sequence
 from functools import lru_cache
 
@@ -102,5 +103,5 @@ class Lexicon:
 
 def join_words(words: Sequence[Word], parts: Sequence[str]) -> str:
     """Underscores stand where the translation has spaces."""
-    gaps = ["", *("_" * (b.start > a.end) for a, b in zip(words, words[1:], strict=False))]
+    gaps = ["", *("_" * (b.start > a.end) for a, b in itertools.pairwise(words))]
     return "".join(gap + part for gap, part in zip(gaps, parts, strict=True)).replace(" ", "_")

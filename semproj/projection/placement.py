@@ -88,7 +88,9 @@ class Placer:
     def _single(self, link: Link, token: Token, synsets: list[str]) -> Place:
         lemma = self.lexicon.lemma(self.words[link.target], token.pos, synsets)
         if token.pos == "VERB":
-            lemma = self._with_particle(link.target, lemma)
+            lemma = self._with_reflexive(
+                link.target, self._with_particle(link.target, lemma), synsets
+            )
         attested = self.lexicon.wordnet.attests(lemma, synsets)
         return Place(link.target, link.target + 1, lemma, link, attested)
 
@@ -235,6 +237,15 @@ class Placer:
         ):
             return place
         return place._replace(start=before, lemma=self.lexicon.phrase_lemma(words, "ADV"))
+
+    def _with_reflexive(self, position: int, lemma: str, synsets: list[str]) -> str:
+        """`s'est déroulée` has the lemma `se_dérouler`, where the wordnet says so."""
+        pronouns = self.lexicon.grammar.reflexive
+        before = (lookup_key(word.text) for word in self.words[max(position - 3, 0) : position])
+        if pronouns.isdisjoint(before):
+            return lemma
+        joined = (pronoun + "_" * pronoun.isalpha() + lemma for pronoun in sorted(pronouns))
+        return next((own for own in joined if self.lexicon.wordnet.attests(own, synsets)), lemma)
 
     def _with_particle(self, position: int, lemma: str) -> str:
         """`fängt … an` has the lemma `anfangen`. The particle ends the clause."""

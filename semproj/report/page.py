@@ -99,10 +99,10 @@ class _Browser:
                 "size": self.size,
                 "chunk": _CHUNK,
                 "folding": {str(letter): other or "" for letter, other in KEY_FOLDING.items()},
-                "terms": {term: _gaps(numbers) for term, numbers in self._terms.items()},
+                "terms": {term: _gaps(numbers) for term, numbers in sorted(self._terms.items())},
                 "filters": {name: _gaps(numbers) for name, numbers in self._filters.items()},
                 "senses": senses,
-                "glosses": {synset: wordnet[synset].gloss for synset in self._synsets},
+                "glosses": {synset: wordnet[synset].gloss for synset in sorted(self._synsets)},
             }
         )
 
@@ -112,6 +112,4 @@ def _gaps(numbers: Sequence[int]) -> str:
 
 
 def _packed(value: object) -> str:
-    return base64.b64encode(
-        zlib.compress(msgspec.json.encode(value, order="deterministic"))
-    ).decode()
+    return base64.b64encode(zlib.compress(msgspec.json.encode(value))).decode()

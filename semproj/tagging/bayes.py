@@ -15,7 +15,7 @@ COLLOCATIONS = (
 )  # fmt: skip
 POS_WINDOW = range(-3, 4)
 MOST_EXAMPLES = 10_000
-SMOOTHING = 8.0
+SMOOTHING = 30.0
 """Each sense's features are pulled towards the word's own by this many imagined examples."""
 
 _Example = tuple[Sentence, int]
@@ -38,14 +38,6 @@ class NaiveBayes:
         return Counter(
             {synset: len(found) for synset, found in self._examples.get(word, {}).items()}
         )
-
-    def most_frequent(self, problem: Problem) -> str | None:
-        return max(problem.candidates, key=self.counts(problem.word).__getitem__, default=None)
-
-    def best(self, problem: Problem) -> str | None:
-        """Backs off to the first candidate where the corpus has none of them for this word."""
-        scores = self.log_scores(problem) if len(problem.candidates) > 1 else {}
-        return max(scores, key=scores.__getitem__, default=next(iter(problem.candidates), None))
 
     def log_scores(self, problem: Problem) -> dict[str, float]:
         """For each candidate that the word has in the corpus, up to a constant."""

@@ -7,7 +7,7 @@ from importlib.resources import files
 from typing import Any
 
 from semproj.text.languages import Language
-from semproj.text.normal import lookup_key, normalise
+from semproj.text.normal import normalise
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,8 @@ class Grammar:
     infinitive: frozenset[str] = frozenset()
     plural: frozenset[str] = frozenset()
     feminine: frozenset[str] = frozenset()
+    verb_forms: frozenset[str] = frozenset()
+    reflexive: frozenset[str] = frozenset()
     letters: frozenset[str] = frozenset()
     compounds: bool = False
     capital_nouns: bool = False
@@ -40,9 +42,7 @@ def _tables() -> dict[str, dict[str, Any]]:
 def grammar_of(language: Language) -> Grammar:
     table = _tables().get(language.among(_tables()) or "", {})
     fields: dict[str, Any] = {
-        name: frozenset(lookup_key(normalise(word, language)) for word in value.split())
-        if isinstance(value, str)
-        else value
+        name: frozenset(normalise(value, language).split()) if isinstance(value, str) else value
         for name, value in table.items()
     }
     return Grammar(**fields)

@@ -81,7 +81,9 @@ class Lemmatiser:
                 singular[-1] in self.grammar.feminine and self._look_up(singular[:-1]) == lemma
             )
             return [singular[:-1] if is_feminine else singular, form, lemma]
-        return list(dict.fromkeys([lemma, form, singular, *self._verbs(form, pos)]))
+        is_misread = pos == "VERB" and not lemma.endswith(tuple(self.grammar.infinitive))
+        verbs = self._infinitives(form) if is_misread else []
+        return list(dict.fromkeys([*verbs, lemma, form, singular]))
 
     def _look_up(self, form: str) -> str:
         assert self._code
@@ -98,12 +100,14 @@ class Lemmatiser:
             and (not form.startswith(lemma))
         )
 
-    def _verbs(self, form: str, pos: str) -> list[str]:
-        """Infinitives that a form may belong to: the dictionary reads `porte` as a noun."""
-        if pos != "VERB" or self._look_up(form).endswith(tuple(self.grammar.infinitive)):
-            return []
-        stems = [form[:-cut] for cut in range(1, 5) if len(form) - cut >= 2]
-        guesses = (stem + end for stem in stems for end in sorted(self.grammar.infinitive))
+    def _infinitives(self, form: str) -> list[str]:
+        """Those that a form may belong to: the dictionary reads `porte` as a noun."""
+        rules = sorted(
+            (rule.split(":") for rule in self.grammar.verb_forms), key=lambda r: (-len(r[0]), r)
+        )
+        guesses = (
+            form.removesuffix(ending) + new for ending, new in rules if form.endswith(ending)
+        )
         return [guess for guess in guesses if in_dictionary(guess, self.language)]
 
 

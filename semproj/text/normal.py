@@ -1,6 +1,7 @@
 """One spelling for the text and the wordnet, so that the two can be compared."""
 
 import unicodedata
+from functools import lru_cache
 
 import regex
 
@@ -11,7 +12,17 @@ _SPACE = regex.compile(r"[\s\x1c-\x1f]+")
 _ROMANIAN_COMMAS = str.maketrans("şţŞŢ", "șțȘȚ")
 _ARABIC_VOWELS = [*range(0x64B, 0x653), 0x640, 0x670]
 KEY_FOLDING = str.maketrans(
-    {"’": "'", " ": "_", "ي": "ی", "ك": "ک", "\u200c": None, "\u200d": None}
+    {
+        "’": "'",
+        " ": "_",
+        "œ": "oe",
+        "ş": "ș",
+        "ţ": "ț",
+        "ي": "ی",
+        "ك": "ک",
+        "\u200c": None,
+        "\u200d": None,
+    }
     | dict.fromkeys(map(chr, _ARABIC_VOWELS))
 )
 
@@ -29,6 +40,7 @@ def normalise(text: str, language: Language) -> str:
     return text.translate(_ROMANIAN_COMMAS) if language.code == "ro" else text
 
 
+@lru_cache(2**17)
 def lookup_key(lemma: str) -> str:
     """The form in which a normalised lemma is looked up and counted."""
     return lemma.lower().translate(KEY_FOLDING)

@@ -1,6 +1,7 @@
 """Split a translation into words, in any script."""
 
 import importlib.util
+import itertools
 from collections.abc import Callable, Iterable
 from functools import cache
 
@@ -67,7 +68,7 @@ def tokenise(text: str, language: Language) -> list[Word]:
     grammar = grammar_of(language)
     ordered = sorted(cuts)
     words = []
-    for left, right in zip(ordered, ordered[1:], strict=False):
+    for left, right in itertools.pairwise(ordered):
         for match in regex.finditer(r"\S+", plain[left:right]):
             start = left + match.start()
             for part in _split_clitics(match[0], grammar):

@@ -26,10 +26,7 @@ def read_translations(
     with require_file(path).open("rb") as file:
         is_xml = re.match(rb"\W*<(\?xml|corpus[\s>]|!DOCTYPE)", file.read(200))
     rows = _from_xml(path, language) if is_xml else _from_table(path, ids, english, language)
-    if rows is None:
-        numbered = _from_lines(path, english)
-    else:
-        numbered = _by_id(path, rows, ids, limited)
+    numbered = _from_lines(path, english) if rows is None else _by_id(path, rows, ids, limited)
     for place, text in numbered:
         limits.check_sentence(text or "", f"{path}, {place}")
     texts = [normalise(text or "", language) or None for _, text in numbered]

@@ -1,5 +1,6 @@
 """Cut text where a model can translate the parts apart."""
 
+import itertools
 import re
 from collections.abc import Callable
 
@@ -13,7 +14,7 @@ _BREAKS = [
 def split_sentences(text: str) -> list[str]:
     """Models tend to drop a second sentence."""
     cuts = [0, *(match.end() for match in _SENTENCE_END.finditer(text)), len(text)]
-    return [text[start:end].strip() for start, end in zip(cuts, cuts[1:], strict=False)]
+    return [text[start:end].strip() for start, end in itertools.pairwise(cuts)]
 
 
 def halve(text: str, *, anywhere: bool = False) -> list[str]:

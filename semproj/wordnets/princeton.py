@@ -1,7 +1,7 @@
 """Princeton WordNet 3.0, read straight from its database files: NLTK's reader is far slower."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
 from typing import NamedTuple
@@ -14,6 +14,7 @@ _LETTER_OF_TYPE = {"1": "n", "2": "v", "3": "a", "4": "r", "5": "a"}
 _DATA_FILES = {"n": "data.noun", "v": "data.verb", "a": "data.adj", "r": "data.adv"}
 _POSITION_MARK = re.compile(r"\((?:a|p|ip)\)")
 HYPERNYMS = frozenset({"@", "@i"})
+INSTANCE_OF = frozenset({"@i"})
 FULL, SAMPLE = "wordnet-3.0", "sample"
 
 
@@ -60,7 +61,7 @@ class WordNet:
 
     def frequency(self, synset: str) -> int:
         """How often the synset is tagged in Princeton's concordances."""
-        return sum(self._senses[key][2] for key in self._keys.get(synset, ()))
+        return self._frequencies.get(synset, 0)
 
     def synsets(self, lemma: str) -> list[str]:
         """The synsets of an English lemma, first senses first."""
@@ -104,6 +105,14 @@ class WordNet:
         for key, (synset, _, _) in self._senses.items():
             keys[synset].append(key)
         return dict(keys)
+
+    @cached_property
+    def _frequencies(self) -> Counter[str]:
+        counts: Counter[str] = Counter()
+        for synset, _, count in self._senses.values():
+            if count:
+                counts[synset] += count
+        return counts
 
     @cached_property
     def _by_lemma(self) -> dict[str, list[str]]:

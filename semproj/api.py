@@ -1,0 +1,28 @@
+"""Everything that the commands do, as typed functions. `docs/python.md` has examples."""
+
+from semproj.errors import InputError, ResourceError, RunError, SemprojError
+from semproj.evaluation.alignment import evaluate_alignment
+from semproj.evaluation.projection import evaluate_projection
+from semproj.evaluation.wsd import WsdTest, evaluate_wsd
+from semproj.inference.machine import Machine
+from semproj.pipeline.align import align_file
+from semproj.pipeline.audit import apply_audit, draw_audit, score_audit
+from semproj.pipeline.correct import correct
+from semproj.pipeline.correct_bitext import BitextJob, correct_bitext
+from semproj.pipeline.export import Export, export
+from semproj.pipeline.languages import describe_language
+from semproj.pipeline.project import project
+from semproj.pipeline.translate import Job, translate
+from semproj.pipeline.whole import run_all
+from semproj.records import Sentence, Tag
+from semproj.report.page import write_report
+from semproj.report.search import search
+from semproj.store.run import Run
+
+__all__ = [
+    "BitextJob", "Export", "InputError", "Job", "Machine", "ResourceError", "Run", "RunError",
+    "SemprojError", "Sentence", "Tag", "WsdTest", "align_file", "apply_audit", "correct",
+    "correct_bitext", "describe_language", "draw_audit", "evaluate_alignment",
+    "evaluate_projection", "evaluate_wsd", "export", "project", "run_all", "score_audit", "search",
+    "translate", "write_report",
+]  # fmt: skip

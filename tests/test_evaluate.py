@@ -1,0 +1,132 @@
+"""The three `evaluate` commands, and the scorer's rules."""
+
+from pathlib import Path
+
+import pytest
+from corpora import labels_in, raganato, write
+
+from semproj.evaluation.scoring import compare, score
+
+SHORE, LENDER = "wn:09213565n", "wn:08420278n"
+SEASON, COIL, DOG = "wn:15237044n", "wn:04288272n", "wn:02084071n"
+
+
+def test_the_standard_scorers_rules():
+    gold = {"a": ["x", "y"], "b": ["x"], "c": ["x"], "d": ["x"]}
+    found = score({"a": ["y"], "b": ["x", "z"], "c": ["z"], "no key": ["x"]}, gold)
+    assert (found.precision, found.recall, found.f1) == (50, 37.5, 42.86)
+    assert found.f1_interval[0] < found.f1 < found.f1_interval[1]
+
+
+def test_mcnemar_is_exact():
+    gold = {str(number): ["x"] for number in range(10)}
+    found = compare(dict(list(gold.items())[:9]), {"9": ["x"]}, gold)
+    assert (found.only_first, found.only_second, round(found.p_value, 4)) == (9, 1, 0.0215)
+
+
+@pytest.mark.parametrize(("gold", "aer"), [("1-1 2-3 3-2", 0), ("0-0 1p2 2-2", 40)])
+def test_alignment_error_rate(semproj, gold, aer):
+    write("x.src-tgt", "the black cat ||| le chat noir\n")
+    write("x.gold", gold)
+    assert semproj("evaluate", "alignment", "x.src-tgt", "--json").json["aer"] == aer
+
+
+def test_links_that_may_count_from_either_end(semproj):
+    write("x.tsv", "the black cat\tle chat noir\t1-2 2-1\n")
+    assert "--first" in semproj.refuses("evaluate", "alignment", "x.tsv")
+
+
+def test_alignment_on_real_gold(semproj, shared):
+    assert (
+        semproj("evaluate", "alignment", shared / "data/alignment/roen.src-tgt", "--json").json[
+            "aer"
+        ]
+        < 22.5
+    )
+
+
+def test_naive_bayes_uses_the_context_and_beats_the_first_sense(semproj, shared):
+    water, money = (
+        f"we fish by the river bank={SHORE} today",
+        f"my savings bank={LENDER} lends money",
+    )
+    train, test = (
+        raganato("train", "en", [water] * 3 + [money] * 2),
+        raganato("test", "en", [water, money]),
+    )
+    write(
+        "test.gold.key.txt",
+        Path("test.gold.key.txt").read_text().replace(LENDER, "bank%1:14:00:: bank%1:06:00::"),
+    )
+    found = semproj(
+        "evaluate",
+        "wsd",
+        train,
+        "--test",
+        test,
+        "--tagger",
+        "nb",
+        "--predictions",
+        "p.txt",
+        "--json",
+    ).json
+    assert {name: own["f1"] for name, own in found["scores"].items()} == {
+        "mfs": 50,
+        "nb": 100,
+        "first sense": 50,
+    }
+    assert labels_in("p.txt") == [SHORE, LENDER]
+
+
+def test_a_run_with_an_inventory_and_a_comparison(semproj, shared, run):
+    sentences = [
+        f"Les fleurs poussent au printemps={SEASON}",
+        "La banque=bn:00000002n prête de l'argent",
+        f"Un toutou={DOG}",
+    ]
+    test = raganato("test", "fr", sentences)
+    write("map.tsv", f"bn:00000002n\t{LENDER}\n")
+    write(
+        "inventory.txt", f"printemps#NOUN\t{SEASON}\t{COIL}\nbanque#NOUN\t{SHORE}\tbn:00000002n\n"
+    )
+    command = ("evaluate", "wsd", "--test", test, "--inventory", "inventory.txt")
+    assert "--babelnet-map" in semproj.refuses(*command)
+    found = semproj(*command, "--babelnet-map", "map.tsv", "--compare", "projected", "--json").json
+    assert (found["scores"]["fusion"]["precision"], found["scores"]["fusion"]["recall"]) == (
+        100,
+        66.67,
+    )
+    assert list(found["comparisons"]) == [
+        "English-only mfs",
+        "English-only embedding",
+        "fusion on projected",
+    ]
+    semproj("report")
+    assert "WSD: F1 on test.data.xml" in (run / "report.html").read_text()
+    assert "test set's language" in semproj.refuses(
+        "evaluate", "wsd", "--test", raganato("es", "es", [f"perro={DOG}"])
+    )
+
+
+@pytest.mark.parametrize("options", [(), ("--raw",)])
+def test_projection_is_blind_to_the_gold_and_skips_unpaired_documents(semproj, shared, options):
+    source = raganato(
+        "en", "en", [f"The dog={DOG} sleeps", f"The bank={LENDER} lends", "One", "Two"], 2
+    )
+    command = (
+        "evaluate",
+        "projection",
+        "--source",
+        source,
+        "--target",
+        "fr.data.xml",
+        "--predictions",
+        "p.txt",
+        "--json",
+        *options,
+    )
+    for label, precision in ((LENDER, 100), (SHORE, 50)):
+        raganato("fr", "fr", [f"Le chien={DOG} dort", f"La banque={label} prête", f"Un={DOG}"], 2)
+        found = semproj(*command).json
+        assert labels_in("p.txt") == [DOG, LENDER]
+        assert (found["after"]["precision"], found["documents_left_out"]) == (precision, ["d002"])

@@ -1,0 +1,80 @@
+"""Placement rules on given links, with a few lines of wordnet and no model."""
+
+from corpora import tags_of
+
+from semproj.projection.lexicon import Lexicon
+from semproj.projection.projector import project_sentence
+from semproj.records import POS_OF_LETTER, Document, Link, Sense, Sentence, Token
+from semproj.text.english import set_english
+from semproj.text.languages import find_language
+from semproj.text.normal import normalise
+from semproj.text.tokenise import tokenise
+from semproj.wordnets.target import Entry, TargetWordnet
+
+
+def projected(english, language, text, links, wordnet=()):
+    """An English word is `text` or `text/lemma/pos`. Its synset is `lemma-pos`."""
+    tokens = []
+    for word in english.split():
+        own, *rest = word.split("/")
+        senses = [Sense("-".join(rest), f"{rest[0]}%1")] if rest else []
+        tokens.append(
+            Token(own, POS_OF_LETTER[rest[1]] if rest else "X", tagged=bool(rest), senses=senses)
+        )
+    language = find_language(language)
+    sentence = Sentence("d.s1", Document("d", "d"), tokens, translation=normalise(text, language))
+    set_english(sentence)
+    sentence.words = tokenise(sentence.translation, language)
+    sentence.links = [Link(*map(int, link.split("-")), 0.7, 0.7) for link in links.split()]
+    project_sentence(sentence, Lexicon(language, TargetWordnet(Entry(*entry) for entry in wordnet)))
+    return sentence
+
+
+def test_the_main_verb_takes_the_sense():
+    sentence = projected("he left/leave/v", "fr", "il a quitté", "0-0 1-1 1-2")
+    assert tags_of(sentence) == {"quitté": ("quitter", ["leave-v"])}
+    sentence = projected("he was/be/v", "fr", "il a été", "0-0 1-1 1-2")
+    assert tags_of(sentence) == {"été": ("être", ["be-v"])}
+
+
+def test_be_is_never_put_on_a_neighbour():
+    sentence = projected("I am/be/v hungry", "fr", "j'ai faim", "0-0 1-1 1-2")
+    assert (sentence.tags, sentence.left_out) == ([], {1: "no word expresses it"})
+
+
+def test_adjacent_words_join_and_distant_ones_do_not():
+    joined = projected("potatoes/potato/n", "fr", "des pommes de terre", "0-1 0-3")
+    assert tags_of(joined) == {"pommes de terre": ("pomme_de_terre", ["potato-n"])}
+    apart = projected("potatoes/potato/n", "fr", "des pommes très loin de terre", "0-1 0-5")
+    assert list(tags_of(apart)) == ["pommes"] and apart.tags[0].evidence.partial
+
+
+def test_a_unit_is_found_without_a_wordnet():
+    sentence = projected("it took_place/take_place/v", "fr", "il a eu lieu", "0-0 1-2 1-3")
+    assert tags_of(sentence) == {"eu lieu": ("avoir_lieu", ["take_place-v"])}
+
+
+def test_two_words_on_one_go_to_the_attested_then_the_head():
+    arguments = ("lung/lung/n cancer/cancer/n", "zh", "肺癌", "0-0 1-0")
+    assert projected(*arguments).left_out == {0: "word taken"}
+    assert projected(*arguments, [("lung-n", "肺癌")]).left_out == {1: "word taken"}
+
+
+def test_a_german_compound_means_neither_part():
+    sentence = projected("election/election/n law/law/n", "de", "Wahlgesetz", "0-0 1-0")
+    assert sentence.tags == [] and sentence.left_out[1] == "part of a compound"
+
+
+def test_a_separated_particle_joins_the_lemma():
+    sentence = projected("it begins/begin/v today", "de", "Es fängt heute an.", "0-0 1-1 2-2")
+    assert tags_of(sentence) == {"fängt": ("anfangen", ["begin-v"])}
+
+
+def test_a_bengali_light_verb_stays_with_its_noun():
+    sentence = projected("he uses/use/v", "bn", "সে ব্যবহার করে।", "0-0 1-1")
+    assert tags_of(sentence) == {"ব্যবহার করে": ("ব্যবহার_করা", ["use-v"])}
+
+
+def test_damaged_and_untranslated_words_get_no_sense():
+    sentence = projected("egg/egg/n skylight/skylight/n", "fr", "\ufffduf skylight", "0-0 1-1")
+    assert sentence.left_out == {0: "damaged word", 1: "left in English"}

@@ -1,0 +1,134 @@
+"""Corpus files: every container gives the same sentences, and bad ones are refused by name."""
+
+import io
+import shutil
+import tarfile
+import zipfile
+from pathlib import Path
+
+import pytest
+from corpora import raganato, write
+
+from semproj import limits
+from semproj.formats.corpus import open_corpus
+from semproj.wordnets.resources import SAMPLE
+
+pytestmark = pytest.mark.usefixtures("shared")
+RIVER = (SAMPLE / "tagfiles/river").read_text("utf-8")
+
+
+def read(corpus):
+    with open_corpus(str(corpus)) as opened:
+        return list(opened.sentences())
+
+
+@pytest.fixture
+def refusal(semproj):
+    return lambda corpus: semproj.refuses(
+        "export", "--corpus", corpus, "--format", "text", "--to", "en.txt"
+    )
+
+
+@pytest.mark.parametrize("kind", ["zip", "gztar"])
+def test_an_archive_equals_its_folder(kind):
+    assert read(shutil.make_archive("c", kind, SAMPLE.parent, "sample")) == read(SAMPLE)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda t: "\ufeff" + t,
+        lambda t: t.replace("\n", "\r\n"),
+        lambda t: t.replace("<wf", "<WF").replace("wf>", "WF>"),
+    ],
+)
+def test_sgml_as_saved_elsewhere(change):
+    assert read(write("a/river", change(RIVER))) == read(write("b/river", RIVER))
+
+
+def test_a_truncated_file_is_named_and_loses_nothing(semproj, refusal, run):
+    write("cut/river", RIVER[:2000])
+    assert "cut/river, line" in refusal("cut") and "cut short" in refusal("cut")
+    before = (run / "manifest.json").read_bytes()
+    semproj.refuses(
+        "translate",
+        "--lang",
+        "fr",
+        "--corpus",
+        "cut",
+        "--model",
+        "t5-small",
+        "--out",
+        run,
+        "--overwrite",
+    )
+    assert (run / "manifest.json").read_bytes() == before
+
+
+def test_a_truncated_archive(refusal):
+    path = Path(shutil.make_archive("c", "gztar", SAMPLE))
+    path.write_bytes(path.read_bytes()[:3000])
+    assert "cut short" in refusal(path)
+
+
+def test_archive_members_stay_inside(refusal):
+    with zipfile.ZipFile("c.zip", "w") as archive:
+        archive.writestr("../escaped", RIVER)
+    assert "points outside" in refusal("c.zip")
+
+
+def test_an_oversized_member_is_refused_unread(refusal, monkeypatch):
+    monkeypatch.setattr(limits, "ARCHIVE_MEMBER_BYTES", 100)
+    with tarfile.open("c.tar.gz", "w:gz") as archive:
+        info = tarfile.TarInfo("big")
+        info.size = 101
+        archive.addfile(info, io.BytesIO(b" " * 101))
+    assert "over the limit" in refusal("c.tar.gz")
+
+
+def test_document_names_cannot_leave_the_run():
+    path = raganato("c", "en", ["a river=river%1:17:00::"])
+    write(path, path.read_text().replace('text id="d001"', 'text id="../../x"'))
+    assert "/" not in read(path)[0].document.path
+
+
+def test_entities_are_not_expanded(refusal):
+    write("secret.txt", "hidden")
+    path = raganato("c", "en", ["a river=river%1:17:00::"])
+    doctype = '<!DOCTYPE corpus [<!ENTITY e SYSTEM "secret.txt">]>'
+    write(path, doctype + path.read_text().replace(">a<", ">&e;<"))
+    assert "entities" in refusal(path)
+
+
+def test_limits(refusal):
+    assert "5,000 words" in refusal(raganato("long", "en", ["word " * 5001]))
+    assert len(read(raganato("fine", "en", ["word " * 2000]))[0].tokens) == 2000
+    assert "nested" in refusal(write("deep.sgml", "<contextfile>" + "<p>" * 100))
+
+
+def test_keys_of_another_file_are_noticed(refusal):
+    path = raganato("c", "en", ["a river=river%1:17:00::"])
+    write("c.gold.key.txt", "d009.s001.t001 river%1:17:00::\n")
+    assert "d009.s001.t001" in refusal(path)
+
+
+def test_ufsac_satellites_and_names():
+    words = (
+        '<word surface_form="Dupont" lemma="person" pos="NNP" wn30_key="person%1:03:00::"/>'
+        '<word surface_form="several" lemma="several" pos="JJ" wn30_key="several%3:00:00:some:00"/>'
+    )
+    path = write(
+        "c.xml",
+        f"<corpus><document><paragraph><sentence>{words}</sentence></paragraph></document></corpus>",
+    )
+    name, adjective = read(path)[0].tokens
+    assert name.name == "person" and not name.meanings
+    assert adjective.senses[0].synset == "02268268-a"
+
+
+def test_wordnet_examples_tag_their_one_word():
+    with open_corpus("wordnet-examples") as corpus:
+        sentences = list(corpus.sentences(200))
+    assert sentences[0].english == "able to swim"
+    assert [t.text for t in sentences[0].tokens if t.senses] == ["able"]
+    assert all(sum(bool(t.senses) for t in s.tokens) == 1 for s in sentences)
