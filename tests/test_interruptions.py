@@ -102,7 +102,7 @@ def test_a_write_that_fails_leaves_the_run_resumable(semproj, straight):
 def test_a_damaged_shard_is_named_and_rebuilt(semproj, straight, stage):
     semproj(*RUN)
     shard = Path(f"r/{stage}/00002.jsonl")
-    shard.write_bytes(shard.read_bytes().replace(b"mayor", b"major"))
+    shard.write_bytes(shard.read_bytes().replace(b"school", b"schoal"))
     with pytest.raises(store.RunError, match=r"00002\.jsonl: this shard is damaged"):
         list(store.Run.open("r").sentences(stage))
     semproj(*RUN)

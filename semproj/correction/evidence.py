@@ -6,9 +6,9 @@ from itertools import groupby
 
 from msgspec import Struct
 
+from semproj.projection.lexicon import Lexicon
 from semproj.records import POS_OF_LETTER, Sentence, Tag
 from semproj.text.normal import lookup_key
-from semproj.wordnets.target import TargetWordnet
 
 _PRIOR_PAIRS = 5
 
@@ -21,8 +21,10 @@ class Table(Struct):
     lemmas: dict[str, dict[str, int]] = {}
     """`senses`, by synset."""
     completeness: dict[str, float] = {}
-    """By part of speech, like the next. `measure_wordnet` sets both once all is counted."""
+    """By part of speech, like the next. `measure` sets these once all is counted."""
     single_sense_agreement: dict[str, float] = {}
+    listed_share: float = 0.0
+    """Of the words in use, those that the dictionary or the wordnet has."""
 
     def add(self, other: "Table") -> None:
         for name in ("senses", "translations", "lemmas"):
@@ -32,13 +34,14 @@ class Table(Struct):
                 for column, count in counts.items():
                     row[column] = row.get(column, 0) + count
 
-    def measure_wordnet(self, wordnet: TargetWordnet) -> None:
+    def measure(self, lexicon: Lexicon) -> None:
         """How far the wordnet can be trusted, judged on this run's own tags.
 
         Completeness is the share that it attests of the pairs that only one document has: there
         its silence is all there is to go by. Agreement is how often a word to which it gives a
         single sense was projected with that sense.
         """
+        wordnet = lexicon.wordnet
         rare: Counter[tuple[str, bool]] = Counter()
         single: Counter[tuple[str, bool]] = Counter()
         for lemma, synsets in self.senses.items():
@@ -48,6 +51,9 @@ class Table(Struct):
                 if len(listed) == 1 and wordnet.has_word(lemma, synset[-1]):
                     single[synset[-1], synset in listed] += documents
         self.completeness, self.single_sense_agreement = _shares(rare), _shares(single)
+        uses = {lemma: sum(row.values()) for lemma, row in self.senses.items() if lemma.isalpha()}
+        listed_uses = sum(count for lemma, count in uses.items() if lexicon.is_listed(lemma))
+        self.listed_share = round(listed_uses / (sum(uses.values()) + _PRIOR_PAIRS), 3)
 
 
 def _shares(counts: Counter[tuple[str, bool]]) -> dict[str, float]:

@@ -26,6 +26,7 @@ STEPS = ("filters", "mwn", "bp", "fill-in")
 METHODS = ("both", "mwn", "bp")
 EVEN_ODDS = 0.5
 _STRAY = 0.35
+_FULL_DICTIONARY = 0.93
 _COMPLETENESS, _BAR = (0.4, 0.53), (0.35, 0.75)
 """With a thin wordnet the bar is where a rejection starts to raise F1; with a full one, precision
 comes first."""
@@ -40,6 +41,7 @@ class Judge:
     method: str = "both"
     steps: tuple[str, ...] = STEPS
     """The parts of the default method that are on. Fewer make an ablation."""
+    by_model: bool = False
 
     def weigh(self, sentences: Iterable[Sentence]) -> bp.Weights:
         """BP's first stage, with the second opinion as the target's tag."""
@@ -115,12 +117,26 @@ class Judge:
                 return Verdict("moved", rule, [self.english.sense_in(synset, english_lemma(tag))])
         if "filters" not in rules or features["attested"]:
             return Verdict("kept")
+        if self._is_invented(tag, context):
+            return Verdict("rejected", "not a word")
         if features["stray"] > _STRAY:
             return Verdict("rejected", "stray link")
         if tag.confidence >= _bar(tag, context):
             return Verdict("kept")
         is_other_pos = features["other part of speech"]
         return Verdict("rejected", "other part of speech" if is_other_pos else "unattested sense")
+
+    def _is_invented(self, tag: Tag, context: Context) -> bool:
+        """Models make words up (`chambremaide`). A dictionary can tell, if it knows most words."""
+        return (
+            self.by_model
+            and self.table.listed_share >= _FULL_DICTIONARY
+            and not self.lexicon.grammar.compounds
+            and tag.lemma.isalpha()
+            and tag.lemma.islower()
+            and not self.lexicon.is_listed(tag.lemma)
+            and not context.others.senses(tag.lemma)
+        )
 
 
 def _bar(tag: Tag, context: Context) -> float:

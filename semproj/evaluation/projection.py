@@ -128,7 +128,7 @@ def align(sentences: list[Sentence], machine: Machine) -> None:
 
 def judge_for(sentences: list[Sentence], lexicon: Lexicon, steps: tuple[str, ...] = STEPS) -> Judge:
     table = count_shard(sentences)
-    table.measure_wordnet(lexicon.wordnet)
+    table.measure(lexicon)
     judge = Judge(lexicon, load_wordnet(), table, steps=steps)
     judge.mapping = bp.synset_mapping(judge.weigh(sentences))
     return judge

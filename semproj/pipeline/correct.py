@@ -90,7 +90,7 @@ def _tables(run: Run, machine: Machine) -> tuple[str, str]:
     table = Table()
     for part in map_shards(partial(_count_shard, run), run.shards, sizes, machine, "Counting"):
         table.add(part)
-    table.measure_wordnet(lexicon_of(run, "corrected").wordnet)
+    table.measure(lexicon_of(run, "corrected"))
     evidence = run.put_table("evidence", table)
     del table
     weights: bp.Weights = Counter()
@@ -141,6 +141,7 @@ def load_judge(run: Run, evidence: str, mapping: str | None = None) -> Judge:
             _cached_table(run.table_file(evidence), Table),
             _cached_table(run.table_file(mapping), _Edges) if mapping else {},
             run.settings("corrected")["method"],
+            by_model="model" in run.settings("translated"),
         )
 
 

@@ -81,13 +81,14 @@ class Lexicon:
             parts = [lemmas[0], *singular[1:agreeing], *forms[max(agreeing, 1) :]]
         return join_words(words, parts)
 
+    def is_listed(self, lemma: str) -> bool:
+        return bool(self.wordnet.synsets(lemma)) or in_dictionary(lemma, self.language)
+
     def is_foreign(self, text: str) -> bool:
         """For a word spelt as in English: whether it is surely not the language's own."""
         if self.language.script != "Latn":
             return True
-        if self.wordnet.synsets(text) or not dictionary_code(self.language):
-            return False
-        return not in_dictionary(text, self.language)
+        return bool(dictionary_code(self.language)) and not self.is_listed(text)
 
     def _spellings(self, text: str) -> frozenset[str]:
         """All that the word may stand for inside a multiword."""

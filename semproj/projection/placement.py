@@ -87,6 +87,12 @@ class Placer:
 
     def _single(self, link: Link, token: Token, synsets: list[str]) -> Place:
         lemma = self.lexicon.lemma(self.words[link.target], token.pos, synsets)
+        if (
+            link.target
+            and link.source
+            and token.text == self.words[link.target].text == lemma.capitalize()
+        ):
+            lemma = token.text  # Rousseau keeps his capital
         if token.pos == "VERB":
             lemma = self._with_reflexive(
                 link.target, self._with_particle(link.target, lemma), synsets

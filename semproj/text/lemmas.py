@@ -82,7 +82,7 @@ class Lemmatiser:
             )
             return [singular[:-1] if is_feminine else singular, form, lemma]
         is_misread = pos == "VERB" and not lemma.endswith(tuple(self.grammar.infinitive))
-        verbs = self._infinitives(form) if is_misread else []
+        verbs = self._infinitives(form) + self._infinitives(singular) if is_misread else []
         return list(dict.fromkeys([*verbs, lemma, form, singular]))
 
     def _look_up(self, form: str) -> str:
