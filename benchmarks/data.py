@@ -4,6 +4,9 @@ import os
 import sys
 from pathlib import Path
 
+from semproj.formats import raganato
+from semproj.text.languages import find_language
+
 if "SEMPROJ_DATA" not in os.environ:
     sys.exit("Set SEMPROJ_DATA to the folder of gold data that docs/results.md describes.")
 DATA = Path(os.environ["SEMPROJ_DATA"]).resolve()
@@ -19,3 +22,9 @@ def gold(language, year=None):
 
 def gold_pair(language):
     return gold("en", YEAR_OF[language]), gold(language)
+
+
+def french_references():
+    sentences = raganato.read_untagged(gold("fr"))
+    texts = ([token.text.replace("_", " ") for token in s.tokens] for s in sentences)
+    return [raganato.running_text(words, find_language("fr"))[0] for words in texts]

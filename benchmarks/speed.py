@@ -20,8 +20,7 @@ import torch
 import transformers
 from measure import machine
 
-from data import gold
-from semproj.formats import raganato
+from data import french_references, gold
 from semproj.formats.corpus import open_corpus
 from semproj.formats.semcor import write_semcor
 from semproj.inference.catalogue import ENCODER
@@ -120,16 +119,12 @@ def operations(run, recipe):
 def chrf(recipe, scratch):
     with open_corpus(str(gold("en", 2013))) as corpus:
         english = [sentence.english for sentence in corpus.sentences()]
-    texts = (
-        [t.text.replace("_", " ") for t in s.tokens] for s in raganato.read_untagged(gold("fr"))
-    )
-    references = [[raganato.running_text(words, FRENCH)[0] for words in texts]]
     systems = {
         "float32": recipe.translate(english, by_length=True),
         "semproj": ours(gold("en", 2013), scratch / "chrf"),
     }
     for name, found in systems.items():
-        print(f"chrF, {name}: {sacrebleu.corpus_chrf(found, references).score:.2f}")
+        print(f"chrF, {name}: {sacrebleu.corpus_chrf(found, [french_references()]).score:.2f}")
 
 
 def main():

@@ -24,50 +24,46 @@ def require_file(path: Path) -> Path:
     return path
 
 
-def decode(data: bytes, place: object) -> str:
+def decode(data: bytes, place: object, line: int = 1) -> str:
     try:
-        text = data.decode("utf-8-sig")
+        text = data.decode().removeprefix("\ufeff")
+        if "\0" not in text:  # as it would be in UTF-16
+            return text
     except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        where = f"{place}, line {line}" if line > 1 else place
-        raise InputError(f"{where}: the text is not UTF-8. Save the file as UTF-8.") from None
-    if "\0" in text:
-        raise InputError(f"{place}: the text is not UTF-8. Save the file as UTF-8.")
-    return text
+        line += data.count(b"\n", 0, error.start)
+    raise InputError(f"{place}, line {line}: the text is not UTF-8. Save the file as UTF-8.")
 
 
 def read_lines(path: Path) -> Iterator[tuple[int, str]]:
     """Numbered lines. Only LF and CRLF end one, so U+2028 and its kin shift nothing."""
     with require_file(path).open("rb") as file:
         for number, raw in enumerate(file, 1):
-            line = decode(raw, f"{path}, line {number}").rstrip("\r\n")
+            line = decode(raw, path, number).rstrip("\r\n")
             if number == 1 and "\r" in line and not raw.endswith(b"\n"):
                 raise InputError(f"{path}: lines end in CR alone. Save it with LF or CRLF.")
             yield number, line
 
 
-def xml_elements(path: Path, *tags: str, place: object = None) -> Iterator[Any]:
+def xml_elements(path: Path, tag: str, *, place: object = None) -> Iterator[Any]:
     """Stream the named elements, each once it is complete. Entities are never expanded."""
     place = place or path
-    depth = 0
     with require_file(path).open("rb") as file:
         events = etree.iterparse(
-            file, ("start", "end"), resolve_entities=False, no_network=True, remove_comments=True
+            file, tag=tag, resolve_entities=False, no_network=True, remove_comments=True
         )
         try:
-            for event, element in events:
-                if event == "start":
-                    if depth == 0:
-                        _refuse_entities(element, place)
-                    depth += 1
-                    if depth > limits.NESTING:
-                        limits.check_nesting(depth, f"{place}, line {element.sourceline}")
-                    continue
-                depth -= 1
-                if element.tag in tags:
-                    _refuse_entity_references(element, place)
-                    yield element
-                    _release(element)
+            for number, (_, element) in enumerate(events):
+                if number == 0:
+                    _refuse_entities(element, place)
+                ancestors = list(element.iterancestors())
+                if len(ancestors) >= limits.NESTING:
+                    limits.check_nesting(len(ancestors) + 1, f"{place}, line {element.sourceline}")
+                _refuse_entity_references(element, place)
+                yield element
+                element.clear()
+                for node in (element, *ancestors[:-1]) if ancestors else ():
+                    while node.getprevious() is not None:
+                        del node.getparent()[0]
         except etree.XMLSyntaxError as error:
             raise InputError(
                 f"{place}, line {error.lineno}: the XML is cut short or malformed "
@@ -87,13 +83,6 @@ def _refuse_entity_references(element: Any, place: object) -> None:
             f"{place}, line {element.sourceline}: the entity {entity.text} is not expanded. "
             "Write the character itself."
         )
-
-
-def _release(element: Any) -> None:
-    element.clear()
-    for node in (element, *element.iterancestors()):
-        while node.getparent() is not None and node.getprevious() is not None:
-            del node.getparent()[0]
 
 
 def digest(data: bytes) -> str:

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from semproj.correction import bp, mwn
 from semproj.formats.tagged_bitext import Mention, SentencePair
 from semproj.wordnets.princeton import WordNet
@@ -28,7 +30,7 @@ class Vocabulary:
     """Of a label; None if it is outside the wordnet."""
 
 
-class Sense(NamedTuple):
+class Sense(Struct, gc=False):
     mention: Mention
     synset: str
     word_synsets: Set[str]
@@ -59,10 +61,12 @@ class BitextCorrector:
             for i, j in links
             if i in sources and j in targets
         }
-        source_ids, target_ids = [i for i, _ in linked], [j for _, j in linked]
+        shared_sources, shared_targets = (
+            _repeated([ids[side] for ids in linked]) for side in (0, 1)
+        )
+        self.counts["sense pairs"] += len(linked)
         for source, target in linked.values():
-            self.counts["sense pairs"] += 1
-            if source_ids.count(source.id) > 1 or target_ids.count(target.id) > 1:
+            if source.id in shared_sources or target.id in shared_targets:
                 self.counts["left alone: several links"] += 1
             elif len(source.labels) > 1 or len(target.labels) > 1:
                 self.counts["left alone: several senses"] += 1
@@ -92,7 +96,15 @@ class BitextCorrector:
         return None
 
 
+def _repeated(ids: list[str]) -> set[str]:
+    if len(set(ids)) == len(ids):
+        return set()
+    return {name for name, count in Counter(ids).items() if count > 1}
+
+
 def mwn_change(source: Sense, target: Sense) -> Change | None:
+    if source.synset == target.synset:
+        return None
     side = mwn.side_to_correct(
         source.synset, target.synset, source.word_synsets & target.word_synsets
     )

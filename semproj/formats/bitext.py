@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -45,18 +46,21 @@ def read_pairs(path: Path) -> Iterator[Pair]:
 
 def parse_links(text: str, path: Path, number: int) -> GoldLinks:
     """`3p4` is a possible link. Every sure link is possible too."""
-    links = GoldLinks(set(), set())
-    for item in text.split():
-        match = _LINK.fullmatch(item)
-        if not match:
-            raise InputError(
-                f"{path}, line {number}: {item[:40]!r} is no link. Write them as 0-0 1-2."
-            )
-        link = (int(match[1]), int(match[3]))
-        links.possible.add(link)
-        if match[2] == "-":
-            links.sure.add(link)
-    return links
+    try:
+        parsed = list(map(_link, text.split()))
+    except ValueError as error:
+        raise InputError(
+            f"{path}, line {number}: {error} is no link. Write them as 0-0 1-2."
+        ) from None
+    return GoldLinks({link for link, is_sure in parsed if is_sure}, {link for link, _ in parsed})
+
+
+@lru_cache(2**16)
+def _link(item: str) -> tuple[tuple[int, int], bool]:
+    match = _LINK.fullmatch(item)
+    if not match:
+        raise ValueError(repr(item[:40]))
+    return (int(match[1]), int(match[3])), match[2] == "-"
 
 
 def format_links(links: Iterable[Link]) -> str:

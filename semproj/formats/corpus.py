@@ -18,7 +18,7 @@ from semproj.formats.identifiers import checked_id
 from semproj.formats.semcor import read_semcor
 from semproj.formats.ufsac import read_ufsac
 from semproj.progress import track
-from semproj.records import Sentence, Token
+from semproj.records import POS_OF_LETTER, Sentence, Token
 from semproj.text.english import set_english
 from semproj.wordnets import princeton, resources
 from semproj.wordnets.labels import Labels
@@ -115,6 +115,8 @@ class Corpus:
             for sentence in sentences:
                 for token in sentence.tokens:
                     _mark_name(token)
+                    if token.senses:
+                        token.pos = POS_OF_LETTER[token.senses[0].synset[-1]]
                 yield place, sentence
 
 

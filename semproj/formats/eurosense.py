@@ -36,16 +36,13 @@ class EuroSenseBitext:
             for output in outputs:
                 output.write("</corpus>\n")
 
-    def close(self) -> None:
-        """Nothing stays open between passes."""
-
     def _read(self) -> Iterator[tuple[Any, SentencePair, list[tuple[Mention, Any]]]]:
         self.unplaced, found = 0, False
         for element in files.xml_elements(self._path, "sentence"):
             annotations: list[tuple[Mention, Any]] = []
             source, target = (self._side(element, code, annotations) for code in self._languages)
             found = found or bool(source.words and target.words)
-            yield element, SentencePair(element.get("id", ""), source, target), annotations
+            yield element, SentencePair(source, target), annotations
         if not found:
             raise InputError(
                 f"{self._path}: no sentence has <text> in both {' and '.join(self._languages)}. "
@@ -88,7 +85,7 @@ class EuroSenseBitext:
             )
             mentions |= dict.fromkeys(span, mention)
             annotations.append((mention, annotation))
-        return Side(words, mentions)
+        return Side(element.get("id", ""), words, mentions)
 
 
 def _one_language(element: Any, language: str) -> str:

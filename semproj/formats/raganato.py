@@ -35,7 +35,7 @@ def key_file(data: Path) -> Path:
 def key_lines(path: Path) -> Iterator[tuple[int, str, list[str]]]:
     """Line number, instance id and labels."""
     for number, line in read_lines(path):
-        fields = [field for field in _SEPARATOR.split(line) if field]
+        fields = line.replace(",", " ").replace(";", " ").replace('"', " ").split()
         if len(fields) == 1:
             raise InputError(f"{path}, line {number}: expected an instance id, then its labels.")
         if fields:

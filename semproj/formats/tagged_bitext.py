@@ -3,19 +3,26 @@
 import shutil
 import sqlite3
 from collections.abc import Iterator
-from contextlib import ExitStack
-from dataclasses import dataclass
-from itertools import zip_longest
+from contextlib import closing
+from itertools import islice, zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
+import msgspec
+from joblib import Parallel, delayed
+from msgspec import Struct
+
 from semproj import files, limits
-from semproj.errors import InputError
+from semproj.errors import InputError, ResourceError
 from semproj.formats import raganato
+from semproj.progress import bar
 
 
-@dataclass(slots=True)
-class Mention:
+_WORTH_A_PROCESS = 20 * 2**20
+_SENTENCES_AT_ONCE = 200
+
+
+class Mention(Struct, array_like=True, gc=False):
     """A word with sense labels, spelt as in its file."""
 
     id: str
@@ -24,106 +31,107 @@ class Mention:
     pos: str = ""
 
 
-class Side(NamedTuple):
+class Side(Struct, array_like=True, gc=False):
+    id: str
     words: list[str]
     mentions: dict[int, Mention]
     """By the position of each of their words."""
 
 
 class SentencePair(NamedTuple):
-    id: str
     source: Side
     target: Side
 
 
 class RaganatoBitext:
-    """Key files come in any order, so they are indexed on disk."""
+    """Each side is joined with its keys once, into a scratch file that is quick to read again."""
 
-    def __init__(self, source: Path, target: Path, scratch: Path) -> None:
-        self.paths = (source, target)
-        self._keys = [
-            _KeyIndex(raganato.key_file(path), scratch / f"{i}.db")
-            for i, path in enumerate(self.paths)
-        ]
+    def __init__(self, source: Path, target: Path, scratch: Path, cores: int) -> None:
+        self.paths = (files.require_file(source), files.require_file(target))
+        self._joined = (scratch / "source", scratch / "target")
+        is_large = source.stat().st_size > _WORTH_A_PROCESS
+        with bar("Reading", None):
+            jobs = map(delayed(_join), self.paths, self._joined)
+            Parallel(min(cores, 2) if is_large else 1)(jobs)
 
     def pairs(self) -> Iterator[SentencePair]:
-        sides = (_sides(path, keys) for path, keys in zip(self.paths, self._keys, strict=True))
-        for number, (source, target) in enumerate(zip_longest(*sides), 1):
-            if source is None or target is None or source[0] != target[0]:
-                names = [side[0] if side else "the end" for side in (source, target)]
+        for number, (source, target) in enumerate(zip_longest(*map(_sides, self._joined)), 1):
+            if source is None or target is None or source.id != target.id:
+                names = [side.id if side else "the end" for side in (source, target)]
                 raise InputError(
                     f"{self.paths[1]}, sentence {number}: it has {names[1]} where {self.paths[0]} "
                     f"has {names[0]}. Both need the same sentence ids in the same order."
                 )
-            yield SentencePair(source[0], source[1], target[1])
+            yield SentencePair(source, target)
 
     def rewrite(self, folder: Path) -> Iterator[SentencePair]:
         """Yield each pair, and write it with whatever changes the caller made."""
-        with ExitStack() as stack:
-            outputs = []
-            for name, path in zip(("source", "target"), self.paths, strict=True):
-                shutil.copyfile(path, folder / f"{name}.data.xml")
-                outputs.append(stack.enter_context(files.writing(folder / f"{name}.gold.key.txt")))
+        for name, path in zip(SentencePair._fields, self.paths, strict=True):
+            shutil.copyfile(path, folder / f"{name}.data.xml")
+        keys = [folder / f"{name}.gold.key.txt" for name in SentencePair._fields]
+        with files.writing_together(keys) as outputs:
             for pair in self.pairs():
                 yield pair
-                for output, side in zip(outputs, pair[1:], strict=True):
-                    output.writelines(
-                        f"{m.id} {' '.join(m.labels)}\n" for m in side.mentions.values()
-                    )
-
-    def close(self) -> None:
-        for keys in self._keys:
-            keys.database.close()
+                for output, side in zip(outputs, pair, strict=True):
+                    lines = [f"{m.id} {' '.join(m.labels)}\n" for m in side.mentions.values()]
+                    output.write("".join(lines))
 
 
-class _KeyIndex:
-    def __init__(self, path: Path, database: Path) -> None:
-        self.path = path
-        self.database = sqlite3.connect(database)
-        self.database.executescript(
-            "PRAGMA journal_mode=OFF; PRAGMA synchronous=OFF; PRAGMA cache_size=-100000;"
-            "CREATE TABLE keys (id TEXT PRIMARY KEY, labels TEXT) WITHOUT ROWID"
-        )
-        self.database.executemany(
-            "INSERT INTO keys VALUES (?, ?) ON CONFLICT DO UPDATE SET labels = labels || ' ' || excluded.labels",
-            ((instance, " ".join(labels)) for _, instance, labels in raganato.key_lines(path)),
-        )
-        self.database.commit()
-        self.size = self.database.execute("SELECT count(*) FROM keys").fetchone()[0]
-
-    def labels(self, ids: list[str]) -> dict[str, str]:
-        marks = ",".join("?" * len(ids))
-        return dict(
-            self.database.execute(f"SELECT id, labels FROM keys WHERE id IN ({marks})", ids)
-        )
+def _sides(joined: Path) -> Iterator[Side]:
+    with joined.open("rb") as file:
+        yield from map(msgspec.json.Decoder(Side).decode, file)
 
 
-def _sides(path: Path, keys: _KeyIndex) -> Iterator[tuple[str, Side]]:
-    used = 0
-    for element in files.xml_elements(path, "sentence"):
-        words, instances = [], []
-        for position, word in enumerate(element.iter("wf", "instance")):
-            words.append(word.text or "")
-            if word.tag == "instance":
-                instances.append(
-                    (
-                        position,
-                        word.get("id", ""),
-                        word.get("lemma") or words[-1],
-                        word.get("pos", ""),
-                    )
-                )
-        limits.check_sentence(" ".join(words), f"{path}, line {element.sourceline}")
-        labels = keys.labels([instance for _, instance, _, _ in instances])
-        mentions = {
-            position: Mention(instance, lemma, labels[instance].split(), pos)
-            for position, instance, lemma, pos in instances
-            if instance in labels
-        }
-        used += len(mentions)
-        yield element.get("id", ""), Side(words, mentions)
-    if used != keys.size:
+def _join(path: Path, joined: Path) -> None:
+    """Key files come in any order, so they are indexed on disk."""
+    keys, used = raganato.key_file(path), 0
+    with closing(sqlite3.connect(joined.with_suffix(".db"))) as index, joined.open("wb") as file:
+        size = _index_keys(keys, index)
+        sentences = _unlabelled(path)
+        while sides := list(islice(sentences, _SENTENCES_AT_ONCE)):
+            ids = msgspec.json.encode([m.id for side in sides for m in side.mentions.values()])
+            query = "SELECT name, labels FROM json_each(?) JOIN keys ON name = value"
+            labels = dict(index.execute(query, [ids.decode()]))
+            for side in sides:
+                side.mentions = {at: m for at, m in side.mentions.items() if m.id in labels}
+                for mention in side.mentions.values():
+                    mention.labels = labels[mention.id].split()
+                used += len(side.mentions)
+            file.write(msgspec.json.Encoder().encode_lines(sides))
+    if used != size:
         raise InputError(
-            f"{keys.path}: it has {keys.size:,} ids, but {used:,} instances of {path} have one. "
+            f"{keys}: it has {size:,} ids, but {used:,} instances of {path} have one. "
             "Check that the two files belong together, and that no id is used twice."
         )
+
+
+def _index_keys(path: Path, index: sqlite3.Connection) -> int:
+    try:
+        index.executescript(
+            "PRAGMA journal_mode=OFF; PRAGMA synchronous=OFF; PRAGMA cache_size=-100000;"
+            "CREATE TABLE keys (name TEXT PRIMARY KEY, labels TEXT) WITHOUT ROWID"
+        )
+        index.executemany(
+            "INSERT INTO keys VALUES (?, ?) "
+            "ON CONFLICT (name) DO UPDATE SET labels = labels || ' ' || excluded.labels",
+            ((instance, " ".join(labels)) for _, instance, labels in raganato.key_lines(path)),
+        )
+        index.commit()
+    except sqlite3.OperationalError as error:
+        raise ResourceError(
+            f"{path}: cannot index it ({error}). Free some space in TMPDIR."
+        ) from None
+    return index.execute("SELECT count(*) FROM keys").fetchone()[0]
+
+
+def _unlabelled(path: Path) -> Iterator[Side]:
+    for element in files.xml_elements(path, "sentence"):
+        nodes = list(element.iter("wf", "instance"))
+        words = [node.text or "" for node in nodes]
+        limits.check_sentence(" ".join(words), f"{path}, line {element.sourceline}")
+        mentions = {
+            at: Mention(name, node.get("lemma") or words[at], [], node.get("pos", ""))
+            for at, node in enumerate(nodes)
+            if (name := node.get("id")) and node.tag == "instance"
+        }
+        yield Side(element.get("id", ""), words, mentions)

@@ -4,9 +4,9 @@ import shutil
 import tempfile
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
+from operator import itemgetter
 from pathlib import Path
 
 from semproj import files
@@ -56,7 +56,7 @@ class BitextJob:
 
 
 def correct_bitext(job: BitextJob, machine: Machine | None = None) -> dict[str, int]:
-    languages = _checked_languages(job)
+    machine, languages = machine or Machine(), _checked_languages(job)
     labels = Labels(load_wordnet(), job.babelnet_map)
     own = read_own_wordnets(job.wordnet, languages)
     places = (job.source, job.target or job.source)
@@ -73,11 +73,11 @@ def correct_bitext(job: BitextJob, machine: Machine | None = None) -> dict[str, 
     )
     with (
         tempfile.TemporaryDirectory(prefix="semproj-") as scratch,
-        closing(_open(job, Path(scratch))) as bitext,
         files.replacing(job.out.resolve()) as folder,
     ):
         folder.mkdir()
-        links = job.alignments or _align(bitext, folder / LINKS, machine or Machine())
+        bitext = _open(job, Path(scratch), machine)
+        links = job.alignments or _align(bitext, folder / LINKS, machine)
         counts = _correct(
             job, bitext, links, corrector, {"source": source, "target": target}, folder
         )
@@ -115,9 +115,9 @@ def _checked_languages(job: BitextJob) -> list[Language]:
     return [raganato.find_file_language(path) for path in (job.source, job.target)]
 
 
-def _open(job: BitextJob, scratch: Path) -> _Bitext:
+def _open(job: BitextJob, scratch: Path, machine: Machine) -> _Bitext:
     if job.target:
-        return RaganatoBitext(job.source, job.target, scratch)
+        return RaganatoBitext(job.source, job.target, scratch, machine.cores)
     source, target = _checked_languages(job)
     return EuroSenseBitext(job.source, (source.code, target.code))
 
@@ -141,12 +141,13 @@ def _with_links(
         number, line = next(lines, (0, ""))
         if not number:
             raise InputError(
-                f"{path}: it ends before sentence {pair.id}. Give one line for each sentence."
+                f"{path}: it ends before sentence {pair.source.id}. Give one line for each sentence."
             )
         links = sorted(parse_links(line, path, number).possible)
-        if any(i >= len(pair.source.words) or j >= len(pair.target.words) for i, j in links):
+        sources, targets = len(pair.source.words), len(pair.target.words)
+        if links and (links[-1][0] >= sources or max(map(itemgetter(1), links)) >= targets):
             raise InputError(
-                f"{path}, line {number}: a link points past the end of sentence {pair.id}. "
+                f"{path}, line {number}: a link points past the end of sentence {pair.source.id}. "
                 "Links count every word from 0, the source's first."
             )
         yield pair, links
@@ -200,12 +201,12 @@ def _apply(
     label = side.label(change.synset, mention)
     if label is None:
         return "left alone: no BabelNet id for the new sense"
-    words, mentions = getattr(pair, change.side)
-    position = min(position for position, found in mentions.items() if found is mention)
+    own = getattr(pair, change.side)
+    position = min(position for position, found in own.mentions.items() if found is mention)
     table.write(
         mention.id, change.side, rule, change.other.lemma, mention.lemma, mention.pos, mention.labels[0],
         side.gloss(change.sense.synset), label, side.gloss(change.synset), position,
-        " ".join("_".join(word.split()) or "_" for word in words),
+        " ".join("_".join(word.split()) or "_" for word in own.words),
     )  # fmt: skip
     mention.labels = [label]
     return f"corrected: {change.side}"

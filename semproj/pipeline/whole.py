@@ -5,6 +5,7 @@ from pathlib import Path
 
 from semproj.correction import bp
 from semproj.errors import InputError
+from semproj.inference.encoder import load_encoder
 from semproj.inference.machine import Machine
 from semproj.pipeline.correct import check_method, correct
 from semproj.pipeline.project import project
@@ -12,6 +13,7 @@ from semproj.pipeline.translate import Job, translate
 from semproj.report.page import write_report
 from semproj.store.run import Run
 from semproj.text.lemmas import read_lemma_table
+from semproj.translation.decoder import load_decoder
 from semproj.wordnets.omw import NONE, read_wordnet_file
 
 
@@ -35,7 +37,9 @@ def run_all(
     if lemmas:
         read_lemma_table(lemmas, job.languages[0])
     paths = [Path(run.name) for run in translate(job, machine, needs_omw=not wordnet)]
+    load_decoder.cache_clear()  # each model's memory is given back before the next stage
     project(paths, wordnet=wordnet, lemmas=lemmas, machine=machine, publish=False)
+    load_encoder.cache_clear()
     runs = [correct(path, method=method, alpha=alpha, fill=fill, machine=machine) for path in paths]
     for path in paths:
         with Run.editing(path) as run:

@@ -86,12 +86,10 @@ class Placer:
         ]
 
     def _single(self, link: Link, token: Token, synsets: list[str]) -> Place:
-        lemma = self.lexicon.lemma(self.words[link.target], token.pos, synsets)
-        if (
-            link.target
-            and link.source
-            and token.text == self.words[link.target].text == lemma.capitalize()
-        ):
+        word = self.words[link.target]
+        is_noun = self.lexicon.grammar.capital_nouns and link.target and word.text.istitle()
+        lemma = self.lexicon.lemma(word, "NOUN" if is_noun else token.pos, synsets)
+        if link.target and link.source and token.text == word.text == lemma.capitalize():
             lemma = token.text  # Rousseau keeps his capital
         if token.pos == "VERB":
             lemma = self._with_reflexive(

@@ -25,7 +25,7 @@ class Grammar:
     joiners: frozenset[str] = frozenset()
     infinitive: frozenset[str] = frozenset()
     plural: frozenset[str] = frozenset()
-    feminine: frozenset[str] = frozenset()
+    agreement: frozenset[str] = frozenset()
     verb_forms: frozenset[str] = frozenset()
     reflexive: frozenset[str] = frozenset()
     letters: frozenset[str] = frozenset()

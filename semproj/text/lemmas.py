@@ -76,14 +76,13 @@ class Lemmatiser:
         singular = form[:-1] if form[-1] in self.grammar.plural and len(form) > 3 else form
         if pos == "NOUN" and self._is_verb_of(singular, lemma):
             return [singular, form, lemma]
+        endings = sorted(self.grammar.agreement) if pos == "ADJ" else []
+        stems = [singular.removesuffix(end) for end in endings if singular[1:].endswith(end)]
         if pos == "ADJ" and self._is_verb_of(singular, lemma):
-            is_feminine = (
-                singular[-1] in self.grammar.feminine and self._look_up(singular[:-1]) == lemma
-            )
-            return [singular[:-1] if is_feminine else singular, form, lemma]
+            return [*(stem for stem in stems if self._look_up(stem) == lemma), singular, lemma]
         is_misread = pos == "VERB" and not lemma.endswith(tuple(self.grammar.infinitive))
         verbs = self._infinitives(form) + self._infinitives(singular) if is_misread else []
-        return list(dict.fromkeys([*verbs, lemma, form, singular]))
+        return list(dict.fromkeys([*verbs, lemma, form, singular, *stems]))
 
     def _look_up(self, form: str) -> str:
         assert self._code
@@ -95,7 +94,8 @@ class Lemmatiser:
         """The dictionary knows no part of speech, and reads the noun `été` as `être`."""
         endings = tuple(self.grammar.infinitive)
         return (
-            lemma.endswith(endings)
+            lemma.islower()
+            and lemma.endswith(endings)
             and not form.startswith(lemma[:-1] + "r")
             and (not form.startswith(lemma))
         )

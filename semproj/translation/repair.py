@@ -31,9 +31,7 @@ def repair(text: str, language: Language, unwritable: list[str]) -> str:
         if len({spelling.lower() for spelling in known}) != 1:
             return word
         opens = bool(_SENTENCE_START.search(text, 0, match.start()))
-        if opens or word[0] != DAMAGE or grammar_of(language).capital_nouns:
-            return min(known) if opens else max(known)
-        return max(known) if max(known)[0].islower() or len(word) == 1 else word
+        return min(known) if opens else max(known)
 
     return _DAMAGED_WORD.sub(restore, text) if DAMAGE in text else text
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from pathlib import Path
 
 from semproj.errors import InputError
@@ -29,17 +30,23 @@ def load_target_wordnet(
     """`choice` is the user's files, or "none", or empty for the default. Ids are WordNet 3.0's."""
     if [name.lower() for name in choice] == [NONE]:
         return TargetWordnet()
-    english = princeton.load_wordnet(edition)
     if choice:
+        english = princeton.load_wordnet(edition)
         found = [read_wordnet_file(Path(name), [language])[language] for name in choice]
         for name, wordnet in zip(choice, found, strict=True):
             _check_ids(name, wordnet, english, edition)
-    elif edition == princeton.SAMPLE and language.code == "fr":
+        return merge(found, english)
+    return _default_wordnet(language, edition)
+
+
+@lru_cache(4)
+def _default_wordnet(language: Language, edition: str) -> TargetWordnet:
+    if edition == princeton.SAMPLE and language.code == "fr":
         found = [read_wordnet_file(resources.SAMPLE / "french.tab", [language])[language]]
     else:
         packages = [name for name in PACKAGES if edition == princeton.FULL or resources.find(name)]
         found = [_read_packaged(file, language) for file in _packaged_files(language, packages)]
-    return merge(found, english)
+    return merge(found, princeton.load_wordnet(edition))
 
 
 def merge(wordnets: list[TargetWordnet], within: princeton.WordNet | None = None) -> TargetWordnet:

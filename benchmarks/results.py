@@ -1,0 +1,274 @@
+"""The quality tables of docs/results.md.
+
+Usage: python benchmarks/results.py RUN [PART...]     RUN is all of SemCor in French.
+"""
+
+import csv
+import shutil
+import sys
+import tempfile
+import time
+from collections import Counter
+from functools import cache
+from pathlib import Path
+
+import sacrebleu
+from data import BABELNET_MAP, DATA, HELD_OUT, YEAR_OF, french_references, gold, gold_pair
+
+from semproj import api
+from semproj.correction.judge import STEPS
+from semproj.evaluation import projection, scoring
+from semproj.evaluation.gold import write_predictions
+from semproj.evaluation.training import Training, read_training
+from semproj.evaluation.wsd import Bench
+from semproj.formats import raganato
+from semproj.pipeline.lexicons import lexicon_of
+from semproj.projection.lexicon import Lexicon
+from semproj.projection.projector import project_sentence
+from semproj.projection.tokens import target_side
+from semproj.tagging.taggers import ENGLISH_EMBEDDING, ENGLISH_FREQUENCY, TAGGERS
+from semproj.text.languages import find_language
+from semproj.text.lemmas import Lemmatiser
+from semproj.text.normal import lookup_key
+from semproj.wordnets.labels import Labels
+from semproj.wordnets.omw import load_target_wordnet
+from semproj.wordnets.princeton import load_wordnet
+
+RUN = Path(sys.argv[1])
+INVENTORY = DATA / "wsd/inventory.fr.txt"
+MACHINE = api.Machine()
+
+
+def row(*cells):
+    print(
+        "| " + " | ".join(f"{c:.1f}" if isinstance(c, float) else str(c) for c in cells) + " |",
+        flush=True,
+    )
+
+
+def held_out(answers):
+    return {key: senses for key, senses in answers.items() if key >= HELD_OUT[:4]}
+
+
+def f1(answers, key):
+    return scoring.score(answers, key).f1
+
+
+def mcnemar(first, second, key):
+    found = scoring.compare(first, second, key)
+    return f"{found.only_first} to {found.only_second}, p = {found.p_value:.2g}"
+
+
+@cache
+def bench(language="fr", inventory=INVENTORY):
+    return Bench(api.WsdTest(gold(language, 2013), inventory, BABELNET_MAP), MACHINE)
+
+
+@cache
+def training(name=str(RUN), language="fr"):
+    return read_training([name], find_language(language), None, 0.0, None)
+
+
+def alignment():
+    row("Gold", "P", "R", "AER")
+    for name in ("enfr", "roen", "zhen", "jaen"):
+        found = api.evaluate_alignment(DATA / f"alignment/{name}.src-tgt")
+        row(name, found.precision, found.recall, found.aer)
+    rates = [api.evaluate_alignment(path).aer for path in sorted(DATA.glob("alignment/xlwa*.tsv"))]
+    row("XL-WA, mean of ten (tuning)", "", "", sum(rates) / len(rates))
+
+
+def projection_cells(raw, variants):
+    """For each variant of `correct`, the cells of every language."""
+    rows = [[] for _ in variants]
+    for language in YEAR_OF:
+        bitext = projection.read_gold_bitext(*gold_pair(language), raw=raw)
+        lexicon = Lexicon(bitext.language, load_target_wordnet(bitext.language))
+        projection.align(bitext.sentences, MACHINE)
+        for sentence in bitext.sentences:
+            project_sentence(sentence, lexicon)
+        for cells, steps in zip(rows, variants, strict=True):
+            answers = bitext.answers(projection.corrected(bitext.sentences, lexicon, steps))
+            whole = scoring.score(answers, bitext.gold())
+            if YEAR_OF[language] == 2015:
+                cells.append(whole.f1)
+            else:
+                part = scoring.score(answers, bitext.gold(HELD_OUT))
+                cells.append(
+                    f"{whole.precision:.1f} at {whole.recall:.1f} ({part.precision:.1f} at {part.recall:.1f})"
+                )
+    return rows
+
+
+def ablation():
+    variants = [STEPS[:count] for count in range(len(STEPS) + 1)]
+    run, key = api.Run.open(RUN), held_out(bench().gold)
+    judge = projection.judge_for(list(run.sentences("projected")), lexicon_of(run, "corrected"))
+    judge.by_model = True
+    row("Step", *YEAR_OF, "French WSD: nb", "fusion")
+    tagged = []
+    for steps, cells in zip(variants, projection_cells(False, variants), strict=True):
+        judge.steps, sentences = steps, []
+        for shard in run.shards:
+            own = run.read("projected", shard)
+            judge.judge(own)
+            sentences += map(target_side, own)
+        taggers = bench().taggers(Training(sentences, training().english))
+        tagged.append({name: taggers.answers(name) for name in ("nb", "fusion")})
+        row(
+            f"+ {steps[-1]}" if steps else "projection",
+            *cells,
+            *(f1(found, key) for found in tagged[-1].values()),
+        )
+    for name, cells in zip(
+        ("--raw, projection", "--raw, corrected"), projection_cells(True, [(), STEPS]), strict=True
+    ):
+        row(name, *cells, "", "")
+    for name in tagged[0]:
+        print(
+            f"{name}, after against before correct:",
+            mcnemar(tagged[-1][name], tagged[0][name], key),
+        )
+
+
+def wsd():
+    key = bench().gold
+    taggers, free = bench().taggers(training()), bench(inventory=None).taggers(training())
+    row("Tagger", "d006-d013", "95%", "All 13", "All 13, no inventory")
+    for name in (ENGLISH_FREQUENCY, ENGLISH_EMBEDDING, *TAGGERS):
+        found = scoring.score(taggers.answers(name), held_out(key))
+        without = f1(free.answers(name), key) if name in (ENGLISH_FREQUENCY, *TAGGERS[:2]) else ""
+        row(
+            name,
+            found.f1,
+            "{:.1f}–{:.1f}".format(*found.f1_interval),
+            f1(taggers.answers(name), key),
+            without,
+        )
+    for name in (ENGLISH_FREQUENCY, ENGLISH_EMBEDDING):
+        print(
+            f"fusion against {name}:",
+            mcnemar(taggers.answers("fusion"), taggers.answers(name), held_out(key)),
+        )
+
+
+def examples():
+    (extra,) = api.run_all(
+        api.Job("fr", "wordnet-examples", "t5-small", out=Path(f"{RUN}-examples"))
+    )
+    both = read_training([str(RUN), extra.name], extra.language, None, 0.0, None)
+    alone, together, key = (
+        bench().taggers(training()),
+        bench().taggers(both),
+        held_out(bench().gold),
+    )
+    synsets = [
+        {s.synset for x in own.sentences for t in x.tokens for s in t.meanings}
+        for own in (training(), both)
+    ]
+    print(f"{extra.size:,} examples; synsets {len(synsets[0]):,} -> {len(synsets[1]):,}")
+    for name in (*TAGGERS, ENGLISH_EMBEDDING):
+        answers = together.answers(name)
+        row(name, f1(answers, key), mcnemar(answers, alone.answers(name), key))
+
+
+def real_errors():
+    """Tag both sides with Naive Bayes, correct them, and score each against its gold."""
+    sides = {"source": bench("en", None), "target": bench()}
+    taggers = {
+        "source": sides["source"].taggers(training("semcor", "en")),
+        "target": bench().taggers(training()),
+    }
+    for name in ("nb", ENGLISH_FREQUENCY):
+        print(f"English, {name}:", f1(taggers["source"].answers(name), sides["source"].gold))
+    before = {side: taggers[side].answers("nb") for side in sides}
+    row("Method", "Side", "Fixed", "Broke", "Neither", "McNemar p")
+    with tempfile.TemporaryDirectory() as scratch:
+        paths = {side: Path(scratch, f"{side}.data.xml") for side in sides}
+        for side, language in zip(sides, ("en", "fr"), strict=True):
+            shutil.copyfile(gold(language, 2013), paths[side])
+            write_predictions(before[side], before[side], Path(scratch, f"{side}.gold.key.txt"))
+        for method in ("mwn", "bp"):
+            out = Path(scratch, method)
+            print(api.correct_bitext(api.BitextJob(paths["source"], out, method, paths["target"])))
+            for side, own in sides.items():
+                tagged = raganato.read_raganato(out / f"{side}.data.xml", Labels(load_wordnet()))
+                after = {
+                    t.attrs["id"]: [x.synset for x in t.senses]
+                    for s in tagged
+                    for t in s.tokens
+                    if t.tagged
+                }
+                changed = sum(after.get(key) != before[side].get(key) for key in own.gold)
+                found = scoring.compare(after, before[side], own.gold)
+                row(
+                    method,
+                    side,
+                    found.only_first,
+                    found.only_second,
+                    changed - found.only_first - found.only_second,
+                    f"{found.p_value:.2g}",
+                )
+
+
+def lexicon():
+    wordnet = load_target_wordnet(find_language("fr"))
+    inventory = raganato.read_inventory(INVENTORY, Labels(load_wordnet(), BABELNET_MAP))
+    listed = {(lemma, synset) for (lemma, _), synsets in inventory.items() for synset in synsets}
+    with tempfile.TemporaryDirectory() as scratch:
+        bare = shutil.copytree(RUN, Path(scratch, "run"))
+        api.project([bare], wordnet=["none"], publish=False)
+        api.correct(bare)
+        api.export([bare], api.Export("lexicon", Path(scratch, "pairs.csv")))
+        with Path(scratch, "pairs.csv").open(encoding="utf-8-sig", newline="") as file:
+            pairs = list(csv.DictReader(file))
+    row("--min-confidence", "Pairs", "Found")
+    for cut in (0, 0.4, 0.5, 0.55, 0.6, 0.65, 0.7, 0.8):
+        own = [
+            (lookup_key(p["lemma"]), p["synset"]) for p in pairs if float(p["confidence"]) >= cut
+        ]
+        found = sum(pair in listed or wordnet.attests(pair[0], pair[1:]) for pair in own)
+        row(str(cut), f"{len(own):,}", 100 * found / len(own))
+
+
+def bengali_lemmas():
+    lemmatiser = Lemmatiser(find_language("bn"))
+    tokens = [t for s in raganato.read_untagged(gold("bn")) for t in s.tokens if "id" in t.attrs]
+    right = Counter(
+        form=sum(t.text == t.lemma for t in tokens),
+        rules=sum(lemmatiser.lemma(t.text, t.pos) == t.lemma for t in tokens),
+    )
+    print(
+        f"Bengali, {len(tokens)} instances:",
+        {name: f"{n / len(tokens):.1%}" for name, n in right.items()},
+    )
+
+
+def quality():
+    row("--quality", "Seconds to translate", "chrF", "Attested tags")
+    with tempfile.TemporaryDirectory() as scratch:
+        api.translate(
+            api.Job("fr", "semcor", "t5-small", quality="high", limit=2, out=Path(scratch, "warm"))
+        )
+        for level in ("fast", "high"):
+            start = time.perf_counter()
+            (run,) = api.translate(
+                api.Job(
+                    "fr", str(gold("en", 2013)), "t5-small", quality=level, out=Path(scratch, level)
+                )
+            )
+            seconds = time.perf_counter() - start
+            (run,) = api.project([run.path])
+            chrf = sacrebleu.corpus_chrf(
+                [s.translation for s in run.sentences("translated")], [french_references()]
+            )
+            row(level, seconds, chrf.score, run.stage("projected").counts["attested"])
+
+
+PARTS = (alignment, wsd, ablation, real_errors, lexicon, bengali_lemmas, quality, examples)
+
+if __name__ == "__main__":
+    for part in PARTS:
+        if not sys.argv[2:] or part.__name__ in sys.argv[2:]:
+            print(f"\n## {part.__name__}", flush=True)
+            part()
