@@ -26,7 +26,7 @@ NOISE = 0.2
 
 
 def generate(folder, size):
-    """Every second word is an instance, and a fifth of the labels are another sense of the word."""
+    """Every second word is an instance, and a fifth of the labels are drawn at random."""
     english, french = load_wordnet(), load_target_wordnet(find_language("fr"))
     chance = random.Random(0)
     words = []

@@ -24,7 +24,10 @@ from semproj.cli.main import main
 from semproj.store import run
 run.SHARD_SENTENCES = 7
 renames, at, number = itertools.count(), int(sys.argv.pop(1)), int(sys.argv.pop(1))
-sys.addaudithook(lambda event, args: event == "os.rename" and ".partial" in str(args) and next(renames) == at and os.kill(os.getpid(), number))
+def hook(event, arguments):
+    if event == "os.rename" and ".partial" in str(arguments) and next(renames) == at:
+        os.kill(os.getpid(), number)
+sys.addaudithook(hook)
 main()
 """
 

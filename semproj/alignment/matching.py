@@ -40,7 +40,7 @@ def match(source: Encoded, target: Encoded) -> Matching:
     )
 
     def by_word(matrix: NDArray[np.generic]) -> Matrix:
-        return np.maximum.reduceat(np.maximum.reduceat(matrix, rows, 0), columns, 1)  # type: ignore[return-value]
+        return np.maximum.reduceat(np.maximum.reduceat(matrix, rows, 0), columns, 1)
 
     cosine = _centred(source.vectors) @ _centred(target.vectors).T
     support = _support(by_word(np.sqrt(np.multiply(*_shares(cosine)))))

@@ -77,7 +77,8 @@ def draw_from_run(run: store.Run, wordnet: TargetWordnet, kind: str, size: int, 
                 tag.id, sentence.translation, span_of(sentence, tag),
                 _shuffled({synset: english[synset].gloss for synset in shown}, chance), ours, old,
                 f"{tag.outcome}: {tag.verdict.rule}" if tag.verdict and old else "",
-                POS_OF_LETTER[(tag.current or tag.senses)[0].synset[-1]], tag.confidence, run.language.tag,
+                POS_OF_LETTER[(tag.current or tag.senses)[0].synset[-1]], tag.confidence,
+                run.language.tag,
             )
         )  # fmt: skip
     return _key(kind, seed, run.stage(stage).digest, items, run.name)
@@ -110,7 +111,8 @@ def draw_from_bitext(folder: Path, size: int, seed: int) -> Key:
             Item(
                 row["tag"], " ".join(words), (start, start + len(words[position])),
                 _shuffled(options, chance), [row["new_sense"]], [row["old_sense"]],
-                f"{row['rule']}: {row['side']}", row["pos"], None, languages[row["side"] == "target"],
+                f"{row['rule']}: {row['side']}", row["pos"], None,
+                languages[row["side"] == "target"],
             )
         )  # fmt: skip
     return _key(CORRECTIONS, seed, files.digest_files([path]), items, folder)

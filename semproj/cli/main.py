@@ -28,8 +28,8 @@ for _command in (
     views.show, views.audit, views.languages, tools.align, tools.correct_bitext,
 ):  # fmt: skip
     app.command()(_command)
-for _command in (evaluate.wsd, evaluate.projection, evaluate.alignment):
-    evaluate_app.command()(_command)
+for _measure in (evaluate.wsd, evaluate.projection, evaluate.alignment):
+    evaluate_app.command()(_measure)
 app.add_typer(evaluate_app, name="evaluate")
 
 

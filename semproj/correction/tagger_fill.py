@@ -26,7 +26,7 @@ class TaggerFill:
                     self._fill_word(sentence, position, Problem("", plain, index, []))
 
     def _fill_word(self, sentence: Sentence, position: int, problem: Problem) -> None:
-        """The confidence is the sense's smoothed share of the word's tags, and is not calibrated."""
+        """The confidence is the sense's smoothed share of the word's tags: not calibrated."""
         counts = self._tagger.counts(problem.word)
         if counts:
             scores = self._tagger.log_scores(problem._replace(candidates=sorted(counts)))

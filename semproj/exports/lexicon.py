@@ -120,5 +120,6 @@ def write_review(pairs: list[Pair], english: WordNet, known: TargetWordnet, path
             table.write(
                 pair.synset, pair.lemma, entry.gloss, ", ".join(entry.lemmas).replace("_", " "),
                 ", ".join(form for form, _ in pair.forms.most_common()), pair.forms.total(),
-                pair.confidence, pair.example, "no" if known.attests(pair.lemma, [pair.synset]) else "yes",
+                pair.confidence, pair.example,
+                "no" if known.attests(pair.lemma, [pair.synset]) else "yes",
             )  # fmt: skip

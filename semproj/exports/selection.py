@@ -34,7 +34,7 @@ class Selection:
                 yield sentence
 
     def split(self, dev: float) -> tuple["Selection", "Selection"]:
-        """Training and development documents, by a hash of their names: the same in every language."""
+        """Training and development documents, by a hash of their names: alike in any language."""
         names = {sentence.document.name for sentence in self.run.sentences("source")}
         if not 0 < dev < 1 or len(names) < 2:
             raise InputError(

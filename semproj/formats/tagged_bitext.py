@@ -1,4 +1,4 @@
-"""A bitext with senses on both sides, as two Raganato files. Read as a stream, in bounded memory."""
+"""A bitext with senses on both sides, as two Raganato files, read in bounded memory."""
 
 import shutil
 import sqlite3

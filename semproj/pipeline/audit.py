@@ -39,7 +39,7 @@ def draw_audit(
     seed: int = 0,
     to: Path | None = None,
 ) -> tuple[Path, Path, int]:
-    """Write the page and the CSV, and return them with the number of items. The key stays in `folder`."""
+    """Return the page, the CSV and the number of items. The key stays in `folder`."""
     if sample not in (items.CORRECTIONS, items.TAGS) or (
         sample == items.TAGS and _is_bitext(folder)
     ):

@@ -79,8 +79,8 @@ def _tag_view(tag: Tag) -> TagView:
 def search_terms(sentence: Sentence) -> set[str]:
     """Words and lemmas of both languages, synsets, and the sentence's id."""
     terms = {sentence.id}
-    for item in (*sentence.words, *sentence.tokens):
-        terms.update((item.text, item.lemma))
+    terms.update(term for word in sentence.words for term in (word.text, word.lemma))
+    terms.update(term for token in sentence.tokens for term in (token.text, token.lemma))
     for tag in sentence.word_tags():
         terms.update((tag.lemma, sentence.surface(tag)))
         terms.update(sense.synset for sense in (*tag.senses, *tag.current))

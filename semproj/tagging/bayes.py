@@ -11,7 +11,8 @@ from semproj.tagging.parts_of_speech import PosTagger
 from semproj.tagging.problems import Problem, WordKey, word_key
 
 COLLOCATIONS = (
-    (-3, -1), (-2, -2), (-2, -1), (-1, -1), (-1, 1), (1, 1), (-1, 2), (-2, 1), (1, 2), (2, 2), (1, 3),
+    (-3, -1), (-2, -2), (-2, -1), (-1, -1), (-1, 1), (1, 1), (-1, 2), (-2, 1),
+    (1, 2), (2, 2), (1, 3),
 )  # fmt: skip
 POS_WINDOW = range(-3, 4)
 MOST_EXAMPLES = 10_000

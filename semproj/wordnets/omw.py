@@ -75,7 +75,7 @@ def _packaged_files(language: Language, packages: list[str]) -> list[resources.L
     files = (file for folder in folders if folder.is_dir() for file in folder.iterdir())
     named = ((file, _FILE_NAME.fullmatch(file.name)) for file in files)
     found = [file for file, match in named if match and language.is_called(match[1])]
-    return sorted(found, key=lambda file: (file.name, file.parent.name))
+    return sorted(found, key=lambda file: Path(str(file)).parts[::-1])
 
 
 def _read_packaged(file: resources.Location, language: Language) -> TargetWordnet:
