@@ -56,11 +56,11 @@ def generate(folder, size):
                 for position, (lemma, label, others) in enumerate(word[side] for word in chosen):
                     instance = f"d.s{number}.t{position}"
                     files[side].write(
-                        f'<wf lemma="a" pos="X">a</wf>\n<instance id="{instance}" lemma={lemma} pos="NOUN">word</instance>\n'
+                        f'<wf lemma="a" pos="X">a</wf>\n<instance id="{instance}" '
+                        f'lemma={lemma} pos="NOUN">word</instance>\n'
                     )
-                    files[side + 2].write(
-                        f"{instance} {chance.choice(others) if chance.random() < NOISE else label}\n"
-                    )
+                    given = chance.choice(others) if chance.random() < NOISE else label
+                    files[side + 2].write(f"{instance} {given}\n")
                 files[side].write("</sentence>\n")
             links.write(" ".join(f"{i}-{i}" for i in range(2 * PAIRS_IN_SENTENCE)) + "\n")
         for side in (0, 1):
@@ -80,7 +80,8 @@ def main():
         print(f"{machine()}; {size:,} sense pairs; lxml reads them in {reading:.0f} s", flush=True)
         for method in ("mwn", "bp"):
             seconds, memory = semproj(
-                "correct-bitext", "--source", folder / "en.data.xml", "--target", folder / "fr.data.xml",
+                "correct-bitext", "--source", folder / "en.data.xml",
+                "--target", folder / "fr.data.xml",
                 "--alignments", folder / "links.txt", "--method", method, "--out", folder / "out",
             )  # fmt: skip
             print(

@@ -50,7 +50,10 @@ SGML = (
     b"\n".join((SAMPLE / "tagfiles/town").read_bytes().split(b"</s>")[:1])
     + b"</s></p></context></contextfile>"
 )
-RAGANATO = b'<corpus lang="fr"><text id="d"><sentence id="d.s1"><wf>La</wf><instance id="t" lemma="rive" pos="NOUN">rive</instance></sentence></text></corpus>'
+RAGANATO = (
+    b'<corpus lang="fr"><text id="d"><sentence id="d.s1"><wf>La</wf><instance id="t" '
+    b'lemma="rive" pos="NOUN">rive</instance></sentence></text></corpus>'
+)
 
 
 def corpus(path):
@@ -84,7 +87,8 @@ def cases(folder):
         ),
         (
             "u.xml",
-            b'<corpus><document id="d"><paragraph><sentence><word surface_form="dog" wn30_key="dog%1:05:00::"/></sentence></paragraph></document></corpus>',
+            b'<corpus><document id="d"><paragraph><sentence><word surface_form="dog" '
+            b'wn30_key="dog%1:05:00::"/></sentence></paragraph></document></corpus>',
             corpus,
         ),
         ("t.csv", b'id,english,text\nd.s1,The bank,"La rive"\nd.s2,A dog,Un chien\n', translations),
@@ -97,7 +101,8 @@ def cases(folder):
         ),
         (
             "w.xml",
-            b'<LexicalResource><Lexicon language="fr"><LexicalEntry><Lemma writtenForm="a"/><Sense synset="x-00001740-n"/></LexicalEntry></Lexicon></LexicalResource>',
+            b'<LexicalResource><Lexicon language="fr"><LexicalEntry><Lemma writtenForm="a"/>'
+            b'<Sense synset="x-00001740-n"/></LexicalEntry></Lexicon></LexicalResource>',
             lambda p: read_wordnet_file(p, [FRENCH]),
         ),
         ("l.tsv", b"form\tlemma\nchiens\tchien\n", lambda p: read_lemma_table(p, FRENCH)),
@@ -107,7 +112,8 @@ def cases(folder):
         ("p.txt", b"a b ||| c d\n", lambda p: list(bitext.read_pairs(p))),
         (
             "e.xml",
-            b'<corpus><sentence id="0"><text lang="en">a</text><text lang="fr">b</text><annotation lang="en" anchor="a">bn:00000001n</annotation></sentence></corpus>',
+            b'<corpus><sentence id="0"><text lang="en">a</text><text lang="fr">b</text>'
+            b'<annotation lang="en" anchor="a">bn:00000001n</annotation></sentence></corpus>',
             lambda p: list(EuroSenseBitext(p, ("en", "fr")).pairs()),
         ),
     ]

@@ -13,8 +13,8 @@ from functools import cache
 from pathlib import Path
 
 import sacrebleu
-from data import BABELNET_MAP, DATA, HELD_OUT, YEAR_OF, french_references, gold, gold_pair
 
+from data import BABELNET_MAP, DATA, HELD_OUT, YEAR_OF, french_references, gold, gold_pair
 from semproj import api
 from semproj.correction.judge import STEPS
 from semproj.evaluation import projection, scoring
@@ -95,7 +95,8 @@ def projection_cells(raw, variants):
             else:
                 part = scoring.score(answers, bitext.gold(HELD_OUT))
                 cells.append(
-                    f"{whole.precision:.1f} at {whole.recall:.1f} ({part.precision:.1f} at {part.recall:.1f})"
+                    f"{whole.precision:.1f} at {whole.recall:.1f} ({part.precision:.1f} at "
+                    f"{part.recall:.1f})"
                 )
     return rows
 

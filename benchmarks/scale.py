@@ -59,7 +59,8 @@ def main():
     for name, (seconds, memory) in once.items():
         more_seconds, more_memory = many[name]
         print(
-            f"| {name} | {seconds:.0f} s, {memory:.0f} MB | {more_seconds:.0f} s, {more_memory:.0f} MB "
+            f"| {name} | {seconds:.0f} s, {memory:.0f} MB | {more_seconds:.0f} s, "
+            f"{more_memory:.0f} MB "
             f"| {more_seconds / seconds:.1f}× | {more_memory / memory:.2f}× |"
         )
 

@@ -26,8 +26,9 @@ from semproj.formats.semcor import write_semcor
 from semproj.inference.catalogue import ENCODER
 from semproj.inference.encoder import load_encoder, prepare_encoder
 from semproj.inference.machine import Machine
+from semproj.pipeline.job import Job
 from semproj.pipeline.project import project
-from semproj.pipeline.translate import Job, translate
+from semproj.pipeline.translate import translate
 from semproj.store.run import Run
 from semproj.text.english import english_words
 from semproj.text.languages import find_language

@@ -62,7 +62,8 @@ def time_report(path):
             page.evaluate(search, query) for query in ("de", "banque", "faire", "02604760-v")
         )
     print(
-        f"report: {path.stat().st_size / 1e6:.1f} MB, usable in {usable:.1f} s, slowest search {slowest:.0f} ms"
+        f"report: {path.stat().st_size / 1e6:.1f} MB, usable in {usable:.1f} s, "
+        f"slowest search {slowest:.0f} ms"
     )
 
 

@@ -10,9 +10,10 @@ from semproj.pipeline.audit import apply_audit, draw_audit, score_audit
 from semproj.pipeline.correct import correct
 from semproj.pipeline.correct_bitext import BitextJob, correct_bitext
 from semproj.pipeline.export import Export, export
+from semproj.pipeline.job import Job
 from semproj.pipeline.languages import describe_language
 from semproj.pipeline.project import project
-from semproj.pipeline.translate import Job, translate
+from semproj.pipeline.translate import translate
 from semproj.pipeline.whole import run_all
 from semproj.records import Sentence, Tag
 from semproj.report.page import write_report

@@ -39,7 +39,8 @@ def bar(description: str, total: int | None, done: int = 0) -> Iterator[Advance]
     ) as progress:
         task = progress.add_task(description, total=total, completed=done)
         yield lambda steps: progress.advance(task, steps)
-        progress.update(task, total=total or 1, completed=total or 1)
+        if total is None:
+            progress.update(task, total=1, completed=1)
 
 
 def track(items: Iterable[T], description: str, total: int | None) -> Iterator[T]:

@@ -25,7 +25,8 @@ def raganato(stem, language, sentences, per_document=1000):
                 if label:
                     instance = f"{document}.s{number:03}.t{position:03}"
                     lines.append(
-                        f'<instance id="{instance}" lemma="{lemma or text}" pos="NOUN">{text}</instance>'
+                        f'<instance id="{instance}" lemma="{lemma or text}" pos="NOUN">'
+                        f"{text}</instance>"
                     )
                     keys.append(f"{instance} {label.replace(',', ' ')}\n")
                 else:

@@ -148,7 +148,10 @@ def test_bad_options_and_links(semproj, corrected):
 
 def test_eurosense(semproj):
     def annotation(language, anchor, label):
-        return f'<annotation lang="{language}" type="NASARI" anchor="{anchor}" lemma="{anchor}">bn:0000000{label}n</annotation>'
+        return (
+            f'<annotation lang="{language}" type="NASARI" anchor="{anchor}" '
+            f'lemma="{anchor}">bn:0000000{label}n</annotation>'
+        )
 
     annotations = [
         ("en", "bank", 1),

@@ -196,7 +196,8 @@ def on_a_bare_machine(endpoint, *arguments):
     """With empty caches and no NLTK data. Every download goes to `endpoint`."""
     here = str(Path.cwd())
     code = (
-        f"import nltk; nltk.data.path[:] = [{here!r}]; nltk.downloader._downloader._url = {endpoint!r};"
+        f"import nltk; nltk.data.path[:] = [{here!r}]; nltk.downloader.Downloader.DEFAULT_URL = "
+        f"{endpoint!r};"
         "from semproj.cli.main import main; main()"
     )
     environment = os.environ | {"HF_HOME": here, "SEMPROJ_CACHE": here, "HF_ENDPOINT": endpoint}

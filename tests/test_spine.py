@@ -1,6 +1,7 @@
 """translate, project and correct, through the commands and on the real models."""
 
 import csv
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -134,7 +135,10 @@ def test_awkward_input(semproj, shared):
 
 
 def test_a_sentence_beyond_the_models_window_keeps_its_tags(semproj, shared):
-    clause = "<wf pos=DT>the</wf><wf pos=NN lemma=dog lexsn=1:05:00::>dog</wf><wf>sleeps</wf><wf>in</wf><wf>room</wf>"
+    clause = (
+        "<wf pos=DT>the</wf><wf pos=NN lemma=dog lexsn=1:05:00::>"
+        "dog</wf><wf>sleeps</wf><wf>in</wf><wf>room</wf>"
+    )
     body = "".join(f"{clause}<wf>{number}</wf><punc>;</punc>" for number in range(100, 190))
     body += "<wf>the</wf><wf pos=NN lemma=river lexsn=1:17:00::>river</wf><wf>is</wf><wf>cold</wf>"
     write("long.sgml", f"<contextfile><context><s snum=1>{body}</s></context></contextfile>")
@@ -183,3 +187,18 @@ def test_help_loads_nothing_heavy():
     printed = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
     assert "semproj run --lang fr --corpus sample" in printed
     assert not {"numpy", "torch", "nltk", "lxml", "langcodes"} & set(printed.split())
+
+
+def test_a_stored_run_of_format_1_opens_whole(semproj):
+    shutil.copytree(Path(__file__).parent / "runs/format-1", "old")
+    run = Run.open("old")
+    assert [len(list(run.sentences(stage))) for stage in run.manifest.stages] == [3] * 5
+    semproj("export", "old", "--format", "raganato", "--to", "fr")
+    assert "river.s2.t001 wn:08420278n" in Path("fr.gold.key.txt").read_text()
+    assert semproj("correct", "old", "--method", "mwn", "--json").json["corrected"]["moved"] == 0
+
+
+def test_a_corpus_with_nothing_to_tag(semproj, shared):
+    write("c.sgml", "<contextfile><context><s><punc>.</punc></s><s></s></context></contextfile>")
+    out = semproj("run", "--lang", "fr", "--corpus", "c.sgml", "--model", "t5-small").out
+    assert "Projected 0 word senses" in out and Path("runs/fr-c/report.html").exists()

@@ -126,9 +126,11 @@ def test_lemma_tables(text):
 @pytest.mark.parametrize(
     "text",
     [
-        "# Mine\tfra\turl\tMIT\n00001740-s\tfra:lemma\tà l'aise\n00001740-s\tlemma\tGAP!\n00001740-s\tsqi:lemma\tujë\n",
+        "# Mine\tfra\turl\tMIT\n00001740-s\tfra:lemma\tà "
+        "l'aise\n00001740-s\tlemma\tGAP!\n00001740-s\tsqi:lemma\tujë\n",
         '\ufeffMy wordnet\r\nsynset;type;lemma\r\n00001740-a;FRA:Lemma;"à l’aise"\r\n;;\r\n\r\n',
-        '<LexicalResource><Lexicon language="fr"><LexicalEntry><Lemma writtenForm="a\u0300 l\'aise"/>'
+        '<LexicalResource><Lexicon language="fr"><LexicalEntry><Lemma '
+        'writtenForm="a\u0300 l\'aise"/>'
         '<Sense synset="omw-fr-00001740-a"/></LexicalEntry></Lexicon></LexicalResource>',
     ],
 )

@@ -76,7 +76,8 @@ def read_answers(path: Path) -> dict[str, tuple[int, str]]:
             break
     if columns is None:
         raise InputError(
-            f"{path}: no header with `item` and `answer` stands above the rows. Restore it, and save as CSV."
+            f"{path}: no header with `item` and `answer` stands above the rows. Restore it, "
+            "and save as CSV."
         )
     return answers
 

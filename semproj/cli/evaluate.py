@@ -23,7 +23,8 @@ def _print_scores(title: str, scores: "dict[str, Score]") -> None:
 
 def _print_comparison(first: str, second: str, found: "Comparison") -> None:
     print(
-        f"Right only with {first}: {found.only_first}; only with {second}: {found.only_second}. McNemar p = {found.p_value:.2g}"
+        f"Right only with {first}: {found.only_first}; only with {second}: "
+        f"{found.only_second}. McNemar p = {found.p_value:.2g}"
     )
 
 

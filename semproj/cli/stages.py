@@ -29,10 +29,9 @@ def translate(
     from semproj.cli.summaries import print_summaries
     from semproj.inference.machine import Machine
     from semproj.pipeline import translate as stage
+    from semproj.pipeline.job import Job
 
-    job = stage.Job(
-        lang, corpus, model, beam, quality, translations, limit, out, overwrite, babelnet_map
-    )
+    job = Job(lang, corpus, model, beam, quality, translations, limit, out, overwrite, babelnet_map)
     print_summaries(
         stage.translate(job, Machine(device, threads, scheduler)), ["translated"], as_json
     )
@@ -122,7 +121,7 @@ def run(
     """
     from semproj.cli.summaries import print_summaries
     from semproj.inference.machine import Machine
-    from semproj.pipeline.translate import Job
+    from semproj.pipeline.job import Job
     from semproj.pipeline.whole import run_all
 
     job = Job(lang, corpus, model, beam, quality, translations, limit, out, overwrite, babelnet_map)

@@ -75,7 +75,8 @@ def _corrected(run: Run) -> list[str]:
     lines = [
         f"Corrected on {basis}.",
         f"  {counts['kept']:,} kept, {counts['moved']:,} moved{listing(counts, 'moved: ')}, "
-        f"{counts['rejected']:,} rejected{listing(counts, 'rejected: ')}, {counts['filled']:,} filled in",
+        f"{counts['rejected']:,} rejected{listing(counts, 'rejected: ')}, "
+        f"{counts['filled']:,} filled in",
     ]
     return lines + [f"  {counts['overrides']:,} of your judgements applied"] * bool(
         counts["overrides"]

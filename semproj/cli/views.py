@@ -106,7 +106,8 @@ def audit(
     print(f"{found.judged:,} of {found.drawn:,} {found.sample} judged.")
     if not found.is_current:
         print(
-            "The tags have been made again since this sample was drawn: it describes the earlier ones."
+            "The tags have been made again since this sample was drawn: "
+            "it describes the earlier ones."
         )
     if found.by_rule:
         rows = (

@@ -64,7 +64,8 @@ def _read(
         link_lines = list(content_lines(gold))
         if len(link_lines) != len(pairs):
             raise InputError(
-                f"{gold}: it has {len(link_lines)} lines and {file} {len(pairs)}. Give one for each."
+                f"{gold}: it has {len(link_lines)} lines and {file} {len(pairs)}. "
+                "Give one for each."
             )
     else:
         pairs, link_lines, gold = [], [], file

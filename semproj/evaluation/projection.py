@@ -177,7 +177,8 @@ def read_gold_bitext(
             bitext.sentences.append(sentence)
     if not bitext.instances:
         raise InputError(
-            f"{target}: no document with gold pairs up with {source}. Both need the same sentence ids."
+            f"{target}: no document with gold pairs up with {source}. "
+            "Both need the same sentence ids."
         )
     return bitext
 

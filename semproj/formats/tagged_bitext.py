@@ -17,7 +17,6 @@ from semproj.errors import InputError, ResourceError
 from semproj.formats import raganato
 from semproj.progress import bar
 
-
 _WORTH_A_PROCESS = 20 * 2**20
 _SENTENCES_AT_ONCE = 200
 

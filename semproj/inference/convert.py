@@ -68,6 +68,7 @@ def convert_translator(source: Path, target: Path, name: str) -> None:
                 ) from None
             advance(1)
         _copy(source, target, TOKENISER_FILES)
+        advance(3)
 
 
 def _translator_converter(source: Path) -> Any:
@@ -126,6 +127,7 @@ def convert_encoder(source: Path, target: Path, name: str, layers: int) -> None:
         target.mkdir()
         spec.save(str(target))
         _copy(source, target, ("tokenizer.json",))
+        advance(rows // 2)
 
 
 def _copy(source: Path, target: Path, patterns: tuple[str, ...]) -> None:

@@ -72,7 +72,8 @@ def _judgements(folder: Path, sheet: Path) -> tuple[items.Key, list[tally.Judgem
     key = next((key for key in items.load_keys(folder) if key.items.keys() >= answers.keys()), None)
     if key is None:
         raise InputError(
-            f"{sheet}: its items are not those of one audit of {folder}. Give the run it was drawn from."
+            f"{sheet}: its items are not those of one audit of {folder}. "
+            "Give the run it was drawn from."
         )
     return key, [
         (key.items[name], sheets.chosen_synsets(key.items[name], answer, f"{sheet}, line {line}"))
@@ -83,7 +84,10 @@ def _judgements(folder: Path, sheet: Path) -> tuple[items.Key, list[tally.Judgem
 def score_audit(folder: Path, sheet: Path) -> AuditScore:
     key, judgements = _judgements(folder, sheet)
     precision = tally.precision_by_group(judgements)
-    signature = f"audit:{key.kind}|seed:{key.seed}|judged:{len(judgements)}/{len(key.items)}|tags:{key.digest[:12]}"
+    signature = (
+        f"audit:{key.kind}|seed:{key.seed}|judged:{len(judgements)}/{len(key.items)}|"
+        f"tags:{key.digest[:12]}"
+    )
     if _is_bitext(folder):
         is_current = key.digest == files.digest_files([folder / CORRECTIONS])
     else:

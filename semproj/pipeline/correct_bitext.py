@@ -141,7 +141,8 @@ def _with_links(
         number, line = next(lines, (0, ""))
         if not number:
             raise InputError(
-                f"{path}: it ends before sentence {pair.source.id}. Give one line for each sentence."
+                f"{path}: it ends before sentence {pair.source.id}. "
+                "Give one line for each sentence."
             )
         links = sorted(parse_links(line, path, number).possible)
         sources, targets = len(pair.source.words), len(pair.target.words)
@@ -204,9 +205,9 @@ def _apply(
     own = getattr(pair, change.side)
     position = min(position for position, found in own.mentions.items() if found is mention)
     table.write(
-        mention.id, change.side, rule, change.other.lemma, mention.lemma, mention.pos, mention.labels[0],
-        side.gloss(change.sense.synset), label, side.gloss(change.synset), position,
-        " ".join("_".join(word.split()) or "_" for word in own.words),
+        mention.id, change.side, rule, change.other.lemma, mention.lemma, mention.pos,
+        mention.labels[0], side.gloss(change.sense.synset), label, side.gloss(change.synset),
+        position, " ".join("_".join(word.split()) or "_" for word in own.words),
     )  # fmt: skip
     mention.labels = [label]
     return f"corrected: {change.side}"

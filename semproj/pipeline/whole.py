@@ -8,8 +8,9 @@ from semproj.errors import InputError
 from semproj.inference.encoder import load_encoder
 from semproj.inference.machine import Machine
 from semproj.pipeline.correct import check_method, correct
+from semproj.pipeline.job import Job
 from semproj.pipeline.project import project
-from semproj.pipeline.translate import Job, translate
+from semproj.pipeline.translate import translate
 from semproj.report.page import write_report
 from semproj.store.run import Run
 from semproj.text.lemmas import read_lemma_table

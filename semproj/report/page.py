@@ -90,7 +90,8 @@ class _Browser:
     def index(self, wordnet: WordNet) -> str:
         senses = {
             lemma: sorted(
-                ((s, count, first) for s, (count, first) in by_synset.items()), key=lambda row: -row[1]
+                ((s, count, first) for s, (count, first) in by_synset.items()),
+                key=lambda row: -row[1],
             )
             for lemma, by_synset in self._senses.items()
         }

@@ -48,7 +48,8 @@ def search(
                     examples.setdefault((tag.lemma, synset), sentence)
     if not total:
         raise InputError(
-            f"{run.name}: nothing matches {query!r}. Give a sentence id, a word, a lemma or a synset."
+            f"{run.name}: nothing matches {query!r}. Give a sentence id, a word, "
+            "a lemma or a synset."
         )
     ranked = counts.most_common()
     chosen = {s.id: s for s in [*(examples[pair] for pair, _ in ranked), *first]}

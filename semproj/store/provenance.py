@@ -29,7 +29,8 @@ def provenance(run: Run, stage: str) -> dict[str, str]:
         facts["Translation"] = f"{translated['translations']}; sha256 {translated['sha256'][:12]}"
     encoder = run.settings("aligned")["encoder"]
     facts["Aligner"] = (
-        f"{encoder['name']}@{encoder['revision'][:12]} ({encoder['licence']}), {encoder['layers']} layers"
+        f"{encoder['name']}@{encoder['revision'][:12]} ({encoder['licence']}), "
+        f"{encoder['layers']} layers"
     )
     lexicon = tagged["lexicon"]
     facts["Lemmas"] = " + ".join(filter(None, (lexicon["lemmas"], lexicon["lemmatiser"]))) or "none"

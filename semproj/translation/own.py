@@ -13,6 +13,7 @@ from semproj.text.languages import Language, find_language
 from semproj.text.normal import clean, normalise
 from semproj.translation.slips import first_slip
 
+_ID = re.compile(r"\S+\.\S*\d")
 _TEXT_COLUMNS = ("translation", "target", "translated", "text")
 
 
@@ -69,7 +70,7 @@ def _from_table(
     rows: list[tuple[str, str, str]] = []
     header: list[str] = []
     for number, cells in read_rows(read_lines(path), separator, path):
-        if not rows and cells[0].lower() not in source:
+        if not rows and cells[0].lower() not in source and not _ID.fullmatch(cells[0]):
             header = [cell.lower() for cell in cells]
             continue
         place, texts = f"line {number}", cells[1:]
@@ -95,7 +96,7 @@ def _by_id(
     found: dict[str, _Placed] = {}
     for place, sentence_id, text in rows:
         key = sentence_id.lower()
-        if key not in known and not (limited and re.fullmatch(r"\S+\.\S+", key)):
+        if key not in known and not (limited and _ID.fullmatch(key)):
             raise InputError(
                 f"{path}, {place}: the corpus has no sentence {sentence_id[:60]!r}. "
                 "Check the id and --corpus."
@@ -143,5 +144,6 @@ def _check_pairing(
         index = given[slip]
         raise InputError(
             f"{path}, near {places[index]}: from here the lines have slipped against the English "
-            f"({ids[index]}: {english[index][:50]!r}). Look for one that is missing, split or joined."
+            f"({ids[index]}: {english[index][:50]!r}). Look for one that is missing, "
+            "split or joined."
         )

@@ -1,6 +1,5 @@
 """Find SemCor and the wordnets on NLTK's data path, and download those that are missing."""
 
-import io
 import zipfile
 from collections.abc import Iterable
 from importlib.resources import files
@@ -17,12 +16,12 @@ _STAND_INS = {OMW: ["omw-2.0"]}
 
 
 def find(package: str) -> Path | None:
-    """The package's folder or zip file."""
+    """The package's zip file, which arrives whole, or else its folder, which may not."""
     import nltk.data
 
     for name in (package, *_STAND_INS.get(package, [])):
         for root in nltk.data.path:
-            for path in (Path(root, "corpora", name), Path(root, "corpora", f"{name}.zip")):
+            for path in (Path(root, "corpora", f"{name}.zip"), Path(root, "corpora", name)):
                 if path.exists():
                     return path
     return None
@@ -33,7 +32,8 @@ def require(packages: Iterable[str], trial: str = "semproj run --lang fr --corpu
     if missing:
         names = " ".join(missing)
         raise ResourceError(
-            f"Missing NLTK data, and the download failed: {', '.join(missing)}. Get it in one way:\n"
+            f"Missing NLTK data, and the download failed: {', '.join(missing)}. "
+            "Get it in one way:\n"
             f"  python -m nltk.downloader {names}\n"
             "  conda install -c conda-forge nltk_data\n"
             "  set NLTK_DATA to a folder that has them under corpora/\n"
@@ -61,8 +61,12 @@ def root_of(package: str) -> Location:
 
 
 def _download(package: str) -> bool:
-    import nltk
+    from nltk.downloader import Downloader, ProgressMessage
 
-    with bar(f"Downloading {package}", None):
-        succeeded = nltk.download(package, quiet=True, print_error_to=io.StringIO())
-    return bool(succeeded and find(package))
+    with bar(f"Downloading {package}", 100) as advance:
+        reached = 0
+        for message in Downloader().incr_download(package):
+            if isinstance(message, ProgressMessage):
+                advance(int(message.progress) - reached)
+                reached = int(message.progress)
+    return find(package) is not None
