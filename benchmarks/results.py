@@ -22,6 +22,8 @@ from semproj.evaluation.gold import write_predictions
 from semproj.evaluation.training import Training, read_training
 from semproj.evaluation.wsd import Bench
 from semproj.formats import raganato
+from semproj.formats.corpus import open_corpus
+from semproj.formats.ufsac import write_ufsac
 from semproj.pipeline.lexicons import lexicon_of
 from semproj.projection.lexicon import Lexicon
 from semproj.projection.projector import project_sentence
@@ -153,10 +155,18 @@ def wsd():
         )
 
 
+def translate_examples():
+    """Those of nouns alone, a quarter of them: the test set has only nouns."""
+    with open_corpus("wordnet-examples") as corpus:
+        nouns = [s for s in corpus.sentences() if any(t.pos == "NOUN" for t in s.tokens)]
+    path = Path(f"{RUN}-examples.xml")
+    with path.open("w", encoding="utf-8") as file:
+        write_ufsac(nouns, file)
+    api.run_all(api.Job("fr", str(path), "t5-small", out=Path(f"{RUN}-examples")))
+
+
 def examples():
-    (extra,) = api.run_all(
-        api.Job("fr", "wordnet-examples", "t5-small", out=Path(f"{RUN}-examples"))
-    )
+    extra = api.Run.open(f"{RUN}-examples")
     both = read_training([str(RUN), extra.name], extra.language, None, 0.0, None)
     alone, together, key = (
         bench().taggers(training()),
@@ -266,7 +276,17 @@ def quality():
             row(level, seconds, chrf.score, run.stage("projected").counts["attested"])
 
 
-PARTS = (alignment, wsd, ablation, real_errors, lexicon, bengali_lemmas, quality, examples)
+PARTS = (
+    alignment,
+    wsd,
+    ablation,
+    real_errors,
+    lexicon,
+    bengali_lemmas,
+    quality,
+    translate_examples,
+    examples,
+)
 
 if __name__ == "__main__":
     for part in PARTS:

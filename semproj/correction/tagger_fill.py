@@ -29,8 +29,8 @@ class TaggerFill:
         """The confidence is the sense's smoothed share of the word's tags: not calibrated."""
         counts = self._tagger.counts(problem.word)
         if counts:
-            scores = self._tagger.log_scores(problem._replace(candidates=sorted(counts)))
-            synset = max(scores, key=scores.__getitem__)
+            problem = problem._replace(candidates=sorted(counts))
+            synset = problem.candidates[self._tagger.posterior(problem).argmax()]
             share = round(counts[synset] / (counts.total() + 2), 3)
             attested = self._lexicon.wordnet.attests(problem.token.lemma, [synset])
             add_filled(sentence, position, self._english.sense_in(synset), share, attested)

@@ -6,6 +6,10 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
 
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import softmax
+
 from semproj.records import LETTER_OF_POS, Sentence
 from semproj.tagging.parts_of_speech import PosTagger
 from semproj.tagging.problems import Problem, WordKey, word_key
@@ -16,8 +20,12 @@ COLLOCATIONS = (
 )  # fmt: skip
 POS_WINDOW = range(-3, 4)
 MOST_EXAMPLES = 10_000
-SMOOTHING = 30.0
+SMOOTHING = 10.0
 """Each sense's features are pulled towards the word's own by this many imagined examples."""
+SYNSET_PRIOR = 4.0
+"""Imagined examples of the word, shared out by how often each synset occurs under any lemma."""
+FEATURE_WEIGHT = 0.3
+"""The features overlap, so at full weight they would drown the prior."""
 
 _Example = tuple[Sentence, int]
 
@@ -28,11 +36,13 @@ class NaiveBayes:
     def __init__(self, sentences: Sequence[Sentence]) -> None:
         self._pos = PosTagger(sentences)
         self._examples: dict[WordKey, dict[str, list[_Example]]] = {}
+        self._synsets: Counter[str] = Counter()
         for sentence in sentences:
             for position, token in enumerate(sentence.tokens):
                 for sense in token.meanings:
                     by_sense = self._examples.setdefault(word_key(token), defaultdict(list))
                     by_sense[sense.synset].append((sentence, position))
+                    self._synsets[sense.synset] += 1
         self._model = lru_cache(4096)(self._train)
 
     def counts(self, word: WordKey) -> Counter[str]:
@@ -40,19 +50,20 @@ class NaiveBayes:
             {synset: len(found) for synset, found in self._examples.get(word, {}).items()}
         )
 
-    def log_scores(self, problem: Problem) -> dict[str, float]:
-        """For each candidate that the word has in the corpus, up to a constant."""
+    def posterior(self, problem: Problem) -> NDArray[np.float64]:
+        """For each candidate. For a word that the corpus lacks, it is the synsets' own frequency."""
         by_sense, overall, total = self._model(problem.word)
         known = [f for f in self.features(problem.sentence, problem.position) if f in overall]
-        scores = {}
-        for synset in problem.candidates:
-            if synset in by_sense:
-                size, counts = by_sense[synset]
-                scores[synset] = math.log(size) + sum(
-                    math.log((counts[f] + SMOOTHING * overall[f] / total) / (size + SMOOTHING))
-                    for f in known
-                )
-        return scores
+        frequencies = np.array([self._synsets[synset] + 1.0 for synset in problem.candidates])
+        logs = []
+        for synset, share in zip(problem.candidates, frequencies / frequencies.sum(), strict=True):
+            size, counts = by_sense.get(synset, (0, Counter[str]()))
+            likelihood = sum(
+                math.log((counts[f] + SMOOTHING * overall[f] / total) / (size + SMOOTHING))
+                for f in known
+            )
+            logs.append(math.log(size + SYNSET_PRIOR * share) + FEATURE_WEIGHT * likelihood)
+        return softmax(logs)
 
     def features(self, sentence: Sentence, position: int) -> list[str]:
         tokens = sentence.tokens

@@ -7,7 +7,6 @@ from importlib.resources import files
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import softmax
 
 from semproj.inference.encoder import Matrix, unit
 from semproj.records import Sentence
@@ -18,7 +17,6 @@ from semproj.wordnets.princeton import WordNet
 
 TAGGERS = ("mfs", "nb", "embedding", "fusion")
 ENGLISH_FREQUENCY, ENGLISH_EMBEDDING = "English-only mfs", "English-only embedding"
-_BAYES_TEMPERATURE = 4.0  # Naive Bayes takes dependent features as independent, and is too sure
 _COSINE_SCALE = 10.0
 
 Scores = NDArray[np.float64]
@@ -53,7 +51,7 @@ class Taggers:
         """A word with one candidate takes it outright. Ties go to the earlier candidate."""
         scorers: dict[str, Callable[[Problem], Scores]] = {
             "mfs": self._counts,
-            "nb": self._posterior,
+            "nb": self._bayes.posterior,
             "embedding": lambda problem: self._nearness(problem, self._examples),
             "fusion": self._fused,
             ENGLISH_FREQUENCY: lambda problem: np.zeros(len(problem.candidates)),
@@ -66,7 +64,7 @@ class Taggers:
         """What the fusion weighs, for each candidate."""
         topic = self._topics[problem.sentence.document.name]
         return {
-            "naive bayes": self._posterior(problem),
+            "naive bayes": self._bayes.posterior(problem),
             "embedding": self._nearness(problem, self._examples),
             "english embedding": self._nearness(problem, self._english_examples),
             "document topic": self._nearness(problem, self._examples, topic),
@@ -83,14 +81,6 @@ class Taggers:
     def _counts(self, problem: Problem) -> Scores:
         counts = self._bayes.counts(problem.word)
         return np.array([counts[synset] for synset in problem.candidates], float)
-
-    def _posterior(self, problem: Problem) -> Scores:
-        logs = self._bayes.log_scores(problem)
-        if not logs:
-            return np.zeros(len(problem.candidates))
-        return softmax(
-            np.array([logs.get(s, -np.inf) for s in problem.candidates]) / _BAYES_TEMPERATURE
-        )
 
     def _nearness(
         self, problem: Problem, examples: Mapping[str, Matrix], vector: Matrix | None = None
