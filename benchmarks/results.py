@@ -234,7 +234,7 @@ def lexicon():
         with Path(scratch, "pairs.csv").open(encoding="utf-8-sig", newline="") as file:
             pairs = list(csv.DictReader(file))
     row("--min-confidence", "Pairs", "Found")
-    for cut in (0, 0.4, 0.5, 0.55, 0.6, 0.65, 0.7, 0.8):
+    for cut in (0, 0.5, 0.6, 0.62, 0.64, 0.66, 0.7, 0.8):
         own = [
             (lookup_key(p["lemma"]), p["synset"]) for p in pairs if float(p["confidence"]) >= cut
         ]

@@ -51,7 +51,7 @@ class NaiveBayes:
         )
 
     def posterior(self, problem: Problem) -> NDArray[np.float64]:
-        """For each candidate. For a word that the corpus lacks, it is the synsets' own frequency."""
+        """For each candidate. For a word that the corpus lacks, the synsets' own frequency."""
         by_sense, overall, total = self._model(problem.word)
         known = [f for f in self.features(problem.sentence, problem.position) if f in overall]
         frequencies = np.array([self._synsets[synset] + 1.0 for synset in problem.candidates])
