@@ -8,7 +8,6 @@ import shutil
 import sys
 import tempfile
 import time
-from collections import Counter
 from functools import cache
 from pathlib import Path
 
@@ -245,14 +244,11 @@ def lexicon():
 def bengali_lemmas():
     lemmatiser = Lemmatiser(find_language("bn"))
     tokens = [t for s in raganato.read_untagged(gold("bn")) for t in s.tokens if "id" in t.attrs]
-    right = Counter(
-        form=sum(t.text == t.lemma for t in tokens),
-        rules=sum(lemmatiser.lemma(t.text, t.pos) == t.lemma for t in tokens),
-    )
-    print(
-        f"Bengali, {len(tokens)} instances:",
-        {name: f"{n / len(tokens):.1%}" for name, n in right.items()},
-    )
+    row("Instances", "Count", "Form is the gold lemma", "Rules give it")
+    for name, own in {"nouns": [t for t in tokens if t.pos == "NOUN"], "all": tokens}.items():
+        as_is = sum(t.text == t.lemma for t in own)
+        by_rule = sum(lemmatiser.lemma(t.text, t.pos) == t.lemma for t in own)
+        row(name, len(own), 100 * as_is / len(own), 100 * by_rule / len(own))
 
 
 def quality():

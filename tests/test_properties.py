@@ -58,7 +58,7 @@ def test_semcor_round_trip(sentence, xml):
     assert [token.attrs for token in back.tokens] == [token.attrs for token in sentence.tokens]
 
 
-@given(sentences())
+@given(sentences().filter(lambda sentence: any(token.senses for token in sentence.tokens)))
 def test_raganato_and_ufsac_round_trip(sentence):
     with tempfile.TemporaryDirectory() as folder:
         data, keys, ufsac = (

@@ -14,6 +14,7 @@ from semproj.formats.corpus import open_corpus
 from semproj.wordnets.resources import SAMPLE
 
 pytestmark = pytest.mark.usefixtures("shared")
+DOG = "dog=dog%1:05:00::"
 RIVER = (SAMPLE / "tagfiles/river").read_text("utf-8")
 
 
@@ -71,6 +72,14 @@ def test_a_truncated_archive(refusal):
     assert "cut short" in refusal(path)
 
 
+def test_an_archive_with_a_wrong_checksum(refusal):
+    path = Path(shutil.make_archive("c", "gztar", SAMPLE))
+    content = bytearray(path.read_bytes())
+    content[-6] ^= 1
+    path.write_bytes(content)
+    assert "damaged" in refusal(path)
+
+
 def test_archive_members_stay_inside(refusal):
     with zipfile.ZipFile("c.zip", "w") as archive:
         archive.writestr("../escaped", RIVER)
@@ -101,8 +110,8 @@ def test_entities_are_not_expanded(refusal):
 
 
 def test_limits(refusal):
-    assert "5,000 words" in refusal(raganato("long", "en", ["word " * 5001]))
-    assert len(read(raganato("fine", "en", ["word " * 2000]))[0].tokens) == 2000
+    assert "5,000 words" in refusal(raganato("long", "en", ["word " * 5001 + DOG]))
+    assert len(read(raganato("fine", "en", ["word " * 1999 + DOG]))[0].tokens) == 2000
     assert "nested" in refusal(write("deep.sgml", "<contextfile>" + "<p>" * 100))
 
 

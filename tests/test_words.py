@@ -98,6 +98,8 @@ def test_a_missing_segmenter_names_its_install_command(monkeypatch):
         ("bn", "বইগুলোর", "NOUN", "বই"),
         ("bn", "ছাত্রদের", "NOUN", "ছাত্র"),
         ("bn", "সরকার", "NOUN", "সরকার"),
+        ("bn", "ব্যবহার", "VERB", "ব্যবহার"),
+        ("bn", "দেখবেন", "VERB", "দেখা"),
         ("bn", "করেছেন", "VERB", "করা"),
     ],
 )

@@ -2,6 +2,7 @@
 
 import errno
 import gc
+import io
 import os
 import signal
 import sys
@@ -93,6 +94,8 @@ def run_command(arguments: list[str]) -> int:
 
 def main() -> NoReturn:
     os.environ.setdefault("HF_HUB_VERBOSITY", "error")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # results hold any script, whatever the locale
     gc.set_threshold(200_000, 30, 100)  # shards are many small objects and few cycles
     status = run_command(sys.argv[1:])
     if status == 128 + signal.SIGINT:

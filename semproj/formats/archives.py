@@ -1,5 +1,6 @@
 """Unpack a .zip or .tar.gz within limits, and never outside the given folder."""
 
+import errno
 import shutil
 import tarfile
 import zipfile
@@ -12,6 +13,7 @@ from semproj import limits
 from semproj.errors import InputError
 
 SUFFIXES = (".zip", ".tar.gz", ".tgz", ".tar")
+_DAMAGE = (zipfile.BadZipFile, tarfile.TarError, zlib.error, EOFError, RuntimeError, OSError)
 
 
 def is_archive(path: Path) -> bool:
@@ -29,7 +31,9 @@ def unpack(archive: Path, folder: Path) -> Path:
             path.parent.mkdir(parents=True, exist_ok=True)
             with path.open("wb") as file:
                 shutil.copyfileobj(stream, file)
-    except (zipfile.BadZipFile, tarfile.TarError, EOFError, zlib.error, RuntimeError) as error:
+    except _DAMAGE as error:
+        if getattr(error, "errno", None) not in (None, errno.EINVAL):  # a full disk, say
+            raise
         raise InputError(
             f"{archive}: the archive is cut short or damaged ({error}). Fetch it again."
         ) from None
@@ -50,6 +54,8 @@ def _members(archive: Path) -> Iterator[tuple[str, int, IO[bytes]]]:
             for entry in tarred:
                 if entry.isfile() and (stream := tarred.extractfile(entry)):
                     yield entry.name.replace("\\", "/"), entry.size, stream
+            assert tarred.fileobj
+            tarred.fileobj.read(2**20)  # gzip's checksum is verified only at the very end
 
 
 def _check(archive: Path, name: str, size: int, total: int, count: int) -> None:

@@ -52,6 +52,8 @@ def read_keys(path: Path) -> dict[str, list[str]]:
                     "instance id, then sense keys, wn:08913434n or bn:00002362n."
                 )
         keys.setdefault(instance, []).extend(labels)
+    if not keys:
+        raise InputError(f"{path}: it is empty. Give each instance's id and labels.")
     return keys
 
 
@@ -128,12 +130,12 @@ def read_inventory(path: Path, labels: Labels) -> Inventory:
     """Lines of `lemma#POS`, then labels."""
     inventory: Inventory = {}
     for number, line in read_lines(path):
-        match = re.fullmatch(r'\s*"?(.*)#(\w+)([\s,;"].*)?', line)
+        match = re.fullmatch(r'\s*"?(.*)#(\w+)([\s,;"].*\w.*)', line)
         if match:
             place = f"{path}, line {number}"
             key = (lookup_key(clean(match[1])), coarse_pos(match[2]))
             known = inventory.setdefault(key, [])
-            for label in filter(None, _SEPARATOR.split(match[3] or "")):
+            for label in filter(None, _SEPARATOR.split(match[3])):
                 known.extend(s for s in labels.synsets(label, place) if s not in known)
         elif inventory and line.strip(' \t,;"'):
             raise InputError(f"{path}, line {number}: expected lemma#POS, then its labels.")

@@ -21,7 +21,7 @@ _EMPHASIS = regex.compile(rf"(?<={_VOWEL}|{_YA})[ইও]$")
 _LETTER = regex.compile(r"[অ-হ](?!়?্)")
 # Nouns whose own last letters look like an ending. Bengali has many in -ār and -ir.
 _NOUN_ENDING = regex.compile(
-    rf"(?:কার|হার|চার|সার|ধার|তার(?<=(?:ক্|স্)তার)|টার|বার|জার|পার|দার|গার|শরীর|ন্দির|{_YA}ার|"
+    rf"(?:কার|হার|চার|সার|ধার|তার(?<=(?:ক্|স্)তার)|টার|ডার|বার|জার|পার|দার|গার|শরীর|ন্দির|{_YA}ার|"
     rf"কুর|পুর|পা{_YA}|ধ্যা{_YA}|দা{_YA}|ষ্টি|ষ্টা|ণ্টা|ন্টা|র্টি|সিটি|মিটি)$"
 )
 _VERB_ENDING = "|".join(
@@ -30,7 +30,8 @@ _VERB_ENDING = "|".join(
         "েছে েছি েছেন েছিল েছিলেন েছিলাম ুন ুক ো"
     )
 )
-_REGULAR_VERB = regex.compile(rf"(.+?{_CONSONANT})(?:{_VERB_ENDING})")
+# Only a stem of one syllable: a longer word is mostly the noun of a light verb, such as ব্যবহার.
+_REGULAR_VERB = regex.compile(rf"(?!আছ)(.[া-ৌ]?ঁ?[ক-হ]়?)(?!ি$)(?:{_VERB_ENDING})")
 _IRREGULAR_VERBS = {
     _nfc(lemma)[0]: regex.compile(_nfc(pattern)[0])
     for lemma, pattern in {

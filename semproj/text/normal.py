@@ -7,7 +7,7 @@ import regex
 
 from semproj.text.languages import Language
 
-_INVISIBLE = regex.compile(r"[\u200b\ufeff\u00ad\u2060\ufffe\uffff]|[^\P{Cc}\s]")
+_INVISIBLE = regex.compile(r"\x1b\[[\d;]*m|[\u200b\ufeff\u00ad\u2060\ufffe\uffff]|[^\P{Cc}\s]")
 _SPACE = regex.compile(r"[\s\x1c-\x1f]+")
 _ROMANIAN_COMMAS = str.maketrans("şţŞŢ", "șțȘȚ")
 _ARABIC_VOWELS = [*range(0x64B, 0x653), 0x640, 0x670]

@@ -116,9 +116,9 @@ def _from_rows(
             code = kind[1] or declared
             if kind[2].lower() != "lemma" or kind[3]:
                 continue
-            if strict and len(cells) > 3:
+            if strict and (len(cells) > 3 or synset_of_offset(cells[2])):
                 raise InputError(
-                    f"{path}, line {number}: more than three cells. Give one lemma a row."
+                    f"{path}, line {number}: expected three cells: a synset, `lemma`, one word."
                 )
             for language in languages if code else languages[-1:]:
                 if not code or language.is_called(code):
