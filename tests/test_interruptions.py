@@ -19,10 +19,11 @@ RUN = ["run", "--lang", "fr", "--corpus", "sample", "--model", "t5-small", "--ou
 EXPORT = ["export", "r", "--format", "raganato", "--to", "r/out/fr"]
 # Six shards in place of one. The process signals itself at its nth rename, with the file unmoved.
 INTERRUPTED = """
-import itertools, os, sys
+import itertools, os, signal, sys
 from semproj.cli.main import main
 from semproj.store import run
 run.SHARD_SENTENCES = 7
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job inherits none
 renames, at, number = itertools.count(), int(sys.argv.pop(1)), int(sys.argv.pop(1))
 def hook(event, arguments):
     if event == "os.rename" and ".partial" in str(arguments) and next(renames) == at:
