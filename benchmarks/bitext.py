@@ -1,7 +1,7 @@
 """`correct-bitext` on a generated bitext of the paper's size, with real words and given links.
 
 Beside it, the time that lxml takes only to read the two XML files once.
-Usage: python benchmarks/bitext.py [SENSE_PAIRS]
+Usage: python benchmarks/bitext.py [SENSE_PAIRS [METHOD]]
 """
 
 import random
@@ -78,7 +78,7 @@ def main():
                 element.clear()
         reading = time.perf_counter() - start
         print(f"{machine()}; {size:,} sense pairs; lxml reads them in {reading:.0f} s", flush=True)
-        for method in ("mwn", "bp"):
+        for method in sys.argv[2:] or ("mwn", "bp"):
             seconds, memory = semproj(
                 "correct-bitext", "--source", folder / "en.data.xml",
                 "--target", folder / "fr.data.xml",
