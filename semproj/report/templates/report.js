@@ -1,6 +1,6 @@
 "use strict";
 // Corpus text reaches the page only as text nodes, never as markup.
-const PAGE = 20, LINK_HEIGHT = 34;
+const PAGE = 20, FIRST_SENSES = 6, LINK_HEIGHT = 34;
 const byId = (id) => document.getElementById(id);
 const { language, direction } = byId("sentences").dataset;
 const chunkNodes = document.querySelectorAll("script.chunk");
@@ -146,8 +146,9 @@ async function showMore(own = turn) {
   byId("status").textContent = `${hits.length.toLocaleString("en")} sentence${hits.length === 1 ? "" : "s"}`;
 }
 
-async function showSenses(key, own) {
-  const rows = await Promise.all((lookUp(index.senses, key) ?? []).map(async ([synset, count, number]) => {
+async function showSenses(key, own, most = FIRST_SENSES) {
+  const senses = lookUp(index.senses, key) ?? [];
+  const rows = await Promise.all(senses.slice(0, most).map(async ([synset, count, number]) => {
     const { words, tags } = await sentenceAt(number);
     const { start, end } = tags.find((tag) => tag.synsets.includes(synset) && keyOf(tag.lemma) === key) ?? tags[0];
     const part = (from, to) => words.slice(Math.max(from, 0), to).join(" ");
@@ -157,6 +158,11 @@ async function showSenses(key, own) {
     return make("tr", "", make("td", "", `${count.toLocaleString("en")} ×`), make("td", "", button, " ", index.glosses[synset], example));
   }));
   if (own !== turn) return;
+  if (senses.length > most) {
+    const button = make("button", "", `All ${senses.length} senses`);
+    button.onclick = () => showSenses(key, own, senses.length);
+    rows.push(make("tr", "", make("td"), make("td", "", button)));
+  }
   byId("senses").replaceChildren(...rows);
   byId("senses").hidden = !rows.length;
 }
