@@ -91,14 +91,9 @@ class Judge:
         found = {}
         if mwn.side_to_correct(projected, opinion, shared) == "source":
             found["mwn"] = opinion
-        edge = self.mapping.get(projected)
-        if (
-            edge
-            and not tag.evidence.attested
-            and edge.target != projected
-            and edge.target in listed
-        ):
-            found["bp"] = edge.target
+        mapped = bp.corrected_target(projected, projected, listed, self.mapping)
+        if mapped and not tag.evidence.attested:
+            found["bp"] = mapped
         return found
 
     def _verdict(self, tag: Tag, opinion: str, context: Context) -> Verdict:

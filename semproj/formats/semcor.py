@@ -18,7 +18,6 @@ from semproj.records import POS_OF_LETTER, PUNCTUATION, Document, Sense, Sentenc
 from semproj.text.normal import clean
 from semproj.wordnets.princeton import WordNet
 
-SENSE_ATTRIBUTES = ("lemma", "wnsn", "lexsn")
 _BARE_AMPERSAND = re.compile(r"&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[0-9a-fA-F]+);)")
 _EMPTY_VALUE = re.compile(r"(?<=\w)=(?=[ \t]+\w+=)")
 _MARKUP = re.compile(r"<(/?)[a-zA-Z][^<>]*>")
