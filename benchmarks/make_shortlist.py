@@ -14,6 +14,7 @@ from tokenizers import Tokenizer
 
 from semproj.text.languages import find_language
 from semproj.wordnets.omw import load_target_wordnet
+from semproj.wordnets.princeton import load_wordnet
 
 
 def bare(token):
@@ -25,7 +26,11 @@ def main():
     dictionary = DefaultDictionaryFactory().get_dictionary("fr")
     wordnet = load_target_wordnet(find_language("fr"))
     words = {*dictionary, *dictionary.values(), *stopwordsiso.stopwords("fr")}
-    words |= {e.lemma for e in wordnet.entries() if e.lemma.islower() and "_" not in e.lemma}
+    english = load_wordnet()
+    for synset, lemma in wordnet.entries():
+        # A word that is spelt as in English can be copied from the source; Russie cannot.
+        if "_" not in lemma and synset not in english.synsets(lemma):
+            words.add(lemma)
     elided = [f"l'{word}" for word in words if word[0].lower() in "aeiouhéèêâîô"]
     spellings = [*words, *elided, *(word.capitalize() for word in words)]
     used = {bare(token) for found in tokeniser.encode_batch(spellings) for token in found.tokens}

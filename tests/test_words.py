@@ -160,3 +160,5 @@ def test_only_a_certain_letter_is_restored():
     letters = list("œëïÀÂÊŒ")
     assert repair("\ufffd No\ufffdl, un \ufffduf", FRENCH, letters) == "À Noël, un œuf"
     assert repair("\ufffdtre", FRENCH, letters) == "\ufffdtre"  # Être or Âtre
+    for beyond_repair in ("le probl\ufffd \ufffdme", "une dose de 5 \ufffd g"):
+        assert repair(beyond_repair, FRENCH, letters) == beyond_repair

@@ -11,11 +11,11 @@ from numpy.typing import NDArray
 from semproj.errors import ResourceError
 from semproj.inference import convert, hub
 from semproj.inference.catalogue import ENCODER
-from semproj.inference.machine import Machine, length_sorted_batches, map_batches
+from semproj.inference.machine import Machine, length_sorted_batches, map_batches, tuned_ctranslate2
 from semproj.progress import Advance, ignore
 
 Matrix = NDArray[np.float32]
-BATCH_TOKENS = 512
+BATCH_TOKENS = 256
 _WINDOW = 510  # LaBSE's 512, less [CLS] and [SEP]
 
 
@@ -38,12 +38,11 @@ def prepare_encoder() -> Path:
 
 class Encoder:
     def __init__(self, folder: Path, machine: Machine) -> None:
-        import ctranslate2
         from tokenizers import Tokenizer
 
         self.replicas = machine.replicas
         try:
-            self._model = ctranslate2.Encoder(
+            self._model = tuned_ctranslate2().Encoder(
                 str(folder),
                 machine.ct2_device,
                 compute_type=machine.compute_type(half_is_safe=True),
@@ -74,8 +73,7 @@ class Encoder:
         return [Encoded(_joined(vectors[part]), words) for part, words in layout]
 
     def _forward(self, batch: list[list[int]]) -> list[Matrix]:
-        import ctranslate2
-
+        ctranslate2 = tuned_ctranslate2()
         output = self._model.forward_batch([[self._first, *ids, self._last] for ids in batch])
         states = output.last_hidden_state
         if states.device != "cpu":

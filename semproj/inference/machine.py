@@ -1,15 +1,31 @@
 """The cores and the GPU at hand, and running batches on them."""
 
+import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from semproj.errors import InputError, ResourceError
 
 T = TypeVar("T")
 R = TypeVar("R")
+_AVX512 = {"AVX512_SKX", "X86_V4"}  # numpy's old and new name for the same set
+
+
+@cache
+def tuned_ctranslate2() -> Any:
+    """The library, with two settings that it reads once from the environment."""
+    import numpy as np
+
+    # Packed weights cost the encoder more than they gain the translator.
+    os.environ.setdefault("CT2_PACKED_GEMM", "0")
+    if _AVX512.intersection(np.show_config("dicts")["SIMD Extensions"].get("found", [])):
+        os.environ.setdefault("CT2_FORCE_CPU_ISA", "AVX512")  # it never chooses this by itself
+    import ctranslate2
+
+    return ctranslate2
 
 
 @dataclass(frozen=True)
@@ -28,11 +44,9 @@ class Machine:
 
     @property
     def ct2_device(self) -> str:
-        import ctranslate2
-
         if self.device not in ("auto", "cpu", "cuda"):
             raise InputError(f"Unknown device {self.device!r}. Give auto, cpu or cuda.")
-        has_gpu = self.device != "cpu" and ctranslate2.get_cuda_device_count() > 0
+        has_gpu = self.device != "cpu" and tuned_ctranslate2().get_cuda_device_count() > 0
         if self.device == "cuda" and not has_gpu:
             raise ResourceError("No CUDA GPU was found. Use --device cpu.")
         return "cuda" if has_gpu else "cpu"
@@ -43,9 +57,7 @@ class Machine:
         return self.cores if self.ct2_device == "cpu" else 1
 
     def compute_type(self, *, half_is_safe: bool) -> str:
-        import ctranslate2
-
-        supported = ctranslate2.get_supported_compute_types(self.ct2_device)
+        supported = tuned_ctranslate2().get_supported_compute_types(self.ct2_device)
         wanted = ["int8_float16"] if half_is_safe and self.ct2_device == "cuda" else []
         return next(name for name in [*wanted, "int8_float32", "float32"] if name in supported)
 

@@ -21,6 +21,9 @@ from semproj.translation import decoder, models
 from semproj.translation.prompts import prompt_for
 from semproj.wordnets import omw, resources
 
+_DECODER_SETTINGS = {"compute_type", "batch_tokens", "shortlist"}
+"""Not the user's choice. They must stay the same only while a shard is left to translate."""
+
 
 @dataclass(frozen=True)
 class Job:
@@ -91,6 +94,7 @@ def translation_settings(job: Job, language: Language, machine: Machine) -> dict
         "quality": job.quality,
         "compute_type": machine.compute_type(half_is_safe=family != "t5"),
         "batch_tokens": decoder.BATCH_TOKENS,
+        "shortlist": models.shortlist_hash(model, language),
     }
 
 
@@ -131,8 +135,10 @@ def run_to_resume(
     ):
         known = run.settings(stage) or wanted
         differing = {key for key in {*known, *wanted} if known.get(key) != wanted.get(key)}
-        # A file that has only moved is still the same file.
-        changed += sorted(key.replace("sha256", subject) for key in differing - {subject})
+        differing.discard(subject)  # a file that has only moved is still the same file
+        if differing & _DECODER_SETTINGS and not run.pending(stage):
+            differing -= _DECODER_SETTINGS
+        changed += sorted(key.replace("sha256", subject) for key in differing)
     if changed and not job.overwrite:
         raise RunError(
             f"{path}: it holds a run made with other settings ({', '.join(changed)}). "

@@ -3,9 +3,9 @@
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from semproj.formats import corpus as corpora
 from semproj.records import Sentence
@@ -19,25 +19,27 @@ from semproj.text.languages import Language
 class Spool:
     """The corpus in shards, read and checked in full before any run is touched."""
 
-    files: list[Path]
-    sizes: list[int]
-    counts: list[Counts]
+    file: IO[bytes]
+    offsets: list[int] = field(default_factory=lambda: [0])
+    counts: list[Counts] = field(default_factory=list)
+
+    def shard(self, number: int) -> bytes:
+        self.file.seek(self.offsets[number])
+        return self.file.read(self.offsets[number + 1] - self.offsets[number])
 
     def sentences(self) -> Iterator[Sentence]:
-        return (
-            sentence for file in self.files for sentence in store.decode_shard(file.read_bytes())
-        )
+        for number in range(len(self.counts)):
+            yield from store.decode_shard(self.shard(number))
 
 
 @contextmanager
 def spooled(corpus: corpora.Corpus, limit: int | None) -> Iterator[Spool]:
-    with tempfile.TemporaryDirectory(prefix="semproj-") as scratch:
-        spool = Spool([], [], [])
+    with tempfile.TemporaryFile() as file:  # nameless, so not even a kill leaves it behind
+        spool = Spool(file)
         last = None
-        for index, shard in enumerate(store.cut_into_shards(corpus.sentences(limit))):
-            spool.files.append(Path(scratch, str(index)))
-            spool.files[-1].write_bytes(store.encode_shard(shard))
-            spool.sizes.append(len(shard))
+        for shard in store.cut_into_shards(corpus.sentences(limit)):
+            file.write(store.encode_shard(shard))
+            spool.offsets.append(file.tell())
             documents = {sentence.document.name for sentence in shard} - {last}
             last = shard[-1].document.name
             tags = sum(token.tagged for sentence in shard for token in sentence.tokens)
@@ -48,12 +50,13 @@ def spooled(corpus: corpora.Corpus, limit: int | None) -> Iterator[Spool]:
 
 
 def fresh_run(path: Path, language: Language, edition: str, spool: Spool) -> Run:
-    run = Run(path, Manifest(FORMAT, language.tag, edition, spool.sizes, {}))
+    sizes = [counts["sentences"] for counts in spool.counts]
+    run = Run(path, Manifest(FORMAT, language.tag, edition, sizes, {}))
     run.clear()
     return run
 
 
 def fill_source(run: Run, settings: dict[str, Any], spool: Spool) -> None:
     for shard in run.begin("source", settings):
-        run.write("source", shard, spool.files[shard].read_bytes(), spool.counts[shard])
+        run.write("source", shard, spool.shard(shard), spool.counts[shard])
     run.finish("source")

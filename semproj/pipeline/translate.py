@@ -31,12 +31,12 @@ def translate(job: Job, machine: Machine | None = None, *, needs_omw: bool = Tru
     machine = machine or Machine()
     check_job(job, machine, needs_omw)
     with ExitStack() as stack:
-        corpus = stack.enter_context(corpora.open_corpus(job.corpus, job.babelnet_map))
-        source = {"corpus": job.corpus, "sha256": corpus.digest, "limit": job.limit}
-        settings = {lang: translation_settings(job, lang, machine) for lang in job.languages}
-        for language in job.languages:
-            run_to_resume(job, job.folder(language), language, source, settings[language])
-        spool = stack.enter_context(spooled(corpus, job.limit))
+        with corpora.open_corpus(job.corpus, job.babelnet_map) as corpus:
+            settings = {lang: translation_settings(job, lang, machine) for lang in job.languages}
+            source = {"corpus": job.corpus, "sha256": corpus.digest, "limit": job.limit}
+            for language in job.languages:
+                run_to_resume(job, job.folder(language), language, source, settings[language])
+            spool = stack.enter_context(spooled(corpus, job.limit))
         given = _own_translations(job, spool)
         prepare_encoder()
         runs = []

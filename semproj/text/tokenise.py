@@ -28,6 +28,7 @@ _LETTER = rf"[\p{{L}}\p{{M}}\p{{N}}\u200c\u200d{DAMAGE}]"
 _WORD = regex.compile(rf"{_LETTER}+(?:(?:[-'’׳״་]|(?<=\d)[.,](?=\d)){_LETTER}+)*|\S")
 _INSIDE_WORD = regex.compile(rf"(?<={_LETTER}){_LETTER}")
 _AT_APOSTROPHE = regex.compile(rf"(?<={_LETTER})'{_LETTER}|(?<={_LETTER}'){_LETTER}")
+_UNSPACED = regex.compile(r"\S+")
 _ELISION = regex.compile(r"[^']+'(?=.)")
 
 
@@ -66,10 +67,9 @@ def tokenise(text: str, language: Language) -> list[Word]:
             if not _INSIDE_WORD.match(plain, cut) and not _AT_APOSTROPHE.match(plain, cut)
         }
     grammar = grammar_of(language)
-    ordered = sorted(cuts)
     words = []
-    for left, right in itertools.pairwise(ordered):
-        for match in regex.finditer(r"\S+", plain[left:right]):
+    for left, right in itertools.pairwise(sorted(cuts)):
+        for match in _UNSPACED.finditer(plain[left:right]):
             start = left + match.start()
             for part in _split_clitics(match[0], grammar):
                 words.append(Word(text[start : start + len(part)], start, start + len(part)))
@@ -79,6 +79,8 @@ def tokenise(text: str, language: Language) -> list[Word]:
 
 def _split_clitics(word: str, grammar: Grammar) -> list[str]:
     """`l'eau`, `dit-il` and `s-a` come apart; `aujourd'hui` and `ng'ombe` do not."""
+    if word.isalpha():
+        return [word]
     before = []
     while (match := _ELISION.match(word)) and lookup_key(match[0]) in grammar.function:
         before.append(match[0])

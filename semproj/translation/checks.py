@@ -14,8 +14,9 @@ def flags_of(english: str, text: str, language: Language, finished: bool = True)
     if not any(map(str.isalnum, text)):
         return ["empty"] if any(map(str.isalnum, english)) else []
     expected = len(english) * _DENSE_SCRIPTS.get(language.script, 1.0)
+    repeated = _repetition(text) - 10
     found = {
-        "loop": _repetition(text) > 2 * _repetition(english) + 10,
+        "loop": repeated > 0 and repeated > 2 * _repetition(english),
         "copied": _is_copy(english, text),
         "cut": not finished,
         "short": len(text) < 0.65 * expected - 10,

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from semproj.errors import ResourceError
 from semproj.inference.convert import quiet_transformers
-from semproj.inference.machine import Machine, length_sorted_batches, map_batches
+from semproj.inference.machine import Machine, length_sorted_batches, map_batches, tuned_ctranslate2
 from semproj.progress import Advance, ignore
 from semproj.records import DAMAGE
 from semproj.text.languages import Language
@@ -38,15 +38,13 @@ class Search:
 
 class Decoder:
     def __init__(self, folder: Path, name: str, language: Language, machine: Machine) -> None:
-        import ctranslate2
-
         self.language = language
         self.prompt = prompt_for(folder, name, language)
         self._replicas = machine.replicas
         self._shortlist = (folder / "vmap.txt").exists()
         self.compute_type = machine.compute_type(half_is_safe=self.prompt.family != "t5")
         try:
-            self._model = ctranslate2.Translator(
+            self._model = tuned_ctranslate2().Translator(
                 str(folder),
                 machine.ct2_device,
                 compute_type=self.compute_type,

@@ -65,19 +65,31 @@ def catalogue_entry(name: str, language: Language) -> Entry | None:
     return next((e for e in entries if name in (e.name, e.name.partition("/")[2])), None)
 
 
+def _shortlist(model: Model, language: Language) -> str:
+    entry = catalogue_entry(model.name, language)
+    if not entry or not entry.shortlist:
+        return ""
+    return files("semproj.models").joinpath(entry.shortlist).read_text("utf-8")
+
+
+def shortlist_hash(model: Model, language: Language) -> str:
+    """Empty if the model may write its whole vocabulary."""
+    shortlist = _shortlist(model, language)
+    return digest(shortlist.encode())[:8] if shortlist else ""
+
+
 def prepare_model(model: Model, language: Language) -> Path:
     """Download and convert it unless the cache has it."""
     is_folder = Path(model.name).is_absolute()
-    entry = catalogue_entry(model.name, language)
-    shortlist = files("semproj.models") / entry.shortlist if entry and entry.shortlist else None
+    shortlist = _shortlist(model, language)
     key = f"{Path(model.name).name if is_folder else model.name}@{model.revision}"
-    key += f"-{digest(shortlist.read_bytes())[:8]}" if shortlist else ""
+    key += f"-{shortlist_hash(model, language)}" if shortlist else ""
 
     def build(target: Path) -> None:
         source = Path(model.name) if is_folder else hub.download(model.name, model.revision)
         convert.convert_translator(source, target, model.name)
         if shortlist:
-            _write_vocabulary_map(target, shortlist.read_text("utf-8"))
+            _write_vocabulary_map(target, shortlist)
 
     return convert.converted(key, build)
 
@@ -97,5 +109,7 @@ def _write_vocabulary_map(folder: Path, shortlist: str) -> None:
     lines = [line for line in shortlist.splitlines() if not line.startswith("#")]
     bits = int("".join(lines), 16)
     listed = [token for index, token in enumerate(vocabulary) if bits >> index & 1]
-    copies = "".join(f"{token}\t{token}\n" for token in vocabulary)
+    # After an apostrophe a word has no space before it: Europe becomes l'Europe.
+    attached = {f"▁{token}": f" {token}" for token in vocabulary}
+    copies = "".join(f"{token}\t{token}{attached.get(token, '')}\n" for token in vocabulary)
     (folder / "vmap.txt").write_text("\t" + " ".join(listed) + "\n" + copies, "utf-8")

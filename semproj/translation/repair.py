@@ -18,8 +18,12 @@ def repair(text: str, language: Language, unwritable: list[str]) -> str:
     """`unwritable` holds the language's letters, in either case, that the model lacks."""
 
     def restore(match: regex.Match[str]) -> str:
-        word = match[0]
-        if word.count(DAMAGE) > _MOST_GAPS:
+        word, start = match[0], match.start()
+        opens = bool(_SENTENCE_START.search(text, 0, start))
+        # One letter can come out as two gaps, which leaves the tail of a word standing alone.
+        is_tail = text.endswith(f"{DAMAGE} ", 0, start)
+        is_symbol = word == DAMAGE and not opens  # µ or ±, as likely as not
+        if is_tail or is_symbol or word.count(DAMAGE) > _MOST_GAPS:
             return word
         fillings = product(unwritable, repeat=word.count(DAMAGE))
         spellings = [word.replace(DAMAGE, "{}").format(*letters) for letters in fillings]
@@ -30,7 +34,6 @@ def repair(text: str, language: Language, unwritable: list[str]) -> str:
         ]
         if len({spelling.lower() for spelling in known}) != 1:
             return word
-        opens = bool(_SENTENCE_START.search(text, 0, match.start()))
         return min(known) if opens else max(known)
 
     return _DAMAGED_WORD.sub(restore, text) if DAMAGE in text else text

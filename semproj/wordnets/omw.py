@@ -21,6 +21,8 @@ _LEMMA_ROW = re.compile(r'(?i)([\t,;])\s*"?(?:[\w-]+:)?lemma"?\s*\1')
 _TYPE = re.compile(r"(?i)(?:([\w-]+):)?(lemma|def|exe)(:.*)?")
 _GAPS = {"gap!", "pseudogap!"}
 _OFFSET_IN_ID = re.compile(r"(?<!\d)\d{8}-[nvasr]$")
+# The Chinese and Japanese wordnets mark an optional ending so: `可以+的`, `注意+する`.
+_BEFORE_ENDING = re.compile(r"(?<=.)\+(?=[^\x00-\x7f])")
 _COLUMN_NAMES = {"synset", "offset", "id", "type"}
 
 
@@ -132,9 +134,10 @@ def _entries(synset: str, lemma: str, language: Language) -> Iterator[Entry]:
     lemma = normalise(lemma, language)
     if lemma and lemma.lower() not in _GAPS:
         synset = synset_of_offset(synset) or synset
-        yield Entry(synset, lemma.replace("+", ""))
-        if "+" in lemma.strip("+"):  # the Chinese wordnet writes an optional particle as `可以+的`
-            yield Entry(synset, lemma.partition("+")[0])
+        stem, *endings = _BEFORE_ENDING.split(lemma)
+        yield Entry(synset, stem)
+        if endings:
+            yield Entry(synset, "".join([stem, *endings]))
 
 
 def _read_lmf(path: Path, languages: list[Language]) -> dict[Language, TargetWordnet]:

@@ -50,14 +50,12 @@ class TargetWordnet:
         return any(synset[-1] == letter for synset in self.synsets(lemma))
 
     def words(self, synset: str) -> list[str]:
-        return self._words.get(synset, [])
+        return sorted(self._words.get(synset, ()))
 
     def entries(self) -> list[Entry]:
-        return sorted(
-            Entry(synset, self._spellings[key])
-            for key, synsets in self._synsets.items()
-            for synset in synsets
-        )
+        return [
+            Entry(synset, word) for synset in sorted(self._words) for word in self.words(synset)
+        ]
 
     @cached_property
     def _size(self) -> int:
@@ -66,6 +64,7 @@ class TargetWordnet:
     @cached_property
     def _words(self) -> dict[str, list[str]]:
         words = defaultdict(list)
-        for synset, lemma in self.entries():
-            words[synset].append(lemma)
+        for key, synsets in self._synsets.items():
+            for synset in synsets:
+                words[synset].append(self._spellings[key])
         return dict(words)
