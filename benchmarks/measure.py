@@ -27,4 +27,6 @@ def semproj(*arguments):
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         sys.exit(f"Failed: {' '.join(command)}")
-    return time.perf_counter() - start, usage.ru_maxrss / 1000
+    seconds, megabytes = time.perf_counter() - start, usage.ru_maxrss / 1000
+    print(f"{arguments[0]}: {seconds:.0f} s, {megabytes:.0f} MB", file=sys.stderr)
+    return seconds, megabytes

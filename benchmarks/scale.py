@@ -1,6 +1,6 @@
-"""Time and memory of the stages after the links, on a run and on ten copies of it.
+"""Time and memory of each command, on a run's sentences and on ten copies of them.
 
-The copies get the run's own links, since aligning ten SemCors would take hours.
+The run's translations are given as the user's own, so no model translates. Takes about an hour.
 Usage: python benchmarks/scale.py RUN
 """
 
@@ -8,59 +8,52 @@ import sys
 import tempfile
 from pathlib import Path
 
-import msgspec
 from measure import machine, semproj
 
-from semproj.store.manifest import FORMAT, Manifest
-from semproj.store.run import Run, encode_shard
+import data  # noqa: F401  (sets NLTK_DATA)
+from semproj.formats.semcor import write_semcor
+from semproj.records import Document
+from semproj.store.run import Run
 
 FACTOR = 10
+FORMATS = ("raganato", "nltk", "lexicon")
 
 
-def copied(run, path, times):
-    copy = Run(
-        path,
-        Manifest(
-            FORMAT, run.manifest.language, run.manifest.wordnet, run.manifest.shards * times, {}
-        ),
-    )
-    for stage in ("source", "translated", "aligned"):
-        for shard in copy.begin(stage, run.settings(stage)):
-            number, own = divmod(shard, len(run.shards))
-            sentences = run.read(stage, own) if stage == "aligned" else []
-            for sentence in sentences:
-                name = f"{number}-{sentence.document.name}"
-                sentence.id = f"{number}-{sentence.id}"
-                sentence.document = msgspec.structs.replace(sentence.document, name=name, path=name)
-            copy.write(
-                stage, shard, encode_shard(sentences), run.stage(stage).counts if own == 0 else {}
-            )
-        copy.finish(stage)
-    return path
+def copies(run, times, translations):
+    for number in range(times):
+        for sentence in run.sentences("translated"):
+            name = f"{number}-{sentence.document.name}"
+            sentence.document = Document(name, name)
+            translations.write(f"{number}-{sentence.id}\t{sentence.translation}\n")
+            yield sentence
 
 
 def costs(run, times):
     with tempfile.TemporaryDirectory() as scratch:
-        path = copied(run, Path(scratch, "run"), times)
-        return {
-            "project, less aligning": semproj("project", path),
-            "correct": semproj("correct", path),
-            "export raganato": semproj(
-                "export", path, "--format", "raganato", "--to", f"{scratch}/x"
-            ),
-            "report": semproj("report", path),
+        corpus, translations, out = (Path(scratch, name) for name in ("en", "own.tsv", "run"))
+        with translations.open("w", encoding="utf-8") as file:
+            write_semcor(copies(run, times, file), corpus, xml=True)
+        given = ("--corpus", corpus, "--translations", translations, "--out", out)
+        commands = {
+            "translate --translations": ("translate", "--lang", run.language.tag, *given),
+            **{name: (name, out) for name in ("project", "correct", "report")},
+            **{
+                f"export {name}": ("export", out, "--format", name, "--to", Path(scratch, name))
+                for name in FORMATS
+            },
         }
+        return {name: semproj(*arguments) for name, arguments in commands.items()}
 
 
 def main():
     run = Run.open(sys.argv[1])
     once, many = costs(run, 1), costs(run, FACTOR)
-    print(f"{machine()}\n| Stage | Once | Ten times | Time | Memory |\n|---|---|---|---|---|")
+    print(f"{machine()}\n| Command | Once | Ten times | Time | Memory |\n|---|---|---|---|---|")
     for name, (seconds, memory) in once.items():
         more_seconds, more_memory = many[name]
         print(
-            f"| {name} | {seconds:.0f} s, {memory:.0f} MB | {more_seconds:.0f} s, "
-            f"{more_memory:.0f} MB "
+            f"| `{name}` | {seconds:.0f} s, {memory:.0f} MB "
+            f"| {more_seconds:.0f} s, {more_memory:.0f} MB "
             f"| {more_seconds / seconds:.1f}× | {more_memory / memory:.2f}× |"
         )
 

@@ -1,18 +1,19 @@
 """translate + project against the usual recipe: same model, same sentences, loading left out.
 
 The recipe is transformers' `generate` in batches of 32, then simalign's stock `SentenceAligner`
-with itermax. Takes about twenty minutes on two cores, nearly all of it the recipe's.
+with itermax. Takes about ten minutes on two cores, nearly all of it the recipe's.
 """
 
 import argparse
+import gc
 import logging
 import random
 import tempfile
 import time
+import timeit
 from contextlib import contextmanager
 from pathlib import Path
 
-import ctranslate2
 import numpy as np
 import sacrebleu
 import simalign
@@ -21,11 +22,12 @@ import transformers
 from measure import machine
 
 from data import french_references, gold
+from semproj.cli.main import GC_THRESHOLDS
 from semproj.formats.corpus import open_corpus
 from semproj.formats.semcor import write_semcor
 from semproj.inference.catalogue import ENCODER
 from semproj.inference.encoder import load_encoder, prepare_encoder
-from semproj.inference.machine import Machine
+from semproj.inference.machine import Machine, tuned_ctranslate2
 from semproj.pipeline.job import Job
 from semproj.pipeline.project import project
 from semproj.pipeline.translate import translate
@@ -36,6 +38,7 @@ from semproj.text.tokenise import tokenise
 
 MODEL = "google-t5/t5-small"
 PROMPT = "translate English to French: "
+SHORTLIST = 15_000
 FRENCH = find_language("fr")
 CPU = Machine("cpu")
 seconds = {}
@@ -70,13 +73,8 @@ class Recipe:
             )
             with torch.inference_mode():
                 output = self.model.generate(**inputs, max_new_tokens=256, num_beams=1)
-            found.update(
-                zip(
-                    batch,
-                    self.tokeniser.batch_decode(output, skip_special_tokens=True),
-                    strict=True,
-                )
-            )
+            decoded = self.tokeniser.batch_decode(output, skip_special_tokens=True)
+            found.update(zip(batch, decoded, strict=True))
         return [found[index] for index in range(len(texts))]
 
     def align(self, sources, translations):
@@ -91,15 +89,15 @@ def encoder_operations(tokens):
 
 
 def int8_peak():
-    """Operations a second of the encoder on full batches: CTranslate2 exposes no bare product."""
-    model = ctranslate2.Encoder(str(prepare_encoder()), compute_type="int8", intra_threads=1)
+    """Operations a second: the better of torch's bare product and the encoder on full batches."""
+    encoder = tuned_ctranslate2().Encoder(str(prepare_encoder()), intra_threads=CPU.cores)
     batch = np.random.default_rng(0).integers(1000, 2000, (64, 16)).tolist()
-    rates = []
-    for _ in range(8):
-        start = time.perf_counter()
-        model.forward_batch(batch)
-        rates.append(encoder_operations(64 * 16) / (time.perf_counter() - start))
-    return max(rates) * CPU.cores
+    square = torch.ones((1024, 1024), dtype=torch.int8)
+    trials = {
+        encoder_operations(64 * 16): lambda: encoder.forward_batch(batch),
+        2 * 1024**3: lambda: torch._int_mm(square, square.T),
+    }
+    return max(size / min(timeit.repeat(run, number=1, repeat=20)) for size, run in trials.items())
 
 
 def operations(run, recipe):
@@ -110,7 +108,7 @@ def operations(run, recipe):
             len(recipe.tokeniser(t).input_ids)
             for t in (PROMPT + sentence.english, sentence.translation)
         )
-        total += 2 * 6 * 14 * 512**2 * (read + written) + 2 * 512 * 15_500 * written
+        total += 2 * 6 * 14 * 512**2 * (read + written) + 2 * 512 * SHORTLIST * written
     texts = [[s.english, s.translation] for s in run.sentences("translated")]
     return total + encoder_operations(
         sum(len(found.words) + 4 for found in load_encoder(CPU).encode(texts))
@@ -133,6 +131,7 @@ def main():
     parser.add_argument("--sentences", type=int, default=1000)
     size = parser.parse_args().sentences
     print(machine(), flush=True)
+    gc.set_threshold(*GC_THRESHOLDS)  # as the command does; the recipe gets it too
     with open_corpus("semcor") as corpus:
         everything = list(corpus.sentences())
     sentences = [
@@ -163,9 +162,7 @@ def main():
         print(f"semproj: {size / own:.1f} sentences/s")
         for name in ("recipe translate", "recipe translate, sorted"):
             theirs = seconds[name] + seconds["recipe align"]
-            print(
-                f"{name} + align: {size / theirs:.2f} sentences/s; semproj is {theirs / own:.1f}x"
-            )
+            print(f"{name} + align: {size / theirs:.2f} a second; semproj is {theirs / own:.1f}x")
         chrf(recipe, scratch)
 
 

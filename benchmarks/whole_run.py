@@ -14,18 +14,7 @@ from measure import machine, semproj
 
 import data  # noqa: F401  (sets NLTK_DATA)
 
-FORMATS = (
-    "raganato",
-    "nltk",
-    "semcor",
-    "ufsac",
-    "conllu",
-    "jsonl",
-    "bitext",
-    "omw",
-    "lmf",
-    "lexicon",
-)
+FORMATS = "raganato nltk semcor ufsac conllu jsonl bitext omw lmf lexicon".split()  # noqa: SIM905
 
 
 def read_with_nltk(folder):

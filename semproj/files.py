@@ -10,6 +10,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, Any
 
+import msgspec
 from lxml import etree
 
 from semproj import limits
@@ -83,6 +84,10 @@ def _refuse_entity_references(element: Any, place: object) -> None:
             f"{place}, line {element.sourceline}: the entity {entity.text} is not expanded. "
             "Write the character itself."
         )
+
+
+def as_json(value: object) -> bytes:
+    return msgspec.json.format(msgspec.json.encode(value, order="deterministic")) + b"\n"
 
 
 def digest(data: bytes) -> str:

@@ -18,6 +18,11 @@ class Sense(Struct, frozen=True, array_like=True, gc=False):
     """A WordNet 3.0 offset such as `02268268-a`. Satellites end in `a` too."""
     key: str
 
+    @property
+    def lemma(self) -> str:
+        """The English one."""
+        return self.key.partition("%")[0]
+
 
 class Document(Struct, frozen=True, omit_defaults=True, gc=False):
     name: str
@@ -105,6 +110,10 @@ class Tag(Struct, omit_defaults=True, gc=False):
     confidence: float = 0.0
     name: str = ""
     verdict: Verdict | None = None
+
+    @property
+    def english_lemma(self) -> str:
+        return self.senses[0].lemma
 
     @property
     def outcome(self) -> Outcome:

@@ -8,8 +8,10 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from tiny_models import build_models
 
 from semproj.cli.main import run_command
+from semproj.inference import convert
 
 SHARED = Path(os.environ.get("SEMPROJ_SHARED", Path(__file__).parents[2] / "shared")).resolve()
 if SHARED.exists():
@@ -78,3 +80,17 @@ def sample_run(semproj, tmp_path_factory):
 @pytest.fixture
 def run(sample_run):
     return Path(shutil.copytree(sample_run, "runs/fr"))
+
+
+@pytest.fixture(scope="session")
+def models(tmp_path_factory):
+    return build_models(tmp_path_factory.mktemp("models"))
+
+
+@pytest.fixture
+def own_cache(sample_run, monkeypatch, tmp_path):
+    """A cache that has only the encoder. It keeps the tiny models out of the user's."""
+    (tmp_path / "cache").mkdir()
+    for encoder in convert.cache_folder().glob("*LaBSE*"):
+        (tmp_path / "cache" / encoder.name).symlink_to(encoder)
+    monkeypatch.setenv("SEMPROJ_CACHE", str(tmp_path / "cache"))

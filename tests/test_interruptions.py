@@ -13,7 +13,13 @@ from pathlib import Path
 import pytest
 from corpora import french_lines, snapshot, write
 
-from semproj.store import run as store
+from semproj.correction.evidence import count_shard
+from semproj.errors import RunError
+from semproj.pipeline import correct
+from semproj.store import shards
+from semproj.store.folder import locked
+from semproj.store.run import Run
+from semproj.translation import decoder
 
 RUN = ["run", "--lang", "fr", "--corpus", "sample", "--model", "t5-small", "--out", "r"]
 EXPORT = ["export", "r", "--format", "raganato", "--to", "r/out/fr"]
@@ -21,8 +27,8 @@ EXPORT = ["export", "r", "--format", "raganato", "--to", "r/out/fr"]
 INTERRUPTED = """
 import itertools, os, signal, sys
 from semproj.cli.main import main
-from semproj.store import run
-run.SHARD_SENTENCES = 7
+from semproj.store import shards
+shards.SHARD_SENTENCES = 7
 signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job inherits none
 renames, at, number = itertools.count(), int(sys.argv.pop(1)), int(sys.argv.pop(1))
 def hook(event, arguments):
@@ -35,7 +41,7 @@ main()
 
 @pytest.fixture(autouse=True)
 def _small_shards(sample_run, monkeypatch):
-    monkeypatch.setattr(store, "SHARD_SENTENCES", 7)
+    monkeypatch.setattr(shards, "SHARD_SENTENCES", 7)
 
 
 @pytest.fixture
@@ -47,14 +53,17 @@ def straight(semproj):
     return files
 
 
+def command_for(arguments, at=-1, number=signal.SIGKILL):
+    return [sys.executable, "-c", INTERRUPTED, str(at), str(int(number)), *arguments]
+
+
 def interrupted(arguments, at, number=signal.SIGKILL):
-    command = [sys.executable, "-c", INTERRUPTED, str(at), str(int(number)), *arguments]
-    return subprocess.run(command, capture_output=True, text=True)
+    return subprocess.run(command_for(arguments, at, number), capture_output=True, text=True)
 
 
 def test_kill_at_seeded_points(semproj, straight):
     chance = random.Random(6)
-    for low, high in ((0, 15), (15, 29), (29, 43), (43, 58), (58, 78)):
+    for low, high in ((0, 15), (15, 29), (29, 43), (43, 64), (64, 90)):
         assert interrupted(RUN, chance.randrange(low, high)).returncode == -signal.SIGKILL
         done = {path: path.stat().st_mtime_ns for path in Path("r").glob("*/*.done")}
         semproj(*RUN)
@@ -65,18 +74,52 @@ def test_kill_at_seeded_points(semproj, straight):
         shutil.rmtree("r")
 
 
-def test_kill_in_a_conversion(semproj, monkeypatch, tmp_path, straight):
-    from semproj.inference.convert import cache_folder
-
-    (tmp_path / "cache").mkdir()
-    for encoder in cache_folder().glob("*LaBSE*"):
-        (tmp_path / "cache" / encoder.name).symlink_to(encoder)
-    monkeypatch.setenv("SEMPROJ_CACHE", str(tmp_path / "cache"))
+def test_kill_in_a_conversion(semproj, straight, own_cache):
     assert interrupted(RUN, 0).returncode == -signal.SIGKILL
     assert list(Path("cache").glob(".*t5*.partial"))
     semproj(*RUN)
     semproj(*EXPORT)
     assert snapshot("r") == straight and not list(Path("cache").glob(".*"))
+
+
+def test_correct_keeps_the_counts_that_it_has_made(semproj, straight, monkeypatch):
+    semproj("translate", *RUN[1:])
+    semproj("project", "r")
+    assert interrupted(["correct", "r"], 7).returncode == -signal.SIGKILL
+    damaged, *whole = sorted(Path("r/corrected").glob("*.counts"))
+    damaged.write_bytes(damaged.read_bytes()[:-9])
+    counted = []
+    monkeypatch.setattr(correct, "count_shard", lambda s: counted.append(s) or count_shard(s))
+    semproj(*RUN)
+    semproj(*EXPORT)
+    assert whole and len(counted) == len(Run.open("r").shards) - len(whole)
+    assert snapshot("r") == straight
+
+
+def test_a_read_only_folder_is_named_and_left_resumable(semproj, straight):
+    semproj("translate", *RUN[1:])
+    before = snapshot("r")
+    # Root may write anywhere unless it gives that right up.
+    as_a_user = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
+    Path("r").chmod(0o555)
+    refused = subprocess.run([*as_a_user, *command_for(RUN)], capture_output=True, text=True)
+    Path("r").chmod(0o755)
+    assert refused.returncode == 1 and "Traceback" not in refused.stderr
+    assert "manifest.json: Permission denied. Check the path and its perm" in refused.stderr
+    assert snapshot("r") == before
+    semproj(*RUN)
+    semproj(*EXPORT)
+    assert snapshot("r") == straight
+
+
+def test_other_batches_never_finish_a_translation(semproj, monkeypatch):
+    semproj("translate", *RUN[1:])
+    monkeypatch.setattr(decoder, "BATCH_TOKENS", 100)
+    before = snapshot("r")
+    semproj("translate", *RUN[1:])
+    assert snapshot("r") == before
+    Path("r/translated/00001.done").unlink()
+    assert "(batch_tokens). Add --overwrite" in semproj.refuses("translate", *RUN[1:])
 
 
 def test_ctrl_c_is_clean(semproj, straight):
@@ -107,16 +150,24 @@ def test_a_damaged_shard_is_named_and_rebuilt(semproj, straight, stage):
     semproj(*RUN)
     shard = Path(f"r/{stage}/00002.jsonl")
     shard.write_bytes(shard.read_bytes().replace(b"school", b"schoal"))
-    with pytest.raises(store.RunError, match=r"00002\.jsonl: this shard is damaged"):
-        list(store.Run.open("r").sentences(stage))
+    with pytest.raises(RunError, match=r"00002\.jsonl: this shard is damaged"):
+        list(Run.open("r").sentences(stage))
     semproj(*RUN)
     semproj(*EXPORT)
     assert snapshot("r") == straight
 
 
 def test_a_second_process_is_refused(semproj, run):
-    with store.locked(run):
-        assert "another process" in semproj.refuses("correct", run)
+    with locked(run):
+        for command in ("correct", "report"):
+            assert "another process" in semproj.refuses(command, run)
+
+
+def test_a_scheduler_that_is_not_there_costs_no_results(semproj, run):
+    before = snapshot(run)
+    options = ("--method", "mwn", "--scheduler", "nonsense://")
+    assert "No Dask scheduler" in semproj.refuses("correct", run, *options)
+    assert snapshot(run) == before
 
 
 def test_an_earlier_stage_withdraws_later_results(semproj, run):
@@ -162,23 +213,17 @@ def test_a_cluster_gives_the_same_bytes_though_a_worker_dies(semproj, straight):
         Client(cluster) as client,
     ):
         victim = next(iter(client.run(os.getpid).values()))
-        command = [
-            sys.executable,
-            "-c",
-            INTERRUPTED,
-            "-1",
-            "0",
-            *RUN,
-            "--threads",
-            "1",
-            "--scheduler",
-            cluster.scheduler_address,
-        ]
+        command = command_for([*RUN, "--threads", "1", "--scheduler", cluster.scheduler_address])
         with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
             while process.poll() is None and not list(Path("r").glob("translated/*.done")):
                 time.sleep(0.01)
             os.kill(victim, signal.SIGKILL)
         assert process.returncode == 0
         assert victim not in client.run(os.getpid).values()
+        shutil.copytree("r", "copy")
+        client.wait_for_workers(2)
+        client.run(exec, "import semproj.pipeline.workers as w; w.__version__ = '0.0'")
+        options = ("--method", "mwn", "--scheduler", cluster.scheduler_address)
+        assert "A worker has semproj 0.0" in semproj.refuses("correct", "copy", *options)
     semproj(*EXPORT)
     assert snapshot("r") == straight

@@ -162,3 +162,10 @@ def test_only_a_certain_letter_is_restored():
     assert repair("\ufffdtre", FRENCH, letters) == "\ufffdtre"  # Être or Âtre
     for beyond_repair in ("le probl\ufffd \ufffdme", "une dose de 5 \ufffd g"):
         assert repair(beyond_repair, FRENCH, letters) == beyond_repair
+
+
+def test_a_plus_marks_an_ending_only_where_it_stands_before_one():
+    japanese = find_language("ja")
+    rows = "00001740-v\tlemma\t注意+する\n06901764-n\tlemma\tC++\n"
+    wordnet = read_wordnet_file(write("w.tab", rows), [japanese])[japanese]
+    assert [entry.lemma for entry in wordnet.entries()] == ["注意", "注意する", "C++"]

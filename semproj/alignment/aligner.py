@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
+from threadpoolctl import threadpool_limits
+
 from semproj.alignment.matching import likeness, match
 from semproj.inference.encoder import Encoded, Encoder
 from semproj.progress import Advance, ignore
@@ -19,8 +21,9 @@ def align_pairs(
     while chunk := list(islice(remaining, _CHUNK)):
         sources = encoder.encode([source for source, _ in chunk])
         targets = encoder.encode([target for _, target in chunk], advance)
-        for source, target in zip(sources, targets, strict=True):
-            yield match(source, target).links
+        with threadpool_limits(1, "blas"):  # as in a run: no sum depends on the number of cores
+            links = [match(*pair).links for pair in zip(sources, targets, strict=True)]
+        yield from links
 
 
 def align_sentences(

@@ -10,12 +10,13 @@ from pathlib import Path
 from typing import TypeVar
 
 from semproj import files
-from semproj.audit.items import CORRECTIONS, Item, Key
+from semproj.audit.items import CORRECTIONS, SUMMARY, Item, Key
 from semproj.correction.overrides import span_of
 from semproj.errors import InputError
 from semproj.progress import track
 from semproj.records import POS_OF_LETTER, Sentence, Tag
-from semproj.store import run as store
+from semproj.store import folder as layout
+from semproj.store.run import Run
 from semproj.tables import as_written
 from semproj.text.normal import lookup_key
 from semproj.wordnets.princeton import WordNet, load_wordnet
@@ -46,7 +47,7 @@ def _shuffled(options: dict[str, str], chance: random.Random) -> dict[str, str]:
     return dict(chance.sample(list(options.items()), len(options)))
 
 
-def draw_from_run(run: store.Run, wordnet: TargetWordnet, kind: str, size: int, seed: int) -> Key:
+def draw_from_run(run: Run, wordnet: TargetWordnet, kind: str, size: int, seed: int) -> Key:
     stage = run.tagged_stage("corrected" if kind == CORRECTIONS else None)
     english, chance = load_wordnet(run.manifest.wordnet), random.Random(seed)
     seen: dict[str, Counter[str]] = defaultdict(Counter)
@@ -69,9 +70,8 @@ def draw_from_run(run: store.Run, wordnet: TargetWordnet, kind: str, size: int, 
         others = _other_senses(tag, wordnet, seen[lookup_key(tag.lemma)], english, chance)
         shown += others[: (2 if kind == CORRECTIONS else MOST_OPTIONS) - len(shown)]
         if len(shown) < 2:  # a word with one sense is shown beside a stranger's
-            shown += [
-                synset for synset in chance.sample(spare, min(len(spare), 5)) if synset not in shown
-            ][:1]
+            strangers = chance.sample(spare, min(len(spare), 5))
+            shown += [synset for synset in strangers if synset not in shown][:1]
         items.append(
             Item(
                 tag.id, sentence.translation, span_of(sentence, tag),
@@ -90,16 +90,14 @@ def _other_senses(
     """The word's own other senses first, then the English word's. Same part of speech first."""
     own = {sense.synset for sense in (*tag.senses, *tag.current)}
     of_word = sorted((wordnet.synsets(tag.lemma) | seen.keys()) - own)
-    of_english = sorted(
-        set(english.synsets(tag.senses[0].key.partition("%")[0])) - own - set(of_word)
-    )
+    of_english = sorted(set(english.synsets(tag.english_lemma)) - own - set(of_word))
     others = [*chance.sample(of_word, len(of_word)), *chance.sample(of_english, len(of_english))]
     return sorted(others, key=lambda synset: synset[-1] != tag.senses[0].synset[-1])
 
 
 def draw_from_bitext(folder: Path, size: int, seed: int) -> Key:
-    languages = json.loads((folder / "summary.json").read_bytes())["languages"]
-    path, chance = folder / store.CORRECTIONS, random.Random(seed)
+    languages = json.loads((folder / SUMMARY).read_bytes())["languages"]
+    path, chance = folder / layout.CORRECTIONS, random.Random(seed)
     with path.open(encoding="utf-8", newline="") as file:
         rows = _sample(csv.DictReader(file, delimiter="\t"), size, seed)
     items = []

@@ -9,6 +9,8 @@ from semproj import files
 from semproj.errors import InputError
 
 KEYS = "audits"
+SUMMARY = "summary.json"
+"""What marks a folder as `correct-bitext`'s."""
 CORRECTIONS, TAGS = "corrections", "tags"
 
 

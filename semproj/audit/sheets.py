@@ -38,20 +38,14 @@ def write_sheets(key: Key, page: Path, table: Path) -> None:
         )
         for row in shown:
             glosses = [*row["glosses"], *[""] * MOST_OPTIONS][:width]
-            writer.write(
-                row["item"],
-                f"{row['before']}[[{row['word']}]]{row['after']}",
-                row["word"],
-                *glosses,
-                "",
-            )
+            marked = f"{row['before']}[[{row['word']}]]{row['after']}"
+            writer.write(row["item"], marked, row["word"], *glosses, "")
 
 
 def read_answers(path: Path) -> dict[str, tuple[int, str]]:
     """Each item's line and answer. Only ASCII cells matter, so any encoding will do."""
-    text = UnicodeDammit(
-        files.require_file(path).read_bytes(), user_encodings=["utf-8"]
-    ).unicode_markup
+    data = files.require_file(path).read_bytes()
+    text = UnicodeDammit(data, user_encodings=["utf-8"]).unicode_markup
     lines = list(enumerate(re.split(r"\r\n|\r|\n", text or ""), 1))
     header = re.compile(rf'(?i)(?:^|[{SEPARATORS}])\s*"?item"?\s*([{SEPARATORS}])')
     separator = next((match[1] for _, line in lines if (match := header.search(line + "\n"))), ",")

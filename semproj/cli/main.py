@@ -6,6 +6,7 @@ import io
 import os
 import signal
 import sys
+import tempfile
 from pathlib import Path
 from typing import Annotated, Any, NoReturn
 
@@ -15,6 +16,7 @@ from semproj import __version__
 from semproj.cli import evaluate, stages, tools, views
 from semproj.errors import SemprojError
 
+GC_THRESHOLDS = (200_000, 30, 100)  # shards are many small objects and few cycles
 _PLAIN: dict[str, Any] = {
     "rich_markup_mode": None,
     "no_args_is_help": True,
@@ -79,24 +81,24 @@ def run_command(arguments: list[str]) -> int:
     except SemprojError as error:
         print(f"Error: {error}", file=sys.stderr)
     except OSError as error:
-        remedy = (
-            "Free some space"
-            if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
-            else "Check the path and its permissions"
-        )
-        place = f"{error.filename}: " if error.filename else ""
-        print(
-            f"Error: {place}{error.strerror or error}. {remedy}, then run the command again.",
-            file=sys.stderr,
-        )
+        print(f"Error: {_explained(error)}, then run the command again.", file=sys.stderr)
     return 1
+
+
+def _explained(error: OSError) -> str:
+    cause = error.strerror or str(error)
+    cause = f"{error.filename}: {cause}" if error.filename else cause
+    if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        return f"{cause}. Check the path and its permissions"
+    where = "" if error.filename else f" here or in {tempfile.gettempdir()}"
+    return f"{cause}. Free some space{where}"
 
 
 def main() -> NoReturn:
     os.environ.setdefault("HF_HUB_VERBOSITY", "error")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # results hold any script, whatever the locale
-    gc.set_threshold(200_000, 30, 100)  # shards are many small objects and few cycles
+    gc.set_threshold(*GC_THRESHOLDS)
     status = run_command(sys.argv[1:])
     if status == 128 + signal.SIGINT:
         print("\nStopped. The same command goes on from here.", file=sys.stderr, flush=True)

@@ -39,7 +39,7 @@ def listing(counts: Mapping[str, int], prefix: str) -> str:
 
 def run_or_last(path: Path | None) -> Path:
     from semproj.progress import notice
-    from semproj.store.run import last_translated
+    from semproj.store.folder import last_translated
 
     if path is None:
         path = last_translated()

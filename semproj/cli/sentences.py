@@ -46,13 +46,8 @@ def _lines(sentence: Sentence, wordnet: WordNet) -> list[Text]:
                 f"({tag.verdict.rule}; was {s.synset} {wordnet[s.synset].gloss})"
                 for s in tag.senses
             ]
-        rows.append(
-            (
-                f"{english} → {tag.lemma}",
-                kind,
-                f"{tag.confidence:.2f}  " + (tag.name or "  ".join(glosses)),
-            )
-        )
+        meaning = tag.name or "  ".join(glosses)
+        rows.append((f"{english} → {tag.lemma}", kind, f"{tag.confidence:.2f}  {meaning}"))
     rows += [
         (sentence.tokens[index].text, "left out", reason)
         for index, reason in sentence.left_out.items()

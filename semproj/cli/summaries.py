@@ -6,7 +6,8 @@ from pathlib import Path
 
 from semproj.cli.output import listing, print_json
 from semproj.inference.catalogue import entries_for
-from semproj.store.run import CORRECTIONS, REPORT, SEMCOR, Run
+from semproj.store.folder import CORRECTIONS, REPORT, SEMCOR
+from semproj.store.run import Run
 from semproj.text.tokenise import UNSEGMENTED_SCRIPTS
 
 
@@ -35,12 +36,10 @@ def _translated(run: Run) -> list[str]:
         f"  {counts['flagged']:,} flagged{listing(counts, 'flag: ')}"
         + (f"; repaired{repaired}" if repaired else ""),
     ]
-    better = (
-        e.better
-        for e in entries_for(run.language)
-        if model and e.name == model["name"] and e.better
-    )
-    return lines + [f"  --model {name} is better, and about four times slower." for name in better]
+    for entry in entries_for(run.language):
+        if model and entry.name == model["name"] and entry.better:
+            lines.append(f"  --model {entry.better} is better, and about four times slower.")
+    return lines
 
 
 def _projected(run: Run) -> list[str]:
@@ -78,9 +77,9 @@ def _corrected(run: Run) -> list[str]:
         f"{counts['rejected']:,} rejected{listing(counts, 'rejected: ')}, "
         f"{counts['filled']:,} filled in",
     ]
-    return lines + [f"  {counts['overrides']:,} of your judgements applied"] * bool(
-        counts["overrides"]
-    )
+    if counts["overrides"]:
+        lines.append(f"  {counts['overrides']:,} of your judgements applied")
+    return lines
 
 
 def _ending(run: Run, stage: str) -> list[str]:

@@ -63,9 +63,8 @@ def export(
         print(f"Wrote {path}: " + ", ".join(f"{n:,} {name}" for name, n in counts.items()))
         print(f"Data card: {card_path(Path(path))}")
     if format.lower() in step.ENGLISH_FORMATS:
-        source = (f" --corpus {shlex.quote(corpus)}" if corpus else "") + (
-            f" --limit {limit}" if limit else ""
-        )
+        source = f" --corpus {shlex.quote(corpus)}" if corpus else ""
+        source += f" --limit {limit}" if limit else ""
         print(f"Next: translate it, then semproj run --lang LANG{source} --translations FILE")
 
 

@@ -2,13 +2,16 @@
 
 import shlex
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from semproj.cli import options as o
 from semproj.cli.output import print_json, print_table, run_or_last
 from semproj.errors import InputError
+
+if TYPE_CHECKING:
+    from semproj.pipeline.audit import AuditScore
 
 
 def report(
@@ -97,12 +100,16 @@ def audit(
             print(f"Next: semproj audit {shlex.quote(str(folder))} --score ANSWERS.csv")
         return
     found = step.score_audit(folder, score)
-    applied = (
-        step.apply_audit(folder, score).stage("corrected").counts["overrides"] if apply else None
-    )
+    corrected = step.apply_audit(folder, score).stage("corrected") if apply else None
     if as_json:
         print_json(found)
         return
+    _print_audit(found)
+    if corrected:
+        print(f"{corrected.counts['overrides']:,} judgements now override the run's tags.")
+
+
+def _print_audit(found: "AuditScore") -> None:
     print(f"{found.judged:,} of {found.drawn:,} {found.sample} judged.")
     if not found.is_current:
         print(
@@ -111,7 +118,14 @@ def audit(
         )
     if found.by_rule:
         rows = (
-            (rule, *list(vars(own).values())[:4], f"{own.p_value:.2g}")
+            (
+                rule,
+                own.original_right,
+                own.correction_right,
+                own.both,
+                own.neither,
+                f"{own.p_value:.2g}",
+            )
             for rule, own in found.by_rule.items()
         )
         print_table(
@@ -120,11 +134,9 @@ def audit(
         print()
     print_table(
         ["", "judged", "right", "precision", "95%"],
-        ((name, *vars(own).values()) for name, own in found.precision.items()),
+        ((name, p.judged, p.right, p.precision, p.interval) for name, p in found.precision.items()),
     )
     print(found.signature)
-    if applied is not None:
-        print(f"{applied:,} judgements now override the run's tags.")
 
 
 def languages(

@@ -89,11 +89,8 @@ class BitextCorrector:
             return None
         if source.word_synsets.isdisjoint(target.word_synsets):
             return NON_LITERAL
-        if source.synset in self._ancestors(target.synset) or target.synset in self._ancestors(
-            source.synset
-        ):
-            return HYPERNYM
-        return None
+        is_broader = source.synset in self._ancestors(target.synset)
+        return HYPERNYM if is_broader or target.synset in self._ancestors(source.synset) else None
 
 
 def _repeated(ids: list[str]) -> set[str]:

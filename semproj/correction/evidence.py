@@ -7,7 +7,7 @@ from itertools import groupby
 from msgspec import Struct
 
 from semproj.projection.lexicon import Lexicon
-from semproj.records import POS_OF_LETTER, Sentence, Tag
+from semproj.records import POS_OF_LETTER, Sentence
 from semproj.text.normal import lookup_key
 
 _PRIOR_PAIRS = 5
@@ -68,15 +68,11 @@ def by_document(sentences: Iterable[Sentence]) -> Iterator[list[Sentence]]:
     return (list(members) for _, members in groupby(sentences, lambda s: s.document.name))
 
 
-def english_lemma(tag: Tag) -> str:
-    return tag.senses[0].key.partition("%")[0]
-
-
 def count_document(sentences: Iterable[Sentence]) -> Table:
     table = Table()
     for tag in (tag for sentence in sentences for tag in sentence.word_tags()):
         lemma, synsets = lookup_key(tag.lemma), [sense.synset for sense in tag.senses]
-        table.translations.setdefault(lemma, {})[english_lemma(tag)] = 1
+        table.translations.setdefault(lemma, {})[tag.english_lemma] = 1
         for synset in synsets:
             table.senses.setdefault(lemma, {})[synset] = 1
             table.lemmas.setdefault(synset, {})[lemma] = 1

@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from semproj.correction.evidence import OtherDocuments, english_lemma
+from semproj.correction.evidence import OtherDocuments
 from semproj.projection.confidence import link_features
 from semproj.projection.lexicon import Lexicon
 from semproj.records import Tag
@@ -34,21 +34,18 @@ def keep_features(tag: Tag, context: Context) -> dict[str, float]:
     synset = tag.senses[0].synset
     documents, lemmas = support(tag, others), others.lemmas(synset)
     by_corpus = documents >= max(CORPUS_DOCUMENTS, _CORPUS_SHARE * sum(lemmas.values()))
-    is_verbatim = not tag.lemma.islower() and lookup_key(tag.lemma) == english_lemma(
-        tag
-    )  # 60, Iowa
+    is_verbatim = not tag.lemma.islower() and lookup_key(tag.lemma) == tag.english_lemma  # 60, Iowa
     silent = not (tag.evidence.attested or by_corpus or is_verbatim)
     # The fuller the wordnet, the more its silence says, except of two words that are all but one.
     silence = silent * others.completeness[synset[-1]] ** 4 * (tag.evidence.similarity < _ALIKE)
     listed = wordnet.synsets(tag.lemma)
+    has_word = wordnet.has_word(tag.lemma, synset[-1])
     return link_features(tag.evidence) | {
         "attested": not silent,
         "silence": silence,
-        "silence on a known word": silence * wordnet.has_word(tag.lemma, synset[-1]),
+        "silence on a known word": silence * has_word,
         "silence on a known synset": silence * bool(wordnet.words(synset)),
-        "other part of speech": silent
-        and bool(listed)
-        and not wordnet.has_word(tag.lemma, synset[-1]),
+        "other part of speech": silent and bool(listed) and not has_word,
         "stray": silent * _strayness(tag, others) * (tag.evidence.similarity < _SAME_MEANING),
     }
 
@@ -56,7 +53,7 @@ def keep_features(tag: Tag, context: Context) -> dict[str, float]:
 def _strayness(tag: Tag, others: OtherDocuments) -> float:
     """Near 1 for two words that are both common, yet never translate each other elsewhere."""
     translations = others.translations(tag.lemma)
-    if english_lemma(tag) in translations:
+    if tag.english_lemma in translations:
         return 0.0
     counts = (translations, others.lemmas(tag.senses[0].synset))
     return math.prod(sum(row.values()) / (sum(row.values()) + len(row) + 1) for row in counts)
@@ -65,7 +62,7 @@ def _strayness(tag: Tag, others: OtherDocuments) -> float:
 def move_features(tag: Tag, synset: str, context: Context) -> dict[str, float]:
     wordnet, english = context.lexicon.wordnet, context.english
     old = tag.senses[0].synset
-    shared = wordnet.synsets(tag.lemma) & set(english.synsets(english_lemma(tag)))
+    shared = wordnet.synsets(tag.lemma) & set(english.synsets(tag.english_lemma))
     return {
         "completeness": context.others.completeness[old[-1]],
         "only shared": shared == {synset},

@@ -12,7 +12,6 @@ from semproj.correction.evidence import (
     Table,
     by_document,
     count_document,
-    english_lemma,
 )
 from semproj.correction.features import Context, keep_features, move_features, support
 from semproj.correction.fill import fill_single_senses
@@ -87,7 +86,7 @@ class Judge:
         if not opinion or len(tag.senses) > 1:
             return {}
         projected, listed = tag.senses[0].synset, self.lexicon.wordnet.synsets(tag.lemma)
-        shared = listed.intersection(self.english.synsets(english_lemma(tag)))
+        shared = listed.intersection(self.english.synsets(tag.english_lemma))
         found = {}
         if mwn.side_to_correct(projected, opinion, shared) == "source":
             found["mwn"] = opinion
@@ -109,7 +108,7 @@ class Judge:
             chance, rule, synset = max(moves)
             if self.method != "both" or chance > max(tag.confidence, EVEN_ODDS):
                 tag.confidence = chance
-                return Verdict("moved", rule, [self.english.sense_in(synset, english_lemma(tag))])
+                return Verdict("moved", rule, [self.english.sense_in(synset, tag.english_lemma)])
         if "filters" not in rules or features["attested"]:
             return Verdict("kept")
         if self._is_invented(tag, context):

@@ -30,17 +30,15 @@ def apply_overrides(
     for sentence in sentences if overrides else ():
         for tag in sentence.word_tags():
             found = overrides.get(tag.id)
-            if found and (found.translation, found.span) == (
-                sentence.translation,
-                span_of(sentence, tag),
-            ):
+            place = (sentence.translation, span_of(sentence, tag))
+            if found and (found.translation, found.span) == place:
                 _apply(tag, found.synsets, english)
                 applied += 1
     return applied
 
 
 def _apply(tag: Tag, synsets: list[str], english: WordNet) -> None:
-    lemma = tag.senses[0].key.partition("%")[0]
+    lemma = tag.english_lemma
     opinion = tag.verdict.opinion if tag.verdict else ""
     tag.origin, tag.confidence = "override", float(bool(synsets))
     if set(synsets) == {sense.synset for sense in tag.senses}:

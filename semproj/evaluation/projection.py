@@ -21,7 +21,7 @@ from semproj.progress import bar, notice
 from semproj.projection.lexicon import Lexicon
 from semproj.projection.projector import project_sentence
 from semproj.records import Sentence, Tag, Word
-from semproj.store.run import cut_into_shards
+from semproj.store.shards import cut_into_shards
 from semproj.text.english import english_words, set_english
 from semproj.text.languages import Language
 from semproj.text.normal import normalise

@@ -9,8 +9,11 @@ from semproj.formats.corpus import SEMCOR, open_corpus
 from semproj.progress import track
 from semproj.projection.tokens import target_side
 from semproj.records import Sentence
-from semproj.store.run import MANIFEST, Run
+from semproj.store.folder import MANIFEST
+from semproj.store.run import Run
 from semproj.text.languages import Language
+
+_NO_ATTRIBUTES: dict[str, str] = {}
 
 
 @dataclass
@@ -65,7 +68,7 @@ def _add_run(
     for sentence in track(run.sentences(stage), f"Reading {run.name}", run.size):
         training.sentences.append(target_side(sentence, min_confidence))
         for token in sentence.tokens:  # the attributes are most of the memory, and only `pn` counts
-            token.attrs = {"pn": token.name} if token.name else _NONE
+            token.attrs = {"pn": token.name} if token.name else _NO_ATTRIBUTES
         training.english.append(Sentence(sentence.id, sentence.document, sentence.tokens))
     digest = run.stage(stage).digest
     training.runs.append((run, digest))
@@ -74,6 +77,3 @@ def _add_run(
     wordnets = "/".join(source["name"] for source in run.settings(stage)["lexicon"]["sources"])
     corpus = Path(run.settings("source")["corpus"]).name
     return f"{corpus},{translator},wordnet={wordnets or 'none'},{stage}@{digest[:8]}"
-
-
-_NONE: dict[str, str] = {}

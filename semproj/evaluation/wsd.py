@@ -131,12 +131,10 @@ def evaluate_wsd(
         return read_training(names, bench.language, own_stage, min_confidence, test.babelnet_map)
 
     training, rival = read(train, stage), None
-    if compare:
-        rival = (
-            read(train, compare)
-            if compare in ("projected", "corrected")
-            else read([compare], stage)
-        )
+    if compare in ("projected", "corrected"):
+        rival = read(train, compare)
+    elif compare:
+        rival = read([compare], stage)
     taggers = bench.taggers(training)
     names = TAGGERS if tagger in ("embedding", "fusion") else TAGGERS[:2]
     answers = {name: taggers.answers(name) for name in names}

@@ -48,9 +48,8 @@ def write_card(
         file.write("# Data card\n\n")
         if selections:
             file.write(
-                "**The sense tags are automatic.** They were projected from English "
-                "along automatic "
-                "word links, and some are wrong. `semproj audit` measures how many.\n\n"
+                "**The sense tags are automatic.** They were projected from English along "
+                "automatic word links, and some are wrong. `semproj audit` measures how many.\n\n"
             )
         for heading, lines in sections.items():
             # Indented as code, so that file names and the like are never read as markup.

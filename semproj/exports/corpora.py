@@ -122,15 +122,10 @@ def _conllu_line(number: int, unit: Unit, sentence: Sentence) -> str:
     if sentence.translation[end : end + 1].strip():
         misc.append("SpaceAfter=No")
     pos = "PROPN" if token.name else "PUNCT" if token.pos == PUNCTUATION else token.pos
-    cells = [
-        number,
-        sentence.translation[start:end],
-        token.lemma,
-        pos,
-        *"_____",
-        "|".join(misc) or "_",
-    ]
-    return "\t".join(map(str, cells)) + "\n"
+    form, no_syntax = sentence.translation[start:end], ["_"] * 5
+    return (
+        "\t".join([str(number), form, token.lemma, pos, *no_syntax, "|".join(misc) or "_"]) + "\n"
+    )
 
 
 def export_jsonl(selection: Selection, path: Path) -> Counts:

@@ -17,6 +17,9 @@ from semproj.wordnets.princeton import WordNet
 from semproj.wordnets.target import TargetWordnet
 
 LICENCE = "https://wordnet.princeton.edu/license-and-commercial-use"
+_REVIEW_COLUMNS = [
+    "synset", "lemma", "gloss", "english", "forms", "count", "confidence", "example", "new",
+]  # fmt: skip
 _LMF_HEAD = (
     '<?xml version="1.0" encoding="UTF-8"?>\n'
     '<!DOCTYPE LexicalResource SYSTEM "http://globalwordnet.github.io/schemas/WN-LMF-1.1.dtd">\n'
@@ -102,19 +105,8 @@ def write_lmf(pairs: list[Pair], language: Language, path: Path) -> None:
 
 
 def write_review(pairs: list[Pair], english: WordNet, known: TargetWordnet, path: Path) -> None:
-    columns = [
-        "synset",
-        "lemma",
-        "gloss",
-        "english",
-        "forms",
-        "count",
-        "confidence",
-        "example",
-        "new",
-    ]
     with files.writing(path, "utf-8-sig") as file:  # Excel needs the mark to see UTF-8
-        table = TableWriter(file, columns)
+        table = TableWriter(file, _REVIEW_COLUMNS)
         for pair in pairs:
             entry = english[pair.synset]
             table.write(

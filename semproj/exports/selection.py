@@ -43,6 +43,5 @@ class Selection:
             )
         order = sorted(names, key=lambda name: digest(name.encode()))
         cut = min(max(round(dev * len(order)), 1), len(order) - 1)
-        return replace(self, documents=frozenset(order[cut:])), replace(
-            self, documents=frozenset(order[:cut])
-        )
+        training, development = frozenset(order[cut:]), frozenset(order[:cut])
+        return replace(self, documents=training), replace(self, documents=development)

@@ -59,19 +59,12 @@ class EuroSenseBitext:
             positions.setdefault(word, []).append(position)
         own = [a for a in element.iter("annotation") if a.get("lang") == language]
         mentions: dict[int, Mention] = {}
-        for number, annotation in sorted(
-            enumerate(own), key=lambda item: -len(item[1].get("anchor", ""))
-        ):
+        longest_first = sorted(enumerate(own), key=lambda item: -len(item[1].get("anchor", "")))
+        for number, annotation in longest_first:
             anchor = annotation.get("anchor", "").split() or [""]
             spans = (range(start, start + len(anchor)) for start in positions.get(anchor[0], ()))
-            span = next(
-                (
-                    s
-                    for s in spans
-                    if words[s.start : s.stop] == anchor and mentions.keys().isdisjoint(s)
-                ),
-                None,
-            )
+            matching = (span for span in spans if words[span.start : span.stop] == anchor)
+            span = next(filter(mentions.keys().isdisjoint, matching), None)
             label = (annotation.text or "").strip()
             if span is None or not label:
                 self.unplaced += 1

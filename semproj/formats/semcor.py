@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
 from itertools import groupby
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
@@ -135,7 +136,7 @@ def _write_document(
     file: IO[str], document: Document, sentences: Iterable[Sentence], xml: bool
 ) -> None:
     def start(name: str, attrs: Mapping[str, str]) -> str:
-        return "<" + name + "".join(f" {k}={_value(v, xml)}" for k, v in attrs.items()) + ">"
+        return "<" + name + "".join([_attribute(k, v, xml) for k, v in attrs.items()]) + ">"
 
     file.write(start("contextfile", document.file_attrs) + "\n")
     file.write(start("context", document.attrs or {"filename": document.name}) + "\n")
@@ -155,7 +156,9 @@ def _write_document(
     file.write("</context>\n</contextfile>\n")
 
 
-def _value(value: str, xml: bool) -> str:
+@lru_cache(2**16)
+def _attribute(name: str, value: str, xml: bool) -> str:
     if _PLAIN_VALUE.fullmatch(value):
-        return f'"{value}"' if xml else value
-    return '"' + html.escape(value).replace("=", "&#61;") + '"'
+        return f' {name}="{value}"' if xml else f" {name}={value}"
+    escaped = html.escape(value).replace("=", "&#61;")
+    return f' {name}="{escaped}"'

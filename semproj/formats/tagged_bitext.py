@@ -5,6 +5,7 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing
 from itertools import islice, zip_longest
+from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ from msgspec import Struct
 from semproj import files, limits
 from semproj.errors import InputError, ResourceError
 from semproj.formats import raganato
+from semproj.formats.bitext import parse_links
 from semproj.progress import bar
 
 _WORTH_A_PROCESS = 20 * 2**20
@@ -76,6 +78,33 @@ class RaganatoBitext:
                     output.write("".join(lines))
 
 
+def with_links(
+    pairs: Iterator[SentencePair], path: Path
+) -> Iterator[tuple[SentencePair, list[tuple[int, int]]]]:
+    """Each pair with its line of the links file."""
+    lines = files.read_lines(path)
+    for pair in pairs:
+        number, line = next(lines, (0, ""))
+        if not number:
+            raise InputError(
+                f"{path}: it ends before sentence {pair.source.id}. "
+                "Give one line for each sentence."
+            )
+        links = sorted(parse_links(line, path, number).possible)
+        sources, targets = len(pair.source.words), len(pair.target.words)
+        if links and (links[-1][0] >= sources or max(map(itemgetter(1), links)) >= targets):
+            raise InputError(
+                f"{path}, line {number}: a link points past the end of sentence {pair.source.id}. "
+                "Links count every word from 0, the source's first."
+            )
+        yield pair, links
+    for number, line in lines:
+        if line.strip():
+            raise InputError(
+                f"{path}, line {number}: there are more lines than sentences. Give one for each."
+            )
+
+
 def _sides(joined: Path) -> Iterator[Side]:
     with joined.open("rb") as file:
         yield from map(msgspec.json.Decoder(Side).decode, file)
@@ -118,7 +147,7 @@ def _index_keys(path: Path, index: sqlite3.Connection) -> int:
         index.commit()
     except sqlite3.OperationalError as error:
         raise ResourceError(
-            f"{path}: cannot index it ({error}). Free some space in TMPDIR."
+            f"{path}: cannot index it ({error}). Free some space beside --out."
         ) from None
     return index.execute("SELECT count(*) FROM keys").fetchone()[0]
 

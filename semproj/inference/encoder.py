@@ -40,13 +40,14 @@ class Encoder:
     def __init__(self, folder: Path, machine: Machine) -> None:
         from tokenizers import Tokenizer
 
-        self.replicas = machine.replicas
+        self._replicas = machine.replicas
+        self.compute_type = machine.compute_type(half_is_safe=True)
         try:
             self._model = tuned_ctranslate2().Encoder(
                 str(folder),
                 machine.ct2_device,
-                compute_type=machine.compute_type(half_is_safe=True),
-                inter_threads=self.replicas,
+                compute_type=self.compute_type,
+                inter_threads=self._replicas,
                 intra_threads=1,
             )
         except RuntimeError as error:
@@ -68,7 +69,7 @@ class Encoder:
             windows += [ids[start : start + _WINDOW] for start in range(0, len(ids), _WINDOW)]
             layout.append((slice(first, len(windows)), np.array(found.word_ids, np.int64)))
         batches = length_sorted_batches([len(window) + 2 for window in windows], BATCH_TOKENS)
-        vectors = map_batches(self._forward, windows, batches, self.replicas, advance)
+        vectors = map_batches(self._forward, windows, batches, self._replicas, advance)
         advance(len(sentences) - len(windows))
         return [Encoded(_joined(vectors[part]), words) for part, words in layout]
 

@@ -13,10 +13,11 @@ from semproj.formats.bitext import read_pairs
 from semproj.inference import encoder
 from semproj.inference.catalogue import ENCODER
 from semproj.inference.machine import Machine
-from semproj.pipeline.workers import loading, map_shards
+from semproj.pipeline.workers import check_precision, loading, map_shards
 from semproj.progress import Advance, bar
 from semproj.records import Link
-from semproj.store.run import Run, encode_shard
+from semproj.store.run import Run
+from semproj.store.shards import encode_shard
 from semproj.text.english import english_words
 from semproj.text.tokenise import require_tokeniser, tokenise, tokeniser_name
 
@@ -51,8 +52,8 @@ def align_runs(runs: Sequence[Run], machine: Machine) -> None:
 
 
 def _settings(run: Run, machine: Machine) -> dict[str, Any]:
-    if run.has("aligned") and machine.device == "auto":  # a GPU's run may go on on a laptop
-        return run.settings("aligned")
+    if run.has("aligned") and machine.device == "auto" and not run.pending("aligned"):
+        return run.settings("aligned")  # links made on a GPU serve on a laptop too
     return {
         "encoder": msgspec.to_builtins(ENCODER),
         "compute_type": machine.compute_type(half_is_safe=True),
@@ -68,6 +69,7 @@ def _align_shard(
         model = encoder.load_encoder(machine)
     english = None
     for run in pending[shard]:
+        check_precision(run, "aligned", model.compute_type)
         sentences = run.read("translated", shard)
         english = english or model.encode([english_words(s) for s in sentences], advance)
         with loading:  # the segmenters are not made for threads

@@ -7,11 +7,12 @@ from semproj import files
 from semproj.audit import draw, items, sheets, tally
 from semproj.correction.overrides import Override
 from semproj.errors import InputError
+from semproj.files import as_json
 from semproj.inference.machine import Machine
 from semproj.pipeline.correct import correct_locked, read_overrides
-from semproj.pipeline.correct_bitext import SUMMARY
 from semproj.pipeline.lexicons import lexicon_of
-from semproj.store.run import CORRECTIONS, OVERRIDES, Run, as_json
+from semproj.store.folder import CORRECTIONS, OVERRIDES
+from semproj.store.run import Run
 from semproj.store.scores import StoredScore, save_score
 
 
@@ -28,7 +29,7 @@ class AuditScore:
 
 
 def _is_bitext(folder: Path) -> bool:
-    return (folder / SUMMARY).is_file()
+    return (folder / items.SUMMARY).is_file()
 
 
 def draw_audit(

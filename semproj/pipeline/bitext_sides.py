@@ -59,14 +59,12 @@ class BitextSide:
         old = mention.labels[0]
         kind = kind_of(old)
         if kind == "offsets" and synset_of_offset(synset):
-            return ("wn:" if old.lower().startswith("wn:") else "") + synset.replace(
-                "-", "-" * ("-" in old)
-            )
+            prefix = "wn:" if old.lower().startswith("wn:") else ""
+            return prefix + (synset if "-" in old else synset.replace("-", ""))
         if kind is None or synset not in self._labels.wordnet or old in self._ids:
             return synset
-        return self._labels.label(
-            self._labels.wordnet.sense_in(synset, mention.lemma.replace(" ", "_")), kind
-        )
+        sense = self._labels.wordnet.sense_in(synset, mention.lemma.replace(" ", "_"))
+        return self._labels.label(sense, kind)
 
     def gloss(self, synset: str) -> str:
         """With ids of its own, a synset's words are all that is known of it."""

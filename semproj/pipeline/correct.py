@@ -18,13 +18,24 @@ from semproj.errors import InputError
 from semproj.inference.machine import Machine
 from semproj.pipeline.lexicons import describe_lexicon, lexicon_of
 from semproj.pipeline.publish import write_translated_semcor
-from semproj.pipeline.workers import loading, map_shards
+from semproj.pipeline.workers import loading, map_shards, require_cluster
 from semproj.progress import Advance
 from semproj.records import Sentence
-from semproj.store.run import OVERRIDES, Run, encode_shard, read_table
+from semproj.store.folder import OVERRIDES
+from semproj.store.run import Run
+from semproj.store.shards import encode_shard
+from semproj.store.tables import (
+    counted_once,
+    drop_counts,
+    has_table,
+    put_table,
+    read_table,
+    table_file,
+)
 from semproj.wordnets.princeton import load_wordnet
 
 _Edges = dict[str, bp.Edge]
+_Weights = dict[tuple[str, str], int]
 
 
 def correct(
@@ -39,13 +50,15 @@ def correct(
     """With no `wordnet`, the one that `project` used."""
     method = method.lower()
     check_method(method, alpha)
+    machine = machine or Machine()
+    require_cluster(machine)
     with Run.editing(path) as run:
         lexicon = run.stage("projected").settings["lexicon"]
         if wordnet:
             chosen = describe_lexicon(run, wordnet, None)
             lexicon = chosen | {"lemmas": lexicon["lemmas"]}
         settings = {"lexicon": lexicon, "method": method, "alpha": alpha, "fill": fill}
-        correct_locked(run, settings, machine or Machine())
+        correct_locked(run, settings, machine)
         return run
 
 
@@ -56,7 +69,7 @@ def check_method(method: str, alpha: float) -> None:
 
 
 def correct_locked(run: Run, settings: dict[str, Any], machine: Machine) -> None:
-    overrides = run.put_table("overrides", read_overrides(run))
+    overrides = put_table(run, "overrides", read_overrides(run))
     settings = settings | {"semproj": __version__, "overrides": overrides}
     pending = run.begin("corrected", settings)
     if pending:
@@ -64,18 +77,17 @@ def correct_locked(run: Run, settings: dict[str, Any], machine: Machine) -> None
         run.pin("corrected", {"evidence": evidence, "mapping": mapping})
         task = partial(_judge_shard, run, evidence, mapping)
         list(map_shards(task, run.pending("corrected"), run.manifest.shards, machine, "Correcting"))
+    drop_counts(run, "corrected")
     run.finish("corrected")
     write_translated_semcor(run)
 
 
 def read_overrides(run: Run) -> dict[str, Override]:
     file = run.path / OVERRIDES
+    if not file.exists():
+        return {}
     try:
-        return (
-            msgspec.json.decode(file.read_bytes(), type=dict[str, Override])
-            if file.exists()
-            else {}
-        )
+        return msgspec.json.decode(file.read_bytes(), type=dict[str, Override])
     except msgspec.DecodeError as error:
         raise InputError(
             f"{file}: it is damaged ({error}). Delete it and apply the audit again."
@@ -85,29 +97,34 @@ def read_overrides(run: Run) -> dict[str, Override]:
 def _tables(run: Run, machine: Machine) -> tuple[str, str]:
     """Count in each shard and merge, twice: BP's weights need the second opinions."""
     pinned, sizes = run.manifest.stages["corrected"].tables, run.manifest.shards
-    if pinned and all(map(run.has_table, pinned.values())):
+    if pinned and all(has_table(run, name) for name in pinned.values()):
         return pinned["evidence"], pinned["mapping"]
     table = Table()
     for part in map_shards(partial(_count_shard, run), run.shards, sizes, machine, "Counting"):
         table.add(part)
     table.measure(lexicon_of(run, "corrected"))
-    evidence = run.put_table("evidence", table)
+    evidence = put_table(run, "evidence", table)
     del table
     weights: bp.Weights = Counter()
-    for found in map_shards(
-        partial(_weigh_shard, run, evidence), run.shards, sizes, machine, "Weighing"
-    ):
+    task = partial(_weigh_shard, run, evidence)
+    for found in map_shards(task, run.shards, sizes, machine, "Weighing"):
         weights.update(found)
     mapping = bp.synset_mapping(weights, run.settings("corrected")["alpha"])
-    return evidence, run.put_table("mapping", mapping)
+    return evidence, put_table(run, "mapping", mapping)
 
 
 def _count_shard(run: Run, shard: int, _advance: Advance) -> Table:
-    return count_shard(run.read("projected", shard))
+    def count() -> Table:
+        return count_shard(run.read("projected", shard))
+
+    return counted_once(run, "corrected", f"evidence-{shard}", Table, count)
 
 
-def _weigh_shard(run: Run, evidence: str, shard: int, _advance: Advance) -> bp.Weights:
-    return load_judge(run, evidence).weigh(run.read("projected", shard))
+def _weigh_shard(run: Run, evidence: str, shard: int, _advance: Advance) -> _Weights:
+    def weigh() -> _Weights:
+        return load_judge(run, evidence).weigh(run.read("projected", shard))
+
+    return counted_once(run, "corrected", f"weights-{shard}", _Weights, weigh)
 
 
 def _judge_shard(run: Run, evidence: str, mapping: str, shard: int, _advance: Advance) -> None:
@@ -119,7 +136,7 @@ def _judge_shard(run: Run, evidence: str, mapping: str, shard: int, _advance: Ad
         with loading:
             filler = _filler(run, run.manifest.stages["corrected"].inputs, judge)
         filler.fill(sentences)
-    overrides = read_table(run.table_file(settings["overrides"]), dict[str, Override])
+    overrides = read_table(table_file(run, settings["overrides"]), dict[str, Override])
     applied = apply_overrides(sentences, overrides, judge.english)
     counts: Counter[str] = Counter(kept=0, moved=0, rejected=0, filled=0, overrides=applied)
     for tag in (tag for sentence in sentences for tag in sentence.word_tags()):
@@ -138,8 +155,8 @@ def load_judge(run: Run, evidence: str, mapping: str | None = None) -> Judge:
         return Judge(
             lexicon,
             load_wordnet(run.manifest.wordnet),
-            _cached_table(run.table_file(evidence), Table),
-            _cached_table(run.table_file(mapping), _Edges) if mapping else {},
+            _cached_table(table_file(run, evidence), Table),
+            _cached_table(table_file(run, mapping), _Edges) if mapping else {},
             run.settings("corrected")["method"],
             by_model="model" in run.settings("translated"),
         )

@@ -1,35 +1,35 @@
 """The `correct-bitext` command. MWN reads the bitext once and BP twice; neither holds it."""
 
 import shutil
-import tempfile
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from operator import itemgetter
 from pathlib import Path
 
 from semproj import files
 from semproj.alignment.aligner import align_pairs
 from semproj.audit.items import KEYS as AUDIT_KEYS
+from semproj.audit.items import SUMMARY
 from semproj.correction import bp
 from semproj.correction.bitext import FILTERS, BitextCorrector, Change, bp_change, mwn_change
 from semproj.errors import InputError
+from semproj.files import as_json
 from semproj.formats import raganato
-from semproj.formats.bitext import format_links, parse_links
+from semproj.formats.bitext import format_links
 from semproj.formats.eurosense import EuroSenseBitext
-from semproj.formats.tagged_bitext import RaganatoBitext, SentencePair
+from semproj.formats.tagged_bitext import RaganatoBitext, SentencePair, with_links
 from semproj.inference.encoder import load_encoder
 from semproj.inference.machine import Machine
 from semproj.pipeline.bitext_sides import BitextSide, read_own_wordnets
 from semproj.progress import notice, track
-from semproj.store.run import CORRECTIONS, as_json
+from semproj.store.folder import CORRECTIONS
 from semproj.tables import TableWriter
 from semproj.text.languages import Language, find_language
 from semproj.wordnets.labels import Labels
 from semproj.wordnets.princeton import load_wordnet
 
-SUMMARY, MAPPING, LINKS = "summary.json", "mapping.tsv", "links.txt"
+MAPPING, LINKS = "mapping.tsv", "links.txt"
 _OUTPUTS = {AUDIT_KEYS, SUMMARY, MAPPING, LINKS, CORRECTIONS} | {
     f"{side}.{end}" for side in ("source", "target") for end in ("xml", "data.xml", "gold.key.txt")
 }
@@ -71,16 +71,14 @@ def correct_bitext(job: BitextJob, machine: Machine | None = None) -> dict[str, 
     corrector = BitextCorrector(
         source.vocabulary, target.vocabulary, labels.wordnet if shared else None
     )
-    with (
-        tempfile.TemporaryDirectory(prefix="semproj-") as scratch,
-        files.replacing(job.out.resolve()) as folder,
-    ):
-        folder.mkdir()
-        bitext = _open(job, Path(scratch), machine)
+    sides = {"source": source, "target": target}
+    with files.replacing(job.out.resolve()) as folder:
+        scratch = folder / "scratch"  # gigabytes: here, the next try clears what a kill leaves
+        scratch.mkdir(parents=True)
+        bitext = _open(job, scratch, machine)
         links = job.alignments or _align(bitext, folder / LINKS, machine)
-        counts = _correct(
-            job, bitext, links, corrector, {"source": source, "target": target}, folder
-        )
+        counts = _correct(job, bitext, links, corrector, sides, folder)
+        files.remove(scratch)
         summary = {
             "languages": [language.tag for language in languages],
             "method": job.method,
@@ -133,32 +131,6 @@ def _align(bitext: _Bitext, path: Path, machine: Machine) -> Path:
     return path
 
 
-def _with_links(
-    pairs: Iterator[SentencePair], path: Path
-) -> Iterator[tuple[SentencePair, list[tuple[int, int]]]]:
-    lines = files.read_lines(path)
-    for pair in pairs:
-        number, line = next(lines, (0, ""))
-        if not number:
-            raise InputError(
-                f"{path}: it ends before sentence {pair.source.id}. "
-                "Give one line for each sentence."
-            )
-        links = sorted(parse_links(line, path, number).possible)
-        sources, targets = len(pair.source.words), len(pair.target.words)
-        if links and (links[-1][0] >= sources or max(map(itemgetter(1), links)) >= targets):
-            raise InputError(
-                f"{path}, line {number}: a link points past the end of sentence {pair.source.id}. "
-                "Links count every word from 0, the source's first."
-            )
-        yield pair, links
-    for number, line in lines:
-        if line.strip():
-            raise InputError(
-                f"{path}, line {number}: there are more lines than sentences. Give one for each."
-            )
-
-
 def _correct(
     job: BitextJob,
     bitext: _Bitext,
@@ -174,7 +146,7 @@ def _correct(
     if job.method == "bp":
         weights = Counter(
             (source.synset, target.synset)
-            for pair, own in track(_with_links(bitext.pairs(), links), "Weighing", total)
+            for pair, own in track(with_links(bitext.pairs(), links), "Weighing", total)
             for source, target in corrector.sense_pairs(pair, own)
         )
         mapping = bp.synset_mapping(weights, job.alpha)
@@ -186,7 +158,7 @@ def _correct(
     )
     with files.writing(folder / CORRECTIONS) as output:
         table = TableWriter(output, _COLUMNS, "\t")
-        for pair, own in track(_with_links(bitext.rewrite(folder), links), "Correcting", total):
+        for pair, own in track(with_links(bitext.rewrite(folder), links), "Correcting", total):
             for source, target in corrector.sense_pairs(pair, own):
                 if change := rule(source, target):
                     counts[_apply(change, pair, sides[change.side], job.method, table)] += 1

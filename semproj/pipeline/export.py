@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import cast
+from typing import cast, get_args
 
 from semproj import files
 from semproj.errors import InputError
@@ -15,6 +15,7 @@ from semproj.exports.english import export_english
 from semproj.exports.selection import Selection
 from semproj.formats.corpus import open_corpus
 from semproj.pipeline.lexicons import lexicon_of
+from semproj.store.folder import check_outside
 from semproj.store.run import Run
 from semproj.wordnets.labels import LabelKind, Labels
 from semproj.wordnets.omw import load_target_wordnet
@@ -77,35 +78,28 @@ def export(paths: Sequence[Path], options: Export) -> dict[str, dict[str, int]]:
 def _check(runs: list[Run], options: Export) -> None:
     known = (*CORPUS_FORMATS, *LEXICON_FORMATS, *ENGLISH_FORMATS)
     kind = options.format
-    problems = {
-        f"Unknown format {kind!r}. Give one of {', '.join(known)}.": kind not in known,
-        "--labels is offsets, keys or babelnet, and is for --format raganato.": (
-            options.labels not in ("offsets", "keys", "babelnet")
-            or (options.labels != "offsets" and kind != "raganato")
-        ),
-        "--labels babelnet needs --babelnet-map FILE.": options.labels == "babelnet"
-        and not options.babelnet_map,
-        "--min-confidence is between 0 and 1.": not 0 <= options.min_confidence <= 1,
-        "--corpus and --limit take the place of a run, for --format text or tsv.": bool(
-            (options.corpus or options.limit) and (runs or kind not in ENGLISH_FORMATS)
-        ),
-        "--dev splits a corpus, not a lexicon or the English.": options.dev is not None
-        and kind not in CORPUS_FORMATS,
-        "Only a lexicon can be made from several runs. Give one run.": len(runs) > 1
-        and kind not in LEXICON_FORMATS,
-        "The runs are in different languages. Give those of one.": len(
-            {run.language for run in runs}
-        )
-        > 1,
-        f"{options.to}: this is a folder. Give --to a file name.": options.to.is_dir()
-        and kind not in (*_FOLDER_FORMATS, *_STEM_FORMATS),
-        f"{options.to}: --to needs a name, such as out/corpus.": not options.to.name,
-    }
-    for message, holds in problems.items():
-        if holds:
-            raise InputError(message)
+    if kind not in known:
+        raise InputError(f"Unknown format {kind!r}. Give one of {', '.join(known)}.")
+    if options.labels not in (get_args(LabelKind) if kind == "raganato" else ["offsets"]):
+        raise InputError("--labels is offsets, keys or babelnet, and is for --format raganato.")
+    if options.labels == "babelnet" and not options.babelnet_map:
+        raise InputError("--labels babelnet needs --babelnet-map FILE.")
+    if not 0 <= options.min_confidence <= 1:
+        raise InputError("--min-confidence is between 0 and 1.")
+    if (options.corpus or options.limit) and (runs or kind not in ENGLISH_FORMATS):
+        raise InputError("--corpus and --limit take the place of a run, for --format text or tsv.")
+    if options.dev is not None and kind not in CORPUS_FORMATS:
+        raise InputError("--dev splits a corpus, not a lexicon or the English.")
+    if len(runs) > 1 and kind not in LEXICON_FORMATS:
+        raise InputError("Only a lexicon can be made from several runs. Give one run.")
+    if len({run.language for run in runs}) > 1:
+        raise InputError("The runs are in different languages. Give those of one.")
+    if options.to.is_dir() and kind not in (*_FOLDER_FORMATS, *_STEM_FORMATS):
+        raise InputError(f"{options.to}: this is a folder. Give --to a file name.")
+    if not options.to.name:
+        raise InputError(f"{options.to}: --to needs a name, such as out/corpus.")
     for run in runs:
-        run.check_not_own(options.to)
+        check_outside(options.to, run.path)
 
 
 def _export_english(runs: list[Run], paths: Sequence[Path], options: Export) -> Counter[str]:
@@ -155,8 +149,8 @@ def _write_lexicon(selections: list[Selection], path: Path, options: Export) -> 
         known = lexicon_of(run, widest.stage).wordnet
         known = known or load_target_wordnet(run.language, edition=run.manifest.wordnet)
         lexicon.write_review(pairs, widest.wordnet, known, path)
+    elif options.format == "omw":
+        lexicon.write_omw(pairs, run.language, path)
     else:
-        (lexicon.write_omw if options.format == "omw" else lexicon.write_lmf)(
-            pairs, run.language, path
-        )
+        lexicon.write_lmf(pairs, run.language, path)
     return Counter(pairs=len(pairs), synsets=len({pair.synset for pair in pairs}))

@@ -13,7 +13,7 @@ from semproj.formats import corpus as corpora
 from semproj.inference.machine import Machine
 from semproj.pipeline.workers import require_cluster
 from semproj.progress import notice
-from semproj.store import run as store
+from semproj.store.folder import MANIFEST, RUNS, check_usable
 from semproj.store.run import Run
 from semproj.text.languages import Language, find_language
 from semproj.text.tokenise import require_tokeniser
@@ -50,7 +50,7 @@ class Job:
         parts += [str(self.limit)] if self.limit else []
         if self.out and len(self.languages) == 1:
             return Path(self.out)
-        return Path(self.out or store.RUNS, "-".join(parts))
+        return Path(self.out or RUNS, "-".join(parts))
 
 
 def check_job(job: Job, machine: Machine, needs_omw: bool) -> None:
@@ -63,7 +63,7 @@ def check_job(job: Job, machine: Machine, needs_omw: bool) -> None:
         if language.code == "en":
             raise InputError("The corpus is English already. Give another language to --lang.")
         require_tokeniser(language)
-        store.check_usable(job.folder(language))
+        check_usable(job.folder(language))
     corpora.check_exists(job.corpus)
     if job.translations:
         files.require_file(job.translations)
@@ -101,7 +101,7 @@ def translation_settings(job: Job, language: Language, machine: Machine) -> dict
 def _pinned_model(job: Job, language: Language) -> models.Model | None:
     """A run goes on with the model it began with, whatever the hub serves today."""
     path = job.folder(language)
-    if job.overwrite or not (path / store.MANIFEST).exists():
+    if job.overwrite or not (path / MANIFEST).exists():
         return None
     pinned = Run.open(path).settings("translated").get("model")
     if not pinned:
@@ -125,7 +125,7 @@ def run_to_resume(
     job: Job, path: Path, language: Language, source: dict[str, Any], settings: dict[str, Any]
 ) -> Run | None:
     """The run to resume, or None if one is to be started."""
-    if not (path / store.MANIFEST).exists():
+    if not (path / MANIFEST).exists():
         return None
     run = Run.open(path)
     changed = ["language"] if run.manifest.language != language.tag else []

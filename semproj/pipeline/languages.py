@@ -1,5 +1,6 @@
 """The `languages` command: what there is for a language."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 from semproj.errors import InputError
@@ -34,12 +35,8 @@ def catalogued_languages() -> list[dict[str, str]]:
     codes = {code for entry in TRANSLATORS for code in entry.languages.split()}
     languages = set()
     for code in codes:
-        try:
+        with suppress(InputError):  # a model's own code, such as `ns`, is listed by its usual one
             languages.add(find_language(code))
-        except (
-            InputError
-        ):  # a model's own code, such as M2M-100's `ns`, which is listed by its usual one
-            continue
     return [
         {"tag": language.tag, "name": language.name, "model": _model(entries[0])}
         for language in sorted(languages, key=lambda language: language.name)
@@ -61,10 +58,8 @@ def describe_language(name: str) -> LanguageFacts:
             else "A thin wordnet or none: `correct` leans on the corpus, and changes little."
         )
     else:
-        size, lines = (
-            None,
-            ["unknown until installed: python -m nltk.downloader wordnet omw-1.4 extended_omw"],
-        )
+        size = None
+        lines = ["unknown until installed: python -m nltk.downloader wordnet omw-1.4 extended_omw"]
     if not lemmatiser:
         expect.append("If the language inflects, each form will count as a word of its own.")
     if not grammar_of(language).function:
@@ -73,13 +68,7 @@ def describe_language(name: str) -> LanguageFacts:
         )
     expect.append("`semproj audit --sample tags` measures the precision of a run.")
     models = [_model(entry) for entry in entries_for(language)]
+    tokeniser = tokeniser_name(language)
     return LanguageFacts(
-        language.tag,
-        language.name,
-        models,
-        tokeniser_name(language),
-        lemmatiser,
-        size,
-        lines,
-        expect,
+        language.tag, language.name, models, tokeniser, lemmatiser, size, lines, expect
     )

@@ -14,7 +14,8 @@ from msgspec import Struct
 
 from semproj.pipeline.workers import loading
 from semproj.projection.lexicon import Lexicon
-from semproj.store.run import Run, read_table
+from semproj.store.run import Run
+from semproj.store.tables import put_table, read_table, table_file
 from semproj.text.languages import Language
 from semproj.text.lemmas import lemmatiser_name, read_lemma_table
 from semproj.wordnets.omw import load_target_wordnet
@@ -36,7 +37,7 @@ def describe_lexicon(run: Run, wordnet: Sequence[str], lemmas: Path | None) -> d
         "size": len(loaded),
         "lemmas": str(lemmas) if lemmas else None,
         "lemmatiser": lemmatiser_name(run.language),
-        "table": run.put_table("words", _Words(loaded.entries(), table)),
+        "table": put_table(run, "words", _Words(loaded.entries(), table)),
     }
 
 
@@ -44,7 +45,7 @@ def lexicon_of(run: Run, stage: str) -> Lexicon:
     settings = run.settings(stage)["lexicon"]
     sources = msgspec.convert(settings["sources"], tuple[WordnetSource, ...])
     with loading:
-        return _load(run.table_file(settings["table"]), run.language, sources)
+        return _load(table_file(run, settings["table"]), run.language, sources)
 
 
 @lru_cache(2)

@@ -10,10 +10,11 @@ from semproj.inference.machine import Machine
 from semproj.pipeline.align import align_runs
 from semproj.pipeline.lexicons import describe_lexicon, lexicon_of
 from semproj.pipeline.publish import write_translated_semcor
-from semproj.pipeline.workers import map_shards
+from semproj.pipeline.workers import map_shards, require_cluster
 from semproj.progress import Advance
 from semproj.projection.projector import account, project_sentence
-from semproj.store.run import Run, encode_shard
+from semproj.store.run import Run
+from semproj.store.shards import encode_shard
 
 
 def project(
@@ -26,6 +27,7 @@ def project(
 ) -> list[Run]:
     """Project runs of one corpus. Other settings redo the projection but not the links."""
     machine = machine or Machine()
+    require_cluster(machine)
     with ExitStack() as stack:
         runs = [stack.enter_context(Run.editing(path)) for path in paths]
         for run in runs:

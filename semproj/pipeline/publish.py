@@ -8,7 +8,8 @@ from semproj.formats.semcor import write_semcor
 from semproj.progress import track
 from semproj.projection.tokens import as_semcor
 from semproj.records import Sense, Sentence
-from semproj.store.run import CORRECTIONS, SEMCOR, Run
+from semproj.store.folder import CORRECTIONS, SEMCOR
+from semproj.store.run import Run
 from semproj.tables import TableWriter
 from semproj.wordnets.princeton import WordNet, load_wordnet
 

@@ -9,9 +9,9 @@ from typing import IO, Any
 
 from semproj.formats import corpus as corpora
 from semproj.records import Sentence
-from semproj.store import run as store
 from semproj.store.manifest import FORMAT, Counts, Manifest
 from semproj.store.run import Run
+from semproj.store.shards import cut_into_shards, decode_shard, encode_shard
 from semproj.text.languages import Language
 
 
@@ -29,7 +29,7 @@ class Spool:
 
     def sentences(self) -> Iterator[Sentence]:
         for number in range(len(self.counts)):
-            yield from store.decode_shard(self.shard(number))
+            yield from decode_shard(self.shard(number))
 
 
 @contextmanager
@@ -37,8 +37,8 @@ def spooled(corpus: corpora.Corpus, limit: int | None) -> Iterator[Spool]:
     with tempfile.TemporaryFile() as file:  # nameless, so not even a kill leaves it behind
         spool = Spool(file)
         last = None
-        for shard in store.cut_into_shards(corpus.sentences(limit)):
-            file.write(store.encode_shard(shard))
+        for shard in cut_into_shards(corpus.sentences(limit)):
+            file.write(encode_shard(shard))
             spool.offsets.append(file.tell())
             documents = {sentence.document.name for sentence in shard} - {last}
             last = shard[-1].document.name

@@ -9,17 +9,17 @@ from typing import Any
 
 import msgspec
 
-from semproj.errors import RunError
 from semproj.formats import corpus as corpora
 from semproj.inference.encoder import prepare_encoder
 from semproj.inference.machine import Machine
 from semproj.pipeline.job import Job, check_job, run_to_resume, translation_settings
 from semproj.pipeline.source import Spool, fill_source, fresh_run, spooled
-from semproj.pipeline.workers import loading, map_shards
+from semproj.pipeline.workers import check_precision, loading, map_shards
 from semproj.progress import Advance
 from semproj.records import Sentence
-from semproj.store import run as store
+from semproj.store.folder import locked, mark_translated
 from semproj.store.run import Run
+from semproj.store.shards import encode_shard
 from semproj.translation import decoder, models, own
 from semproj.translation.attestation import load_attestation
 from semproj.translation.checks import flags_of
@@ -42,11 +42,11 @@ def translate(job: Job, machine: Machine | None = None, *, needs_omw: bool = Tru
         runs = []
         for language in job.languages:
             path = job.folder(language)
-            with store.locked(path):
+            with locked(path):
                 known = run_to_resume(job, path, language, source, settings[language])
                 run = known or fresh_run(path, language, corpus.edition, spool)
                 fill_source(run, run.settings("source") or source, spool)
-                run.mark_translated()
+                mark_translated(path)
                 _translate_shards(run, settings[language], given, machine)
             runs.append(run)
         return runs
@@ -71,11 +71,8 @@ def _translate_shards(
         task = partial(_by_model, run, models.prepare_model(model, run.language), machine)
     else:
         task, machine = partial(_as_given, run, given), Machine()
-    list(
-        map_shards(
-            task, pending, run.manifest.shards, machine, description, uses_model=given is None
-        )
-    )
+    sizes = run.manifest.shards
+    list(map_shards(task, pending, sizes, machine, description, uses_model=given is None))
     run.finish("translated")
 
 
@@ -85,11 +82,7 @@ def _by_model(run: Run, folder: Path, machine: Machine, shard: int, advance: Adv
         loaded = decoder.load_decoder(folder, settings["model"]["name"], run.language, machine)
         high = settings["quality"] == "high"
         attestation = load_attestation(run.language, run.manifest.wordnet) if high else None
-    if loaded.compute_type != settings["compute_type"]:
-        raise RunError(
-            f"{run.name}: the run is in {settings['compute_type']}, but a worker would use "
-            f"{loaded.compute_type}. Give the same --device everywhere."
-        )
+    check_precision(run, "translated", loaded.compute_type)
     sentences = run.read("source", shard)
     translator = Translator(loaded, settings["beam"])
     translator.translate(sentences, advance)
@@ -111,4 +104,4 @@ def _store(run: Run, shard: int, sentences: list[Sentence]) -> None:
     counts: Counter[str] = Counter(flagged=sum(bool(sentence.flags) for sentence in sentences))
     counts.update(f"flag: {flag}" for sentence in sentences for flag in sentence.flags)
     counts.update(f"repair: {name}" for sentence in sentences for name in sentence.repairs)
-    run.write("translated", shard, store.encode_shard(sentences), counts)
+    run.write("translated", shard, encode_shard(sentences), counts)

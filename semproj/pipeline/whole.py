@@ -42,7 +42,6 @@ def run_all(
     project(paths, wordnet=wordnet, lemmas=lemmas, machine=machine, publish=False)
     load_encoder.cache_clear()
     runs = [correct(path, method=method, alpha=alpha, fill=fill, machine=machine) for path in paths]
-    for path in paths:
-        with Run.editing(path) as run:
-            write_report(run)
+    for run in runs:
+        write_report(run)
     return runs

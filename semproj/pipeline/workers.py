@@ -7,9 +7,11 @@ from typing import Any, TypeVar
 
 from threadpoolctl import threadpool_limits
 
-from semproj.errors import ResourceError
+from semproj import __version__
+from semproj.errors import ResourceError, RunError
 from semproj.inference.machine import Machine
 from semproj.progress import Advance, bar, ignore
+from semproj.store.run import Run
 
 R = TypeVar("R")
 ShardTask = Callable[[int, Advance], R]
@@ -52,6 +54,24 @@ def map_shards(
 def _run(task: ShardTask[R], shard: int) -> R:
     with threadpool_limits(1, "blas"):  # sums must not depend on the number of cores
         return task(shard, ignore)
+
+
+def _run_on_worker(version: str, task: ShardTask[R], shard: int) -> R:
+    if version != __version__:
+        raise ResourceError(
+            f"A worker has semproj {__version__}, and this command {version}. "
+            "Install the same one everywhere."
+        )
+    return _run(task, shard)
+
+
+def check_precision(run: Run, stage: str, compute_type: str) -> None:
+    pinned = run.settings(stage)["compute_type"]
+    if compute_type != pinned:
+        raise RunError(
+            f"{run.name}: the run is in {pinned}, but this machine would use {compute_type}. "
+            "Give the same --device everywhere."
+        )
 
 
 def _in_threads(
@@ -99,7 +119,10 @@ def _on_cluster(task: ShardTask[R], shards: Sequence[int], address: str) -> Iter
         from distributed import KilledWorker
         from distributed import as_completed as as_finished
 
-        waiting = {client.submit(_run, task, shard, pure=False): shard for shard in shards}
+        waiting = {
+            client.submit(_run_on_worker, __version__, task, shard, pure=False): shard
+            for shard in shards
+        }
         for future in as_finished(list(waiting), loop=client.loop):
             try:
                 yield waiting.pop(future), future.result()

@@ -12,14 +12,9 @@ from semproj.text.normal import is_punctuation, lookup_key
 from semproj.text.tokenise import tokenise
 from semproj.wordnets.target import TargetWordnet
 
-PUNCTUATION, FUNCTION, BE, HAVE, HELPER, CONTENT = (
-    "punctuation",
-    "function",
-    "be",
-    "have",
-    "helper",
-    "content",
-)
+# The classes of target words. A helper is a modal or a light verb.
+PUNCTUATION, FUNCTION, CONTENT = "punctuation", "function", "content"
+BE, HAVE, HELPER = "be", "have", "helper"
 AUXILIARY = (BE, HAVE)
 
 

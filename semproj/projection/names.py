@@ -1,16 +1,16 @@
 """Where a proper name stands in the translation. It stays one token."""
 
 from semproj.projection.lexicon import FUNCTION, PUNCTUATION, join_words
-from semproj.projection.placement import Place, Placer
+from semproj.projection.pair import LinkedPair, Place
 from semproj.records import Link
 
 _LONGEST_GAP = 2
 
 
-def name_places(placer: Placer, index: int) -> list[Place]:
+def name_places(pair: LinkedPair, index: int) -> list[Place]:
     """Its own spelling if the translation kept it, or else the longest run of linked words."""
-    sentence, words = placer.sentence, placer.words
-    links = placer.links[index]
+    sentence, words = pair.sentence, pair.words
+    links = pair.links[index]
     spelling = sentence.english[slice(*sentence.tokens[index].span)]
     ends = {word.end: position + 1 for position, word in enumerate(words)}
     spans = [
@@ -21,7 +21,7 @@ def name_places(placer: Placer, index: int) -> list[Place]:
         and word.start + len(spelling) in ends
     ]
     spans.sort(key=lambda span: -sum(span[0] <= link.target < span[1] for link in links))
-    spans += sorted(_linked_runs(placer, index), key=lambda span: span[0] - span[1])
+    spans += sorted(_linked_runs(pair, index), key=lambda span: span[0] - span[1])
     places = []
     for start, end in spans:
         inside = (link for link in links if start <= link.target < end)
@@ -30,15 +30,15 @@ def name_places(placer: Placer, index: int) -> list[Place]:
     return places
 
 
-def _linked_runs(placer: Placer, index: int) -> list[tuple[int, int]]:
+def _linked_runs(pair: LinkedPair, index: int) -> list[tuple[int, int]]:
     def is_filler(position: int) -> bool:
-        return placer.classes[position] == FUNCTION or placer.words[position].text in "-.&"
+        return pair.classes[position] == FUNCTION or pair.words[position].text in "-.&"
 
     runs: list[tuple[int, int]] = []
-    for position in sorted(link.target for link in placer.links[index]):
+    for position in sorted(link.target for link in pair.links[index]):
         if (
-            placer.classes[position] in (FUNCTION, PUNCTUATION)
-            or placer.owner[position].source != index
+            pair.classes[position] in (FUNCTION, PUNCTUATION)
+            or pair.owner[position].source != index
         ):
             continue
         gap = range(runs[-1][1], position) if runs else None

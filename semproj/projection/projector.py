@@ -7,7 +7,8 @@ from semproj.projection import lexicon as classes
 from semproj.projection.confidence import link_features, probability
 from semproj.projection.lexicon import Lexicon
 from semproj.projection.names import name_places
-from semproj.projection.placement import Place, Placer
+from semproj.projection.pair import LinkedPair, Place
+from semproj.projection.placement import fault_of, word_places
 from semproj.records import OTHER, PUNCTUATION, Evidence, Sentence, Tag, Token
 
 _UNUSABLE = {"empty", "loop", "copied", "slipped"}
@@ -15,45 +16,44 @@ _UNUSABLE = {"empty", "loop", "copied", "slipped"}
 
 def project_sentence(sentence: Sentence, lexicon: Lexicon) -> None:
     """Set the sentence's tags, its reasons for what is left out, and its words' lemmas."""
-    placer = Placer(sentence, lexicon)
+    pair = LinkedPair(sentence, lexicon)
     reasons: dict[int, str] = {}
     options: dict[int, list[Place]] = {}
     for index, token in enumerate(sentence.tokens):
         if token.tagged or token.name:
-            options[index], reasons[index] = _options(placer, index, token)
+            options[index], reasons[index] = _options(pair, index, token)
     chosen = _settle(options, sentence)
     if lexicon.grammar.compounds:
-        for index in [
-            index for index, place in chosen.items() if _is_compound(placer, index, place)
-        ]:
-            del chosen[index]
-            reasons[index] = "part of a compound"
+        for index, place in list(chosen.items()):
+            if _is_compound(pair, index, place):
+                del chosen[index]
+                reasons[index] = "part of a compound"
     sentence.left_out = {
         index: reason
         for index, reason in reasons.items()
         if index not in chosen and sentence.tokens[index].tagged
     }
-    tags = (_tag(placer, index, place) for index, place in chosen.items())
+    tags = (_tag(pair, index, place) for index, place in chosen.items())
     sentence.tags = sorted(tags, key=lambda tag: tag.start)
-    _set_lemmas(placer)
+    _set_lemmas(pair)
     sentence.near = []
 
 
-def _options(placer: Placer, index: int, token: Token) -> tuple[list[Place], str]:
+def _options(pair: LinkedPair, index: int, token: Token) -> tuple[list[Place], str]:
     """The token's places, and the reason to give if it ends with none."""
-    flags = placer.sentence.flags
+    flags = pair.sentence.flags
     if token.tagged and not token.senses:
         return [], "dead key"
     if "missing" in flags:
         return [], "no translation"
     if not _UNUSABLE.isdisjoint(flags):
         return [], "bad translation"
-    places = name_places(placer, index) if token.name else placer.places(index)
+    places = name_places(pair, index) if token.name else word_places(pair, index)
     if not places:
-        return [], "no word expresses it" if placer.links[index] else "no link"
-    if fault := placer.fault(places[0], token):
+        return [], "no word expresses it" if pair.links[index] else "no link"
+    if fault := fault_of(pair, places[0], token):
         return [], fault
-    return [place for place in places if not placer.fault(place, token)], "word taken"
+    return [place for place in places if not fault_of(pair, place, token)], "word taken"
 
 
 def _settle(options: dict[int, list[Place]], sentence: Sentence) -> dict[int, Place]:
@@ -79,33 +79,33 @@ def _settle(options: dict[int, list[Place]], sentence: Sentence) -> dict[int, Pl
     return chosen
 
 
-def _sharers(placer: Placer, index: int, place: Place) -> list[Token]:
+def _sharers(pair: LinkedPair, index: int, place: Place) -> list[Token]:
     """Content words beside the token that are linked to its word and to no other."""
-    tokens = placer.sentence.tokens
+    tokens = pair.sentence.tokens
     return [
         tokens[other]
         for other in (index - 1, index + 1)
         if 0 <= other < len(tokens)
         and tokens[other].pos not in (OTHER, PUNCTUATION)
-        and (links := placer.links[other])
+        and (links := pair.links[other])
         and all(place.start <= link.target < place.end for link in links)
     ]
 
 
-def _is_compound(placer: Placer, index: int, place: Place) -> bool:
+def _is_compound(pair: LinkedPair, index: int, place: Place) -> bool:
     """`Wahlgesetz` means neither "election" nor "law"."""
-    token = placer.sentence.tokens[index]
+    token = pair.sentence.tokens[index]
     if token.name or place.attested:
         return False
-    return any("NOUN" in (token.pos, other.pos) for other in _sharers(placer, index, place))
+    return any("NOUN" in (token.pos, other.pos) for other in _sharers(pair, index, place))
 
 
-def _tag(placer: Placer, index: int, place: Place) -> Tag:
-    token = placer.sentence.tokens[index]
-    partial = place.partial or (not place.attested and bool(_sharers(placer, index, place)))
+def _tag(pair: LinkedPair, index: int, place: Place) -> Tag:
+    token = pair.sentence.tokens[index]
+    partial = place.partial or (not place.attested and bool(_sharers(pair, index, place)))
     evidence = Evidence(place.link.similarity, place.link.certainty, place.attested, partial)
     return Tag(
-        id=f"{placer.sentence.id}.t{index:03}",
+        id=f"{pair.sentence.id}.t{index:03}",
         origin="projected",
         source=index,
         senses=token.senses,
@@ -118,12 +118,12 @@ def _tag(placer: Placer, index: int, place: Place) -> Tag:
     )
 
 
-def _set_lemmas(placer: Placer) -> None:
+def _set_lemmas(pair: LinkedPair) -> None:
     """An untagged word takes the part of speech of the English word it is linked to."""
-    sentence = placer.sentence
+    sentence = pair.sentence
     single = {tag.start: tag for tag in sentence.tags if tag.end == tag.start + 1}
-    for position, (word, kind) in enumerate(zip(sentence.words, placer.classes, strict=True)):
-        owner, tag = placer.owner.get(position), single.get(position)
+    for position, (word, kind) in enumerate(zip(sentence.words, pair.classes, strict=True)):
+        owner, tag = pair.owner.get(position), single.get(position)
         if tag and tag.source is not None:
             word.pos, word.lemma = sentence.tokens[tag.source].pos, tag.lemma
             continue
@@ -133,7 +133,7 @@ def _set_lemmas(placer: Placer) -> None:
             word.pos = "VERB"
         elif owner and kind != classes.FUNCTION:
             word.pos = sentence.tokens[owner.source].pos.replace(PUNCTUATION, OTHER)
-        word.lemma = placer.lexicon.lemma(word, word.pos)
+        word.lemma = pair.lexicon.lemma(word, word.pos)
 
 
 def account(sentences: Iterable[Sentence]) -> Counter[str]:

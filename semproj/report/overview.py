@@ -14,6 +14,11 @@ _BROWN_GENRES = {
     "n": "Adventure", "p": "Romance", "r": "Humour",
 }  # fmt: skip
 _POS_NAMES = {"NOUN": "Nouns", "VERB": "Verbs", "ADJ": "Adjectives", "ADV": "Adverbs"}
+_KEPT = {
+    "attested": "Kept, in the wordnet",
+    "projected": "Kept, not in the wordnet",
+    "doubtful": "Kept, doubtful",
+}
 _MOST_GENRES = 15
 CONFIDENCE_BINS = 20
 
@@ -49,9 +54,8 @@ class Overview:
         for tag in sentence.tags:
             if tag.current and not tag.name:
                 standing.add(tag.source)
-                self.confidence[
-                    min(int(tag.confidence * CONFIDENCE_BINS), CONFIDENCE_BINS - 1)
-                ] += 1
+                band = min(int(tag.confidence * CONFIDENCE_BINS), CONFIDENCE_BINS - 1)
+                self.confidence[band] += 1
             if tag.source is None or not tag.senses:
                 continue
             if tag.verdict and tag.outcome != "kept":
@@ -71,10 +75,3 @@ class Overview:
         genre = _BROWN_GENRES.get(match[1], document) if match else document
         has_room = genre in self.by_genre.source or len(self.by_genre.source) < _MOST_GENRES
         return genre if has_room else "Others"
-
-
-_KEPT = {
-    "attested": "Kept, in the wordnet",
-    "projected": "Kept, not in the wordnet",
-    "doubtful": "Kept, doubtful",
-}

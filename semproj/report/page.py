@@ -16,8 +16,9 @@ from semproj.records import Sentence
 from semproj.report.overview import Overview
 from semproj.report.plots import draw_plots
 from semproj.report.view import FILTERS, SentenceView, filters_of, search_terms, view_of
+from semproj.store.folder import REPORT, check_outside
 from semproj.store.provenance import provenance
-from semproj.store.run import REPORT, Run
+from semproj.store.run import Run
 from semproj.store.scores import current_scores
 from semproj.text.normal import KEY_FOLDING, lookup_key
 from semproj.wordnets.princeton import WordNet, load_wordnet
@@ -28,9 +29,17 @@ _CHUNK = 50
 
 
 def write_report(run: Run, to: Path | None = None, stage: str | None = None) -> Path:
-    stage = run.tagged_stage(stage)
     if to:
-        run.check_not_own(to)
+        check_outside(to, run.path)
+        _write(run, run.tagged_stage(stage), to)
+        return to
+    # Under the lock, or a report of old tags could land in a run that is being redone.
+    with Run.editing(run.name) as current:
+        _write(current, current.tagged_stage(stage), current.path / REPORT)
+    return Path(run.name, REPORT)
+
+
+def _write(run: Run, stage: str, path: Path) -> None:
     overview, browser = Overview(), _Browser()
     for sentence in track(run.sentences(stage), "Reporting", run.size):
         overview.add(sentence)
@@ -38,7 +47,6 @@ def write_report(run: Run, to: Path | None = None, stage: str | None = None) -> 
             browser.add(sentence)
     scores = current_scores(run, stage)
     corpus = run.settings("source")["corpus"]
-    path = to or Path(run.name, REPORT)
     write_page(
         "semproj.report",
         "report.html",
@@ -55,7 +63,6 @@ def write_report(run: Run, to: Path | None = None, stage: str | None = None) -> 
         index=browser.index(load_wordnet(run.manifest.wordnet)),
         chunks=browser.chunks(),
     )
-    return path
 
 
 class _Browser:

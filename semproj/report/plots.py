@@ -29,37 +29,24 @@ _STYLE: dict[Any, Any] = {
     "axes.edgecolor": _COLOURS["name"],
 }
 _WIDTH = 5.0
+_COUNT, _PERCENT = "{:,.0f}", "{:.0f}%"
 
 
 def draw_plots(overview: Overview, scores: Sequence[StoredScore]) -> list[tuple[str, Markup]]:
     """Each plot with its title."""
     fates = sorted(overview.fates.items(), key=lambda item: (_NAMES.index(item[0][0]), -item[1]))
+    counts, kinds = {label: n for (_, label), n in fates}, [kind for (kind, _), _ in fates]
+    reached = "Word senses that reached the translation"
     with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph")  # the browser draws the text
         plots = [
-            (
-                "Where the English tags went",
-                _bars(
-                    {label: n for (_, label), n in fates},
-                    "{:,.0f}",
-                    [kind for (kind, _), _ in fates],
-                ),
-            ),
-            (
-                "Word senses that reached the translation, by genre",
-                _bars(overview.by_genre.percentages(), "{:.0f}%"),
-            ),
+            ("Where the English tags went", _bars(counts, _COUNT, kinds)),
+            (f"{reached}, by genre", _bars(overview.by_genre.percentages(), _PERCENT)),
             ("Confidence of the tags that stand", _histogram(overview.confidence)),
-            (
-                "Word senses that reached the translation, by part of speech",
-                _bars(overview.by_pos.percentages(), "{:.0f}%"),
-            ),
+            (f"{reached}, by part of speech", _bars(overview.by_pos.percentages(), _PERCENT)),
         ]
-        if overview.flags:
-            flags = dict(overview.flags.most_common())
-            plots.append(
-                ("Flagged translations", _bars(flags, "{:,.0f}", ["doubtful"] * len(flags)))
-            )
+        if flags := dict(overview.flags.most_common()):
+            plots.append(("Flagged translations", _bars(flags, _COUNT, ["doubtful"])))
         return plots + [(score.title, _intervals(score.figures)) for score in scores]
 
 

@@ -27,11 +27,8 @@ def search(
     if only not in (None, *FILTERS):
         raise InputError(f"Unknown filter {only!r}. Give one of {', '.join(FILTERS)}.")
     sense = load_wordnet(run.manifest.wordnet).sense_of_key(query) if "%" in query else None
-    key = (
-        sense.synset
-        if sense
-        else synset_of_offset(query) or lookup_key(normalise(query, run.language))
-    )
+    named = sense.synset if sense else synset_of_offset(query)
+    key = named or lookup_key(normalise(query, run.language))
     total = 0
     counts: Counter[tuple[str, str]] = Counter()
     examples: dict[tuple[str, str], Sentence] = {}
@@ -40,7 +37,8 @@ def search(
         if key not in search_terms(sentence) or (only and only not in filters_of(sentence)):
             continue
         total += 1
-        first += [sentence] * (len(first) < limit)
+        if len(first) < limit:
+            first.append(sentence)
         for tag in sentence.word_tags():
             for synset in (sense.synset for sense in tag.current):
                 if key in (synset, lookup_key(tag.lemma)):

@@ -1,6 +1,5 @@
 """A sentence as people see it, on the page and in the terminal alike."""
 
-from collections import Counter
 from collections.abc import Iterator
 
 from msgspec import Struct
@@ -88,11 +87,9 @@ def search_terms(sentence: Sentence) -> set[str]:
 
 
 def filters_of(sentence: Sentence) -> Iterator[str]:
-    kinds = Counter(map(kind_of, sentence.tags))
-    holds = (
-        kinds["moved"] + kinds["rejected"],
-        kinds["rejected"],
-        kinds["doubtful"],
-        sentence.flags,
-    )
-    return (name for name, found in zip(FILTERS, holds, strict=True) if found)
+    kinds = set(map(kind_of, sentence.tags))
+    if kinds & {"moved", "rejected"}:
+        kinds.add("corrected")
+    if sentence.flags:
+        kinds.add("flagged")
+    return (name for name in FILTERS if name in kinds)

@@ -50,19 +50,9 @@ def commands(run: Run, stage: str) -> list[list[str]]:
     translate = ["--lang", run.language.tag, "--corpus", source["corpus"], "--out", run.name]
     translate += ["--limit", str(source["limit"])] if source["limit"] else []
     if model := translated.get("model"):
-        name = (
-            model["name"]
-            if Path(model["name"]).is_absolute()
-            else f"{model['name']}@{model['revision']}"
-        )
-        translate += [
-            "--model",
-            name,
-            "--beam",
-            str(translated["beam"]),
-            "--quality",
-            translated["quality"],
-        ]
+        revision = "" if Path(model["name"]).is_absolute() else f"@{model['revision']}"
+        translate += ["--model", model["name"] + revision]
+        translate += ["--beam", str(translated["beam"]), "--quality", translated["quality"]]
     else:
         translate += ["--translations", translated["translations"]]
     lexicon = run.settings("projected")["lexicon"]
@@ -71,16 +61,9 @@ def commands(run: Run, stage: str) -> list[list[str]]:
     found = [["semproj", "translate", *translate], ["semproj", "project", *project]]
     if stage == "corrected":
         own = run.settings(stage)
-        options = [
-            "--method",
-            own["method"],
-            "--alpha",
-            str(own["alpha"]),
-            *["--fill"] * own["fill"],
-        ]
-        found.append(
-            ["semproj", "correct", run.name, *options, *_wordnets(own["lexicon"]["wordnet"])]
-        )
+        correct = [run.name, "--method", own["method"], "--alpha", str(own["alpha"])]
+        correct += ["--fill"] if own["fill"] else []
+        found.append(["semproj", "correct", *correct, *_wordnets(own["lexicon"]["wordnet"])])
     return found
 
 

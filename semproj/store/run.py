@@ -1,18 +1,19 @@
-"""A run folder: a manifest, and JSON Lines shards for each stage."""
+"""A run: its stages, and which of their shards are done."""
 
 import shlex
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
-from filelock import FileLock, Timeout
 
 from semproj import files
 from semproj.errors import InputError, RunError
+from semproj.files import as_json
 from semproj.records import Sentence
+from semproj.store import folder
 from semproj.store.manifest import (
     COMMAND_OF_STAGE,
     FORMAT,
@@ -22,90 +23,8 @@ from semproj.store.manifest import (
     Receipt,
     Stage,
 )
+from semproj.store.shards import decode_shard
 from semproj.text.languages import Language, find_language
-
-RUNS = Path("runs")
-MANIFEST, OVERRIDES = "manifest.json", "overrides.json"
-SEMCOR, CORRECTIONS, REPORT, SCORES = "semcor", "corrections.tsv", "report.html", "scores"
-_LOCK, _LAST_TRANSLATED = ".lock", ".translated"
-_DERIVED = (SEMCOR, CORRECTIONS, REPORT, SCORES)
-_SENTENCE = msgspec.json.Decoder(Sentence)
-SHARD_SENTENCES = 1000
-_TABLES, _HASH_LENGTH = "tables", 16
-T = TypeVar("T")
-
-
-def encode_shard(sentences: Iterable[Sentence]) -> bytes:
-    return msgspec.json.Encoder().encode_lines(sentences)
-
-
-def decode_shard(data: bytes) -> list[Sentence]:
-    return _SENTENCE.decode_lines(data)
-
-
-def as_json(value: object) -> bytes:
-    return msgspec.json.format(msgspec.json.encode(value, order="deterministic")) + b"\n"
-
-
-def read_table(file: Path, kind: type[T]) -> T:
-    data = _table_bytes(file)
-    if data is None:
-        raise RunError(f"{file}: it is damaged. Run `semproj project`, then `semproj correct`.")
-    return msgspec.json.decode(data, type=kind)
-
-
-def _table_bytes(file: Path) -> bytes | None:
-    data = file.read_bytes() if file.exists() else b""
-    return data if file.stem.endswith(files.digest(data)[:_HASH_LENGTH]) else None
-
-
-def cut_into_shards(sentences: Iterable[Sentence]) -> Iterator[list[Sentence]]:
-    """By the corpus alone, and between documents unless one is very long."""
-    shard: list[Sentence] = []
-    for sentence in sentences:
-        full = len(shard) >= SHARD_SENTENCES and sentence.document != shard[-1].document
-        if full or len(shard) >= 1.5 * SHARD_SENTENCES:
-            yield shard
-            shard = []
-        shard.append(sentence)
-    if shard:
-        yield shard
-
-
-def last_translated() -> Path:
-    marks = list(RUNS.glob(f"*/{_LAST_TRANSLATED}"))
-    if not marks:
-        raise RunError(
-            f"There is no run under {RUNS}/. Give a run's folder, or make one with "
-            "`semproj translate --lang fr`."
-        )
-    return max(marks, key=lambda mark: mark.stat().st_mtime_ns).parent
-
-
-def check_usable(path: Path) -> None:
-    """A run is made only where it cannot take the place of someone's files."""
-    if path.is_file() or (
-        path.is_dir()
-        and not (path / MANIFEST).exists()
-        and any(not entry.name.startswith(".") for entry in path.iterdir())
-    ):
-        raise RunError(f"{path}: it holds other files and is no run. Choose another --out.")
-
-
-@contextmanager
-def locked(path: Path) -> Iterator[None]:
-    path.mkdir(parents=True, exist_ok=True)
-    lock = FileLock(path / _LOCK, timeout=0)
-    try:
-        lock.acquire()
-    except Timeout:
-        raise RunError(f"{path}: another process is working on this run. Wait for it.") from None
-    try:
-        for leftover in [*path.glob(f".*{files.PARTIAL}"), *path.glob(f"*/.*{files.PARTIAL}")]:
-            files.remove(leftover)
-        yield
-    finally:
-        lock.release()
 
 
 class Run:
@@ -118,7 +37,7 @@ class Run:
 
     @classmethod
     def open(cls, path: Path | str) -> "Run":
-        file = Path(path, MANIFEST)
+        file = Path(path, folder.MANIFEST)
         if not file.is_file():
             raise RunError(f"{path}: this is no run folder. `semproj translate` makes one.")
         try:
@@ -138,7 +57,7 @@ class Run:
     @contextmanager
     def editing(cls, path: Path | str) -> Iterator["Run"]:
         cls.open(path)
-        with locked(Path(path)):
+        with folder.locked(Path(path)):
             yield cls.open(path)
 
     @property
@@ -200,7 +119,7 @@ class Run:
         earlier = {name: self.manifest.stages[name] for name in STAGES[:position]}
         if known and known.inputs == inputs and not self.pending(stage):
             return []
-        self.withdraw_outputs()
+        folder.withdraw_outputs(self.path)
         tables = known.tables if known and known.inputs == inputs else {}
         self.manifest.stages = earlier | {stage: Stage(plain, inputs, tables)}
         self.save()
@@ -236,52 +155,24 @@ class Run:
         self.manifest.stages[stage].tables = tables
         self.save()
 
-    def put_table(self, kind: str, table: object) -> str:
-        """Store something that is not cut into shards, under a name that holds its hash."""
-        data = msgspec.json.encode(table, order="deterministic")
-        name = f"{kind}-{files.digest(data)[:_HASH_LENGTH]}"
-        if not self.has_table(name):
-            files.write_bytes(self.table_file(name), data)
-        return name
-
-    def table_file(self, name: str) -> Path:
-        return self.path / _TABLES / f"{name}.json"
-
-    def has_table(self, name: str) -> bool:
-        return _table_bytes(self.table_file(name)) is not None
-
     def clear(self) -> None:
         """Drop every stage. The user's judgements stay."""
-        self.withdraw_outputs()
+        folder.withdraw_outputs(self.path)
         self.manifest.stages = {}
         self.save()
-        for folder in (*STAGES, _TABLES):
-            files.remove(self.path / folder)
-
-    def withdraw_outputs(self) -> None:
-        for name in _DERIVED:
-            if (self.path / name).exists():  # renamed first, so never seen half deleted
-                files.remove((self.path / name).rename(self.path / f".{name}{files.PARTIAL}"))
-
-    def check_not_own(self, path: Path) -> None:
-        """Refuse an output path that would overwrite a part of the run."""
-        own = (MANIFEST, OVERRIDES, _TABLES, _LOCK, *STAGES, SEMCOR, CORRECTIONS, SCORES)
-        if any(path.resolve().is_relative_to(self.path.resolve() / name) for name in own):
-            raise InputError(f"{path}: this is a part of the run itself. Write somewhere else.")
-
-    def mark_translated(self) -> None:
-        (self.path / _LAST_TRANSLATED).touch()
+        for name in (*STAGES, folder.TABLES):
+            files.remove(self.path / name)
 
     def save(self) -> None:
-        files.write_bytes(self.path / MANIFEST, as_json(self.manifest))
+        files.write_bytes(self.path / folder.MANIFEST, as_json(self.manifest))
+
+    def pending(self, stage: str) -> list[int]:
+        return [shard for shard in self.shards if self._verified(stage, shard) is None]
 
     def _remedy(self, stage: str) -> str:
         if COMMAND_OF_STAGE[stage] == "translate":
             return "Run the same `semproj translate` command again."
         return f"Run `semproj {COMMAND_OF_STAGE[stage]} {shlex.quote(self.name)}`."
-
-    def pending(self, stage: str) -> list[int]:
-        return [shard for shard in self.shards if self._verified(stage, shard) is None]
 
     def _file(self, stage: str, shard: int) -> Path:
         return self.path / stage / f"{shard:05}.jsonl"
@@ -293,13 +184,12 @@ class Run:
         except (FileNotFoundError, msgspec.DecodeError):
             return None
         record = self.manifest.stages[stage]
-        return (
-            receipt if (receipt.inputs, receipt.tables) == (record.inputs, record.tables) else None
-        )
+        is_current = (receipt.inputs, receipt.tables) == (record.inputs, record.tables)
+        return receipt if is_current else None
 
     def _verified(self, stage: str, shard: int) -> bytes | None:
         receipt, file = self._receipt(stage, shard), self._file(stage, shard)
-        data = file.read_bytes() if receipt and file.exists() else None
-        return (
-            data if receipt and data is not None and files.digest(data) == receipt.sha256 else None
-        )
+        if receipt is None or not file.exists():
+            return None
+        data = file.read_bytes()
+        return data if files.digest(data) == receipt.sha256 else None

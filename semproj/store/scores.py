@@ -4,8 +4,10 @@ import msgspec
 from msgspec import Struct
 
 from semproj import files
+from semproj.files import as_json
 from semproj.progress import notice
-from semproj.store.run import SCORES, Run, as_json
+from semproj.store.folder import SCORES
+from semproj.store.run import Run
 
 
 class StoredScore(Struct):

@@ -93,12 +93,8 @@ class Lemmatiser:
     def _is_verb_of(self, form: str, lemma: str) -> bool:
         """The dictionary knows no part of speech, and reads the noun `été` as `être`."""
         endings = tuple(self.grammar.infinitive)
-        return (
-            lemma.islower()
-            and lemma.endswith(endings)
-            and not form.startswith(lemma[:-1] + "r")
-            and (not form.startswith(lemma))
-        )
+        is_inflected = not form.startswith((lemma, lemma[:-1] + "r"))
+        return lemma.islower() and lemma.endswith(endings) and is_inflected
 
     def _infinitives(self, form: str) -> list[str]:
         """Those that a form may belong to: the dictionary reads `porte` as a noun."""

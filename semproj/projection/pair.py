@@ -1,0 +1,42 @@
+"""A sentence and its translation with their links indexed, and a place in that translation."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from semproj.projection.lexicon import Lexicon
+from semproj.records import Link, Sentence
+
+
+class Place(NamedTuple):
+    start: int
+    end: int
+    lemma: str
+    link: Link
+    attested: bool = False
+    partial: bool = False
+
+    @property
+    def strength(self) -> float:
+        return self.link.certainty + self.link.similarity + self.attested
+
+
+class LinkedPair:
+    def __init__(self, sentence: Sentence, lexicon: Lexicon) -> None:
+        self.sentence = sentence
+        self.words = sentence.words
+        self.lexicon = lexicon
+        self.classes = [lexicon.word_class(word.text) for word in self.words]
+        self.links: dict[int, list[Link]] = defaultdict(list)
+        self.near: dict[int, list[Link]] = defaultdict(list)
+        self.owner: dict[int, Link] = {}
+        """Each target word's most certain link."""
+        for link in sorted(sentence.links, key=lambda link: -link.certainty):
+            self.links[link.source].append(link)
+            self.owner.setdefault(link.target, link)
+        for link in sentence.near:
+            self.near[link.source].append(link)
+
+    def is_free(self, position: int, index: int) -> bool:
+        """No other tagged token has the first claim on this word."""
+        owner = self.owner.get(position)
+        return not owner or owner.source == index or not self.sentence.tokens[owner.source].senses

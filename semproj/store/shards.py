@@ -1,0 +1,31 @@
+"""Cutting sentences into shards, and a shard's bytes."""
+
+from collections.abc import Iterable, Iterator
+
+import msgspec
+
+from semproj.records import Sentence
+
+SHARD_SENTENCES = 1000
+_SENTENCE = msgspec.json.Decoder(Sentence)
+
+
+def cut_into_shards(sentences: Iterable[Sentence]) -> Iterator[list[Sentence]]:
+    """By the corpus alone, and between documents unless one is very long."""
+    shard: list[Sentence] = []
+    for sentence in sentences:
+        full = len(shard) >= SHARD_SENTENCES and sentence.document != shard[-1].document
+        if full or len(shard) >= 1.5 * SHARD_SENTENCES:
+            yield shard
+            shard = []
+        shard.append(sentence)
+    if shard:
+        yield shard
+
+
+def encode_shard(sentences: Iterable[Sentence]) -> bytes:
+    return msgspec.json.Encoder().encode_lines(sentences)
+
+
+def decode_shard(data: bytes) -> list[Sentence]:
+    return _SENTENCE.decode_lines(data)

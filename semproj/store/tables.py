@@ -1,0 +1,64 @@
+"""What a run holds that is not cut into shards, and the counts that go into it."""
+
+import gzip
+import zlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+from semproj import files
+from semproj.errors import RunError
+from semproj.store.folder import TABLES
+from semproj.store.run import Run
+
+T = TypeVar("T")
+_HASH_LENGTH = 16
+_COUNTS = ".counts"
+
+
+def put_table(run: Run, kind: str, table: object) -> str:
+    """Return its name, which holds its hash."""
+    data = msgspec.json.encode(table, order="deterministic")
+    name = f"{kind}-{files.digest(data)[:_HASH_LENGTH]}"
+    if not has_table(run, name):
+        files.write_bytes(table_file(run, name), data)
+    return name
+
+
+def table_file(run: Run, name: str) -> Path:
+    return run.path / TABLES / f"{name}.json"
+
+
+def has_table(run: Run, name: str) -> bool:
+    return _table_bytes(table_file(run, name)) is not None
+
+
+def read_table(file: Path, kind: type[T]) -> T:
+    data = _table_bytes(file)
+    if data is None:
+        raise RunError(f"{file}: it is damaged. Run `semproj project`, then `semproj correct`.")
+    return msgspec.json.decode(data, type=kind)
+
+
+def _table_bytes(file: Path) -> bytes | None:
+    data = file.read_bytes() if file.exists() else b""
+    return data if file.stem.endswith(files.digest(data)[:_HASH_LENGTH]) else None
+
+
+def counted_once(run: Run, stage: str, name: str, kind: type[T], count: Callable[[], T]) -> T:
+    """One shard's counts, kept until their table is stored, so that a stop loses none."""
+    inputs = run.manifest.stages[stage].inputs[:_HASH_LENGTH]
+    file = run.path / stage / f"{name}-{inputs}{_COUNTS}"
+    try:
+        return msgspec.msgpack.decode(gzip.decompress(file.read_bytes()), type=kind)
+    except (FileNotFoundError, gzip.BadGzipFile, EOFError, zlib.error, msgspec.DecodeError):
+        counts = count()
+    files.write_bytes(file, gzip.compress(msgspec.msgpack.encode(counts), 1))  # for its checksum
+    return counts
+
+
+def drop_counts(run: Run, stage: str) -> None:
+    for file in (run.path / stage).glob(f"*{_COUNTS}"):
+        file.unlink()
