@@ -28,24 +28,9 @@ from semproj.wordnets.resources import SAMPLE
 
 FRENCH = find_language("fr")
 SPLINTERS = [
-    b"<",
-    b">",
-    b"&",
-    b'"',
-    b"\t",
-    b"\r",
-    b"\n",
-    b";",
-    b"%",
-    b"\0",
-    b"\xff",
-    b"=",
-    b"<![",
-    b"<!--",
-    b"</s>",
-    b"&#0;",
-    b"#",
-]
+    b"<", b">", b"&", b'"', b"\t", b"\r", b"\n", b";", b"%", b"\0", b"\xff", b"=",
+    b"<![", b"<!--", b"</s>", b"&#0;", b"#",
+]  # fmt: skip
 SGML = (
     b"\n".join((SAMPLE / "tagfiles/town").read_bytes().split(b"</s>")[:1])
     + b"</s></p></context></contextfile>"

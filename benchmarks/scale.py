@@ -16,7 +16,7 @@ from semproj.records import Document
 from semproj.store.run import Run
 
 FACTOR = 10
-FORMATS = ("raganato", "nltk", "lexicon")
+FORMATS = ("raganato", "lexicon")
 
 
 def copies(run, times, translations):

@@ -7,6 +7,7 @@ import shutil
 import uuid
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
@@ -17,6 +18,7 @@ from semproj import limits
 from semproj.errors import InputError
 
 PARTIAL = ".partial"
+BAD_JSON = (msgspec.DecodeError, UnicodeDecodeError)
 
 
 def require_file(path: Path) -> Path:
@@ -38,7 +40,12 @@ def decode(data: bytes, place: object, line: int = 1) -> str:
 def read_lines(path: Path) -> Iterator[tuple[int, str]]:
     """Numbered lines. Only LF and CRLF end one, so U+2028 and its kin shift nothing."""
     with require_file(path).open("rb") as file:
-        for number, raw in enumerate(file, 1):
+        for number, raw in enumerate(iter(partial(file.readline, limits.LINE_BYTES), b""), 1):
+            if len(raw) == limits.LINE_BYTES:
+                raise InputError(
+                    f"{path}, line {number}: it is over the limit of {limits.LINE_BYTES >> 20} MiB "
+                    "for a line. Save the file with LF or CRLF after each line."
+                )
             line = decode(raw, path, number).rstrip("\r\n")
             if number == 1 and "\r" in line and not raw.endswith(b"\n"):
                 raise InputError(f"{path}: lines end in CR alone. Save it with LF or CRLF.")
@@ -112,10 +119,21 @@ def remove(path: Path) -> None:
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Give a scratch path for a file or folder, which takes the place of `path` on success."""
+    for leftover in list(path.parent.glob(f".{glob.escape(path.name)}.{'?' * 8}{PARTIAL}")):
+        # Renamed first: if its writer is alive after all, it fails and publishes nothing.
+        remove(leftover.rename(_scratch_name(path)))
+    with _through_scratch(path) as scratch:
+        yield scratch
+
+
+def _scratch_name(path: Path) -> Path:
+    return path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}{PARTIAL}")
+
+
+@contextmanager
+def _through_scratch(path: Path) -> Iterator[Path]:
     path.parent.mkdir(parents=True, exist_ok=True)
-    for leftover in path.parent.glob(f".{glob.escape(path.name)}.*{PARTIAL}"):
-        remove(leftover)
-    scratch, old = (path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}{PARTIAL}") for _ in "12")
+    scratch, old = _scratch_name(path), _scratch_name(path)
     try:
         yield scratch
         if scratch.is_dir() and path.is_dir():
@@ -131,7 +149,8 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 def write_bytes(path: Path, data: bytes) -> None:
-    with replacing(path) as scratch, scratch.open("wb") as file:
+    """For the files of a run, whose lock clears what a kill leaves of them."""
+    with _through_scratch(path) as scratch, scratch.open("wb") as file:
         file.write(data)
         file.flush()
         os.fsync(file.fileno())

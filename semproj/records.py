@@ -9,6 +9,8 @@ POS_OF_LETTER = {"n": "NOUN", "v": "VERB", "a": "ADJ", "r": "ADV"}
 LETTER_OF_POS = {pos: letter for letter, pos in POS_OF_LETTER.items()}
 PUNCTUATION = "."
 OTHER = "X"
+UNUSABLE = frozenset({"empty", "loop", "copied", "slipped"})
+"""The flags of a translation that takes no tags."""
 DAMAGE = "\ufffd"
 """Stands for a letter that the translation model could not write."""
 
@@ -135,6 +137,8 @@ class Sentence(Struct, omit_defaults=True):
     translation: str = ""
     flags: list[str] = []
     repairs: list[str] = []
+    usable: list[tuple[int, int]] = []
+    """Where a flag condemns the translation: the spans of `english` that it does not concern."""
     words: list[Word] = []
     links: list[Link] = []
     near: list[Link] = []

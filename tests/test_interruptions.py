@@ -3,6 +3,7 @@
 import os
 import random
 import resource
+import shlex
 import shutil
 import signal
 import subprocess
@@ -13,13 +14,16 @@ from pathlib import Path
 import pytest
 from corpora import french_lines, snapshot, write
 
+from semproj import api
 from semproj.correction.evidence import count_shard
 from semproj.errors import RunError
+from semproj.formats import semcor
 from semproj.pipeline import correct
 from semproj.store import shards
 from semproj.store.folder import locked
 from semproj.store.run import Run
-from semproj.translation import decoder
+from semproj.translation import decoder, translator
+from semproj.wordnets.resources import SAMPLE
 
 RUN = ["run", "--lang", "fr", "--corpus", "sample", "--model", "t5-small", "--out", "r"]
 EXPORT = ["export", "r", "--format", "raganato", "--to", "r/out/fr"]
@@ -120,6 +124,96 @@ def test_other_batches_never_finish_a_translation(semproj, monkeypatch):
     assert snapshot("r") == before
     Path("r/translated/00001.done").unlink()
     assert "(batch_tokens). Add --overwrite" in semproj.refuses("translate", *RUN[1:])
+
+
+def test_a_stopped_overwrite_is_not_resumed_with_another_limit(semproj, straight):
+    semproj("translate", *RUN[1:])
+    assert interrupted([*RUN, "--limit", "5", "--overwrite"], 1).returncode == -signal.SIGKILL
+    semproj(*RUN)
+    semproj(*EXPORT)
+    assert snapshot("r") == straight
+
+
+def test_a_repair_keeps_later_work_unless_the_shard_changes(semproj, monkeypatch):
+    semproj(*RUN)
+    before = snapshot("r")
+    Path("r/source/00001.done").write_bytes(b'{"inputs": "\xff"}')
+    with monkeypatch.context() as patch:
+        patch.setattr(decoder, "BATCH_TOKENS", 100)
+        semproj("translate", *RUN[1:])
+    assert snapshot("r") == before
+    Path("r/translated/00001.done").unlink()
+    monkeypatch.setattr(translator, "repair", lambda text, *_: text + " !")
+    semproj("translate", *RUN[1:])
+    assert sorted(Run.open("r").manifest.stages) == ["source", "translated"]
+    assert not Path("r/semcor").exists()
+
+
+def test_the_remedy_for_damage_keeps_the_runs_options(semproj, run):
+    semproj("correct", run, "--method", "mwn", "--wordnet", "none")
+    before = snapshot(run)
+    write(run / "corrected/00000.jsonl", "")
+    remedy = semproj.refuses("export", run, "--format", "jsonl", "--to", "x").split("`")[1]
+    semproj(*shlex.split(remedy)[1:])
+    assert snapshot(run) == before
+
+
+def test_a_damaged_model_is_converted_again(semproj, straight, own_cache):
+    semproj("translate", *RUN[1:], "--limit", 1, "--out", "trial")
+    (shortlist,) = Path("cache").glob("*/vmap.txt")
+    shortlist.write_text("\t▁de </s>\n")
+    assert interrupted(RUN, -1).returncode == 0
+    semproj(*EXPORT)
+    assert snapshot("r") == straight
+
+
+def test_a_stopped_split_leaves_no_old_half(semproj, run):
+    split = ["export", str(run), "--format", "jsonl", "--to", "x.jsonl", "--dev"]
+    semproj(*split, 0.6)
+    assert interrupted([*split, "0.3"], 2).returncode == -signal.SIGKILL
+    assert Path("x.train.jsonl").exists() and not Path("x.dev.jsonl").exists()
+
+
+@pytest.mark.parametrize("rival", ["report", "export"])
+def test_a_folder_export_is_whole_or_refused_beside_another_command(
+    semproj, run, monkeypatch, rival
+):
+    export = ["export", str(run), "--format", "nltk", "--to", str(run / "nltk")]
+    write_document, waiting = (
+        semcor._write_document,
+        [export if rival == "export" else ["report", run]],
+    )
+
+    def with_a_rival(*arguments):
+        if waiting:
+            semproj(*waiting.pop())
+        write_document(*arguments)
+
+    monkeypatch.setattr(semcor, "_write_document", with_a_rival)
+    (semproj.refuses if rival == "export" else semproj)(*export)
+    assert len(list(run.glob("nltk/**/*.xml"))) == 3
+
+
+def test_runs_of_two_corpora_are_each_aligned_with_their_own_english(semproj, shared):
+    for name in ("river", "town"):
+        corpus = shutil.copy(SAMPLE / "tagfiles" / name, name)
+        semproj(
+            "translate",
+            "--lang",
+            "fr",
+            "--model",
+            "t5-small",
+            "--corpus",
+            corpus,
+            "--limit",
+            5,
+            "--out",
+            f"{name}-run",
+        )
+    shutil.copytree("town-run", "alone")
+    api.project([Path("river-run"), Path("town-run")])
+    semproj("project", "alone")
+    assert snapshot("town-run") == snapshot("alone")
 
 
 def test_ctrl_c_is_clean(semproj, straight):

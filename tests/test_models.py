@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 from corpora import raganato, sentences_of
 
-from semproj.errors import InputError
-from semproj.inference import convert
+from semproj.errors import InputError, ResourceError
+from semproj.inference import convert, machine
 from semproj.inference.machine import map_batches
 from semproj.text.languages import find_language
 from semproj.translation.models import choose_model, prepare_model
@@ -91,3 +91,12 @@ def test_the_french_shortlist_can_write_names(semproj, shared):
     semproj("translate", "--lang", "fr", "--corpus", corpus, "--model", "t5-small", "--out", "r")
     (sentence,) = sentences_of("r", "translated").values()
     assert all(name in sentence.translation for name in ("Russie", "Afrique", "Londres"))
+
+
+def test_a_gpu_without_cublas_is_passed_over(monkeypatch):
+    monkeypatch.setattr(machine.tuned_ctranslate2(), "get_cuda_device_count", lambda: 1)
+    monkeypatch.setattr(machine, "_CUBLAS", "no-such-library")
+    monkeypatch.setattr(machine, "_has_usable_gpu", machine._has_usable_gpu.__wrapped__)
+    assert machine.Machine("auto").ct2_device == "cpu"
+    with pytest.raises(ResourceError, match="--device cpu"):
+        machine.Machine("cuda").compute_type(half_is_safe=True)

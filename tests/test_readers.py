@@ -41,6 +41,7 @@ def test_an_archive_equals_its_folder(kind):
         lambda t: "\ufeff" + t,
         lambda t: t.replace("\n", "\r\n"),
         lambda t: t.replace("<wf", "<WF").replace("wf>", "WF>"),
+        lambda t: t.replace(" lemma=", "\n  lemma="),
     ],
 )
 def test_sgml_as_saved_elsewhere(change):
@@ -51,19 +52,16 @@ def test_a_truncated_file_is_named_and_loses_nothing(semproj, refusal, run):
     write("cut/river", RIVER[:2000])
     assert "cut/river, line" in refusal("cut") and "cut short" in refusal("cut")
     before = (run / "manifest.json").read_bytes()
-    semproj.refuses(
-        "translate",
-        "--lang",
-        "fr",
-        "--corpus",
-        "cut",
-        "--model",
-        "t5-small",
-        "--out",
-        run,
-        "--overwrite",
-    )
+    options = ("--lang", "fr", "--model", "t5-small", "--out", run, "--overwrite")
+    semproj.refuses("translate", "--corpus", "cut", *options)
     assert (run / "manifest.json").read_bytes() == before
+
+
+@pytest.mark.parametrize("name", ["br-a02", "b.data.xml"])
+def test_an_emptied_file_does_not_drop_out_of_its_corpus(refusal, name):
+    write("flat/river", RIVER)
+    write(f"flat/{name}", "\0" * 100)
+    assert f"{name} does not start like" in refusal("flat")
 
 
 def test_a_truncated_archive(refusal):
@@ -113,6 +111,8 @@ def test_limits(refusal):
     assert "5,000 words" in refusal(raganato("long", "en", ["word " * 5001 + DOG]))
     assert len(read(raganato("fine", "en", ["word " * 1999 + DOG]))[0].tokens) == 2000
     assert "nested" in refusal(write("deep.sgml", "<contextfile>" + "<p>" * 100))
+    write("fine.gold.key.txt", "x" * limits.LINE_BYTES)
+    assert "line 1: it is over the limit" in refusal("fine.data.xml")
 
 
 def test_keys_of_another_file_are_noticed(refusal):

@@ -1,16 +1,20 @@
 """translate, project and correct, through the commands and on the real models."""
 
 import csv
+import random
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 
-from corpora import sentences_of, snapshot, tags_of, write
+from corpora import raganato, sentences_of, snapshot, tags_of, write
 
+from semproj import api
 from semproj.formats.corpus import open_corpus
 from semproj.formats.semcor import read_semcor
+from semproj.pipeline.lexicons import lexicon_of
 from semproj.store.run import Run
+from semproj.translation import translator
 from semproj.wordnets.princeton import load_wordnet
 
 
@@ -160,6 +164,47 @@ def test_a_sentence_beyond_the_models_window_keeps_its_tags(semproj, shared):
         "rivière": ("rivière", ["09411430-n"]),
     }
     assert len(sentence.tags) + len(sentence.left_out) == 91
+
+
+def test_a_long_pair_keeps_each_link_in_its_place(sample_run):
+    clauses = [
+        ("the dog sleeps", "le chien dort"), ("a woman sings", "une femme chante"),
+        ("my father eats", "mon père mange"), ("this river flows", "cette rivière coule"),
+        ("the sun shines", "le soleil brille"), ("our king speaks", "notre roi parle"),
+    ]  # fmt: skip
+    chosen = random.Random(0).choices(clauses, k=500)
+    source, target = (
+        " ".join(f"{pair[side]} {number} ;" for number, pair in enumerate(chosen))
+        for side in (0, 1)
+    )
+    (links,) = api.align_file(write("long.txt", f"{source} ||| {target}"))
+    nouns = [link for link in links if link.source % 5 == 1]
+    assert sum(link.source == link.target for link in nouns) > 450
+    assert sum(link.source != link.target for link in nouns) < 10
+
+
+def test_a_bad_piece_costs_only_its_own_tags(semproj, shared, monkeypatch):
+    def flags_of(english, *_):
+        return ["loop"] if "dog" in english else []
+
+    monkeypatch.setattr(translator, "flags_of", flags_of)
+    text = "The dog=wn:02084071n sleeps . The river=wn:09411430n is cold ."
+    corpus = raganato("two", "en", [text])
+    semproj("run", "--lang", "fr", "--corpus", corpus, "--model", "t5-small", "--out", "r")
+    (sentence,) = sentences_of("r", "projected").values()
+    assert sentence.left_out == {1: "bad translation"}
+    assert [tag.english_lemma for tag in sentence.tags] == ["river"]
+
+
+def test_another_wordnet_for_correct_keeps_the_lemma_table(semproj, run):
+    semproj("project", run, "--lemmas", write("forms.tsv", "enfants\tgamin\n"))
+    semproj("correct", run, "--wordnet", "none")
+    assert lexicon_of(Run.open(run), "corrected").lemmatiser.lemma("enfants") == "gamin"
+
+
+def test_a_damaged_score_does_not_stop_the_report(semproj, run):
+    write(run / "scores/a.json", '{"title": ')
+    assert "a.json: this score is damaged" in " ".join(semproj("report", run).err.split())
 
 
 def test_semcor_reads_the_same_from_sgml_and_xml(shared):

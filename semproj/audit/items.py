@@ -47,7 +47,7 @@ def load_keys(folder: Path) -> list[Key]:
     try:
         paths = sorted((folder / KEYS).glob("*.json"))
         return [msgspec.json.decode(path.read_bytes(), type=Key) for path in paths]
-    except msgspec.DecodeError as error:
+    except files.BAD_JSON as error:
         raise InputError(
             f"{folder / KEYS}: a key is damaged ({error}). Delete it and draw again."
         ) from None

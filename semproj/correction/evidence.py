@@ -92,6 +92,7 @@ class OtherDocuments:
     def __init__(self, table: Table, own: Table) -> None:
         self._table = table
         self._own = own
+        self._rows: dict[tuple[str, str], dict[str, int]] = {}
         self.completeness = table.completeness
         self.single_sense_agreement = table.single_sense_agreement
 
@@ -105,6 +106,9 @@ class OtherDocuments:
         return self._without("lemmas", synset)
 
     def _without(self, field: str, key: str) -> dict[str, int]:
-        own = getattr(self._own, field).get(key, {})
-        whole = getattr(self._table, field).get(key, {})
-        return {column: n for column, count in whole.items() if (n := count - own.get(column, 0))}
+        if (field, key) not in self._rows:
+            own, whole = (getattr(table, field).get(key, {}) for table in (self._own, self._table))
+            self._rows[field, key] = {
+                column: n for column, count in whole.items() if (n := count - own.get(column, 0))
+            }
+        return self._rows[field, key]

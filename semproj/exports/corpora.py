@@ -20,6 +20,14 @@ from semproj.wordnets.labels import LabelKind, Labels, offset_label
 
 Counts = Counter[str]
 FOLDER_MARK = ".semproj-export"
+STEM_ENDINGS = {
+    "raganato": (".data.xml", ".gold.key.txt", ".inventory.txt"),
+    "bitext": (".src-tgt", ".links"),
+}
+
+
+def files_of(kind: str, to: Path) -> list[Path]:
+    return [Path(f"{to}{ending}") for ending in STEM_ENDINGS.get(kind, [""])]
 
 
 def _counted(sentences: Iterator[Sentence], counts: Counts) -> Iterator[Sentence]:
@@ -36,13 +44,7 @@ def _plain(selection: Selection, counts: Counts) -> Iterator[Sentence]:
 
 def export_semcor(selection: Selection, folder: Path, *, xml: bool = False) -> Counts:
     """With `xml` it is for NLTK, whose reader can resolve only one sense on a word."""
-    if folder.is_file() or (any(folder.glob("*")) and not (folder / FOLDER_MARK).exists()):
-        raise InputError(f"{folder}: it holds other files. Give --to a new or empty folder.")
-    listed = (folder / FOLDER_MARK).read_text("utf-8").splitlines() if any(folder.glob("*")) else []
-    if foreign := sorted(set(_listing(folder)) - set(listed)):
-        raise InputError(
-            f"{folder}: {foreign[0]} is no part of the last export. Move it, or change --to."
-        )
+    check_replaceable(folder)
     counts: Counts = Counter()
     sentences = (
         as_semcor(sentence, selection.wordnet, selection.min_confidence, first_sense=xml)
@@ -52,6 +54,16 @@ def export_semcor(selection: Selection, folder: Path, *, xml: bool = False) -> C
         counts["files"] = write_semcor(_counted(sentences, counts), scratch, xml=xml)
         (scratch / FOLDER_MARK).write_text("\n".join(_listing(scratch)), "utf-8")
     return counts
+
+
+def check_replaceable(folder: Path) -> None:
+    if folder.is_file() or (any(folder.glob("*")) and not (folder / FOLDER_MARK).exists()):
+        raise InputError(f"{folder}: it holds other files. Give --to a new or empty folder.")
+    listed = (folder / FOLDER_MARK).read_text("utf-8").splitlines() if any(folder.glob("*")) else []
+    if foreign := sorted(set(_listing(folder)) - set(listed)):
+        raise InputError(
+            f"{folder}: {foreign[0]} is no part of the last export. Move it, or change --to."
+        )
 
 
 def _listing(folder: Path) -> list[str]:
@@ -76,7 +88,7 @@ def export_raganato(selection: Selection, stem: Path, labels: Labels, kind: Labe
                     counts.update({"tags": -1, "tags that the BabelNet map lacks": 1})
             yield sentence
 
-    paths = [Path(f"{stem}{end}") for end in (".data.xml", ".gold.key.txt", ".inventory.txt")]
+    paths = files_of("raganato", stem)
     with files.writing_together(paths) as (data, keys, listing):
         write_raganato(labelled(), selection.run.language.tag, labels_of, data, keys)
         for word, found in sorted(inventory.items()):
@@ -160,7 +172,7 @@ def export_bitext(selection: Selection, stem: Path) -> Counts:
     def side(words: list[str]) -> str:
         return " ".join(word.replace(" ", "_").replace("|||", "¦¦¦") or "_" for word in words)
 
-    with files.writing_together([Path(f"{stem}.src-tgt"), Path(f"{stem}.links")]) as (text, links):
+    with files.writing_together(files_of("bitext", stem)) as (text, links):
         for sentence in selection.sentences():
             target = [word.text for word in sentence.words]
             text.write(f"{side(english_words(sentence))} ||| {side(target)}\n")

@@ -6,6 +6,7 @@ import tarfile
 import zipfile
 import zlib
 from collections.abc import Iterator
+from itertools import accumulate
 from pathlib import Path, PurePosixPath
 from typing import IO
 
@@ -45,6 +46,9 @@ def _members(archive: Path) -> Iterator[tuple[str, int, IO[bytes]]]:
     """Plain files only: links and devices are passed over."""
     if archive.suffix.lower() == ".zip":
         with zipfile.ZipFile(archive) as zipped:
+            sizes = accumulate(info.file_size for info in zipped.infolist())
+            for count, (info, total) in enumerate(zip(zipped.infolist(), sizes, strict=True), 1):
+                _check(archive, info.filename, info.file_size, total, count)  # before any is read
             for info in zipped.infolist():
                 if not info.is_dir():
                     with zipped.open(info) as member:

@@ -157,9 +157,10 @@ def _format_of(file: Path, corpus: str) -> str | None:
     with file.open("rb") as stream:
         head = stream.read(8192).replace(b"\0", b"")  # so UTF-16 is found, and then named
     kind = next((name for name, pattern in _FORMATS.items() if pattern.search(head)), None)
-    if kind is None and (file.parent.name == "tagfiles" or file.suffix.lower() == ".sgml"):
+    is_markup = file.parent.name == "tagfiles" or file.suffix.lower() in (".sgml", ".xml")
+    if kind is None and (is_markup or not (file.suffix or head.strip())):
         raise InputError(
-            f"{corpus}: {file.name} does not start with <contextfile>, so it is empty or "
-            "damaged. Fetch it again, or remove it."
+            f"{corpus}: {file.name} does not start like a SemCor, Raganato or UFSAC file, so it "
+            "is empty, damaged or something else. Fetch it again, or remove it."
         )
     return kind

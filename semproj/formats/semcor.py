@@ -73,21 +73,26 @@ def _sgml_sentences(file: Path, place: str) -> Iterator[_RawSentence]:
 
 def _check_structure(text: str, place: str) -> None:
     """BeautifulSoup would close open tags by itself, and so hide a damaged file."""
+
+    def at(position: int) -> str:
+        line = text.count("\n", 0, position) + 1
+        return f"{place}, line {line}"
+
     stack: list[str] = []
-    for number, line in enumerate(text.split("\n"), 1):
-        for match in _MARKUP.finditer(line):
-            name = match[0].strip("</>").split()[0].lower()
-            if not match[1]:
-                stack.append(name)
-                limits.check_nesting(len(stack), f"{place}, line {number}")
-            elif not stack or stack.pop() != name:
-                raise InputError(
-                    f"{place}, line {number}: </{name}> does not match the open tag. "
-                    "Look for a missing tag above it."
-                )
+    for match in _MARKUP.finditer(text):
+        name = match[0].strip("</>").split()[0].lower()
+        if not match[1]:
+            stack.append(name)
+            if len(stack) > limits.NESTING:
+                limits.check_nesting(len(stack), at(match.start()))
+        elif not stack or stack.pop() != name:
+            raise InputError(
+                f"{at(match.start())}: </{name}> does not match the open tag. "
+                "Look for a missing tag above it."
+            )
     if stack:
         raise InputError(
-            f"{place}, line {number}: the file ends inside <{stack[-1]}>, so it is cut short. "
+            f"{at(len(text))}: the file ends inside <{stack[-1]}>, so it is cut short. "
             "Fetch it again."
         )
 
@@ -125,7 +130,8 @@ def write_semcor(sentences: Iterable[Sentence], folder: Path, *, xml: bool = Fal
         path = folder / (document.path + ".xml" * xml)
         if not path.resolve().is_relative_to(folder.resolve()):
             raise InputError(f"{document.path}: a document may not lie outside its corpus.")
-        path.parent.mkdir(parents=True, exist_ok=True)
+        for parent in reversed(Path(document.path).parents[:-1]):
+            (folder / parent).mkdir(exist_ok=True)  # never `folder`: if that is gone, so are files
         with path.open("x", encoding="utf-8", newline="") as file:
             _write_document(file, document, members, xml)
         count += 1

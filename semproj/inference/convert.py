@@ -12,12 +12,14 @@ from filelock import FileLock
 from platformdirs import user_cache_path
 
 from semproj.errors import InputError
-from semproj.files import replacing
+from semproj.files import digest_files, replacing
 from semproj.inference.hub import TOKENISER_FILES
 from semproj.progress import bar
 
 _EMBEDDINGS = "embeddings.word_embeddings.weight"
 _ROWS_AT_ONCE = 20_000
+_CHECKSUM = ".sha256"
+_checked: set[Path] = set()
 
 
 def cache_folder() -> Path:
@@ -27,13 +29,26 @@ def cache_folder() -> Path:
 def converted(key: str, build: Callable[[Path], None]) -> Path:
     """The cached folder for `key`. Of two processes, one builds it and the other waits."""
     folder = cache_folder() / re.sub(r"[^\w.@-]+", "--", key)
-    if not folder.exists():
+    if not _is_whole(folder):
         folder.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(f"{folder}.lock"):
-            if not folder.exists():
+            if not _is_whole(folder):
                 with replacing(folder) as scratch:
                     build(scratch)
+                    (scratch / _CHECKSUM).write_bytes(_checksum(scratch))
     return folder
+
+
+def _checksum(folder: Path) -> bytes:
+    return digest_files(sorted(set(folder.iterdir()) - {folder / _CHECKSUM})).encode()
+
+
+def _is_whole(folder: Path) -> bool:
+    """A model with damaged weights would load, and write other words."""
+    file = folder / _CHECKSUM
+    if folder not in _checked and file.exists() and file.read_bytes() == _checksum(folder):
+        _checked.add(folder)
+    return folder in _checked and folder.exists()
 
 
 def quiet_transformers() -> Any:

@@ -11,7 +11,13 @@ from numpy.typing import NDArray
 from semproj.errors import ResourceError
 from semproj.inference import convert, hub
 from semproj.inference.catalogue import ENCODER
-from semproj.inference.machine import Machine, length_sorted_batches, map_batches, tuned_ctranslate2
+from semproj.inference.machine import (
+    Machine,
+    check_not_gpu,
+    length_sorted_batches,
+    map_batches,
+    tuned_ctranslate2,
+)
 from semproj.progress import Advance, ignore
 
 Matrix = NDArray[np.float32]
@@ -40,7 +46,7 @@ class Encoder:
     def __init__(self, folder: Path, machine: Machine) -> None:
         from tokenizers import Tokenizer
 
-        self._replicas = machine.replicas
+        self._replicas, self._budget = machine.replicas, BATCH_TOKENS * machine.batch_factor
         self.compute_type = machine.compute_type(half_is_safe=True)
         try:
             self._model = tuned_ctranslate2().Encoder(
@@ -51,6 +57,7 @@ class Encoder:
                 intra_threads=1,
             )
         except RuntimeError as error:
+            check_not_gpu(error)
             raise ResourceError(
                 f"{folder}: cannot load the model ({error}). Delete the folder to have it rebuilt."
             ) from None
@@ -68,7 +75,7 @@ class Encoder:
             ids, first = found.ids, len(windows)
             windows += [ids[start : start + _WINDOW] for start in range(0, len(ids), _WINDOW)]
             layout.append((slice(first, len(windows)), np.array(found.word_ids, np.int64)))
-        batches = length_sorted_batches([len(window) + 2 for window in windows], BATCH_TOKENS)
+        batches = length_sorted_batches([len(window) + 2 for window in windows], self._budget)
         vectors = map_batches(self._forward, windows, batches, self._replicas, advance)
         advance(len(sentences) - len(windows))
         return [Encoded(_joined(vectors[part]), words) for part, words in layout]

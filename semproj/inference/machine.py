@@ -1,5 +1,6 @@
 """The cores and the GPU at hand, and running batches on them."""
 
+import ctypes
 import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -8,9 +9,11 @@ from functools import cache
 from typing import Any, TypeVar
 
 from semproj.errors import InputError, ResourceError
+from semproj.progress import notice
 
 T = TypeVar("T")
 R = TypeVar("R")
+_CUBLAS = "cublas64_12.dll" if os.name == "nt" else "libcublas.so.12"
 _AVX512 = {"AVX512_SKX", "X86_V4"}  # numpy's old and new name for the same set
 
 
@@ -26,6 +29,18 @@ def tuned_ctranslate2() -> Any:
     import ctranslate2
 
     return ctranslate2
+
+
+@cache
+def _has_usable_gpu() -> bool:
+    if not tuned_ctranslate2().get_cuda_device_count():
+        return False
+    try:  # CTranslate2 looks for this only at the first batch
+        ctypes.CDLL(_CUBLAS, winmode=0)
+    except OSError:
+        notice(f"The GPU is not used: {_CUBLAS}, of CUDA 12, is not on the library path.")
+        return False
+    return True
 
 
 @dataclass(frozen=True)
@@ -46,15 +61,20 @@ class Machine:
     def ct2_device(self) -> str:
         if self.device not in ("auto", "cpu", "cuda"):
             raise InputError(f"Unknown device {self.device!r}. Give auto, cpu or cuda.")
-        has_gpu = self.device != "cpu" and tuned_ctranslate2().get_cuda_device_count() > 0
+        has_gpu = self.device != "cpu" and _has_usable_gpu()
         if self.device == "cuda" and not has_gpu:
-            raise ResourceError("No CUDA GPU was found. Use --device cpu.")
+            raise ResourceError("No usable CUDA GPU was found. Use --device cpu.")
         return "cuda" if has_gpu else "cpu"
 
     @property
     def replicas(self) -> int:
         """One single-threaded copy a core is fastest, and the copies share their weights."""
         return self.cores if self.ct2_device == "cpu" else 1
+
+    @property
+    def batch_factor(self) -> int:
+        """The models' batch sizes are those that suit one core."""
+        return 1 if self.ct2_device == "cpu" else 8
 
     def compute_type(self, *, half_is_safe: bool) -> str:
         supported = tuned_ctranslate2().get_supported_compute_types(self.ct2_device)
@@ -108,6 +128,10 @@ def _halving(run: Callable[[list[T]], list[R]], batch: list[T]) -> list[R]:
         if "out of memory" in str(error) and len(batch) > 1:
             middle = len(batch) // 2
             return _halving(run, batch[:middle]) + _halving(run, batch[middle:])
-        if any(word in str(error).lower() for word in ("cuda", "cublas", "cudnn")):
-            raise ResourceError(f"The GPU failed ({error}). Use --device cpu.") from None
+        check_not_gpu(error)
         raise
+
+
+def check_not_gpu(error: Exception) -> None:
+    if any(word in str(error).lower() for word in ("cuda", "cublas", "cudnn")):
+        raise ResourceError(f"The GPU failed ({error}). Use --device cpu.") from None

@@ -8,12 +8,13 @@ from typing import Any
 
 import msgspec
 
+from semproj import __version__
 from semproj.alignment.aligner import align_pairs, align_sentences
 from semproj.formats.bitext import read_pairs
 from semproj.inference import encoder
 from semproj.inference.catalogue import ENCODER
 from semproj.inference.machine import Machine
-from semproj.pipeline.workers import check_precision, loading, map_shards
+from semproj.pipeline.workers import check_precision, loading, map_shards, precision_on
 from semproj.progress import Advance, bar
 from semproj.records import Link
 from semproj.store.run import Run
@@ -37,14 +38,13 @@ def align_file(path: Path, machine: Machine | None = None) -> Iterator[list[Link
 
 def align_runs(runs: Sequence[Run], machine: Machine) -> None:
     """The runs are of one corpus, whose English is encoded once for all of them."""
-    pending: dict[int, list[Run]] = {}
+    pending: set[int] = set()
     for run in runs:
         require_tokeniser(run.language)
-        for shard in run.begin("aligned", _settings(run, machine)):
-            pending.setdefault(shard, []).append(run)
+        pending.update(run.begin("aligned", _settings(run, machine)))
     if pending:
         encoder.prepare_encoder()
-    task = partial(_align_shard, pending, machine)
+    task = partial(_align_shard, runs, machine)
     sizes = [size * (len(runs) + 1) for size in runs[0].manifest.shards]
     list(map_shards(task, sorted(pending), sizes, machine, "Aligning", uses_model=True))
     for run in runs:
@@ -52,23 +52,24 @@ def align_runs(runs: Sequence[Run], machine: Machine) -> None:
 
 
 def _settings(run: Run, machine: Machine) -> dict[str, Any]:
-    if run.has("aligned") and machine.device == "auto" and not run.pending("aligned"):
-        return run.settings("aligned")  # links made on a GPU serve on a laptop too
+    if run.is_whole("aligned"):
+        return run.settings("aligned")  # links made on a GPU, or before an upgrade, still serve
     return {
+        "semproj": __version__,
         "encoder": msgspec.to_builtins(ENCODER),
-        "compute_type": machine.compute_type(half_is_safe=True),
+        "compute_type": precision_on(machine, half_is_safe=True),
         "batch_tokens": encoder.BATCH_TOKENS,
         "tokeniser": tokeniser_name(run.language),
     }
 
 
-def _align_shard(
-    pending: dict[int, list[Run]], machine: Machine, shard: int, advance: Advance
-) -> None:
+def _align_shard(runs: Sequence[Run], machine: Machine, shard: int, advance: Advance) -> None:
     with loading:
         model = encoder.load_encoder(machine)
     english = None
-    for run in pending[shard]:
+    for run in runs:
+        if run.is_done("aligned", shard):
+            continue
         check_precision(run, "aligned", model.compute_type)
         sentences = run.read("translated", shard)
         english = english or model.encode([english_words(s) for s in sentences], advance)

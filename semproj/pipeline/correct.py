@@ -15,8 +15,9 @@ from semproj.correction.judge import METHODS, Judge
 from semproj.correction.overrides import Override, apply_overrides
 from semproj.correction.tagger_fill import TaggerFill
 from semproj.errors import InputError
+from semproj.files import BAD_JSON
 from semproj.inference.machine import Machine
-from semproj.pipeline.lexicons import describe_lexicon, lexicon_of
+from semproj.pipeline.lexicons import lexicon_of, with_wordnet
 from semproj.pipeline.publish import write_translated_semcor
 from semproj.pipeline.workers import loading, map_shards, require_cluster
 from semproj.progress import Advance
@@ -55,8 +56,7 @@ def correct(
     with Run.editing(path) as run:
         lexicon = run.stage("projected").settings["lexicon"]
         if wordnet:
-            chosen = describe_lexicon(run, wordnet, None)
-            lexicon = chosen | {"lemmas": lexicon["lemmas"]}
+            lexicon = with_wordnet(run, lexicon, wordnet)
         settings = {"lexicon": lexicon, "method": method, "alpha": alpha, "fill": fill}
         correct_locked(run, settings, machine)
         return run
@@ -88,7 +88,7 @@ def read_overrides(run: Run) -> dict[str, Override]:
         return {}
     try:
         return msgspec.json.decode(file.read_bytes(), type=dict[str, Override])
-    except msgspec.DecodeError as error:
+    except BAD_JSON as error:
         raise InputError(
             f"{file}: it is damaged ({error}). Delete it and apply the audit again."
         ) from None

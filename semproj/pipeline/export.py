@@ -24,7 +24,7 @@ from semproj.wordnets.princeton import FULL
 CORPUS_FORMATS = ("raganato", "nltk", "semcor", "ufsac", "conllu", "jsonl", "bitext")
 LEXICON_FORMATS = ("omw", "lmf", "lexicon")
 ENGLISH_FORMATS = ("text", "tsv")
-_STEM_FORMATS = ("raganato", "bitext")
+_STEM_FORMATS = tuple(corpora.STEM_ENDINGS)
 _FOLDER_FORMATS = ("nltk", "semcor")
 
 
@@ -66,6 +66,7 @@ def export(paths: Sequence[Path], options: Export) -> dict[str, dict[str, int]]:
     if options.dev is not None:
         halves = zip(("train", "dev"), selections[0].split(options.dev), strict=True)
         parts = {_part_path(options, name): [half] for name, half in halves}
+        _withdraw_split(*parts, kind=options.format)
     written = {}
     for path, chosen in parts.items():
         files.remove(card_path(path))  # never left beside an export that it does not describe
@@ -119,6 +120,20 @@ def _part_path(options: Export, part: str) -> Path:
     if options.format in (*_STEM_FORMATS, *_FOLDER_FORMATS):
         return options.to.with_name(f"{options.to.name}.{part}")
     return options.to.with_suffix(f".{part}{options.to.suffix}")
+
+
+def _withdraw_split(train: Path, dev: Path, *, kind: str) -> None:
+    """An old development set beside a new training set could share documents with it."""
+    if kind in _FOLDER_FORMATS:
+        corpora.check_replaceable(train)
+        corpora.check_replaceable(dev)
+    card_path(dev).unlink(missing_ok=True)
+    for path in corpora.files_of(kind, dev):
+        if kind not in _FOLDER_FORMATS:
+            path.unlink(missing_ok=True)
+        elif path.exists():
+            with files.replacing(path.resolve()) as empty:
+                empty.mkdir()
 
 
 def _write(selections: list[Selection], path: Path, options: Export) -> Counter[str]:

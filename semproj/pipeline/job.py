@@ -7,11 +7,11 @@ from typing import Any
 
 import msgspec
 
-from semproj import files
+from semproj import __version__, files
 from semproj.errors import InputError, ResourceError, RunError
 from semproj.formats import corpus as corpora
 from semproj.inference.machine import Machine
-from semproj.pipeline.workers import require_cluster
+from semproj.pipeline.workers import precision_on, require_cluster
 from semproj.progress import notice
 from semproj.store.folder import MANIFEST, RUNS, check_usable
 from semproj.store.run import Run
@@ -21,8 +21,8 @@ from semproj.translation import decoder, models
 from semproj.translation.prompts import prompt_for
 from semproj.wordnets import omw, resources
 
-_DECODER_SETTINGS = {"compute_type", "batch_tokens", "shortlist"}
-"""Not the user's choice. They must stay the same only while a shard is left to translate."""
+_DECODER_SETTINGS = {"compute_type", "batch_tokens", "shortlist", "semproj"}
+"""Not the user's choice. They may differ unless the translation is partly done."""
 
 
 @dataclass(frozen=True)
@@ -92,7 +92,8 @@ def translation_settings(job: Job, language: Language, machine: Machine) -> dict
         "model": msgspec.to_builtins(model),
         "beam": job.beam,
         "quality": job.quality,
-        "compute_type": machine.compute_type(half_is_safe=family != "t5"),
+        "compute_type": precision_on(machine, half_is_safe=family != "t5"),
+        "semproj": __version__,
         "batch_tokens": decoder.BATCH_TOKENS,
         "shortlist": models.shortlist_hash(model, language),
     }
@@ -128,6 +129,8 @@ def run_to_resume(
     if not (path / MANIFEST).exists():
         return None
     run = Run.open(path)
+    if not run.settings("source"):  # stopped before it had begun: its shard sizes may be any
+        return None
     changed = ["language"] if run.manifest.language != language.tag else []
     for stage, wanted, subject in (
         ("source", source, "corpus"),
@@ -136,7 +139,7 @@ def run_to_resume(
         known = run.settings(stage) or wanted
         differing = {key for key in {*known, *wanted} if known.get(key) != wanted.get(key)}
         differing.discard(subject)  # a file that has only moved is still the same file
-        if differing & _DECODER_SETTINGS and not run.pending(stage):
+        if differing & _DECODER_SETTINGS and len(run.pending(stage)) in (0, len(run.shards)):
             differing -= _DECODER_SETTINGS
         changed += sorted(key.replace("sha256", subject) for key in differing)
     if changed and not job.overwrite:

@@ -29,15 +29,24 @@ class _Words(Struct):
 
 def describe_lexicon(run: Run, wordnet: Sequence[str], lemmas: Path | None) -> dict[str, Any]:
     """Store the words in the run, and return the settings that name them."""
-    loaded = load_target_wordnet(run.language, wordnet, run.manifest.wordnet)
     table = read_lemma_table(lemmas, run.language) if lemmas else {}
+    return _stored(run, wordnet, table) | {"lemmas": str(lemmas) if lemmas else None}
+
+
+def with_wordnet(run: Run, settings: dict[str, Any], wordnet: Sequence[str]) -> dict[str, Any]:
+    """The same lemma table beside another wordnet."""
+    table = read_table(table_file(run, settings["table"]), _Words).lemmas
+    return settings | _stored(run, wordnet, table)
+
+
+def _stored(run: Run, wordnet: Sequence[str], lemmas: dict[str, str]) -> dict[str, Any]:
+    loaded = load_target_wordnet(run.language, wordnet, run.manifest.wordnet)
     return {
         "wordnet": list(wordnet),
         "sources": msgspec.to_builtins(loaded.sources if loaded else []),
         "size": len(loaded),
-        "lemmas": str(lemmas) if lemmas else None,
         "lemmatiser": lemmatiser_name(run.language),
-        "table": put_table(run, "words", _Words(loaded.entries(), table)),
+        "table": put_table(run, "words", _Words(loaded.entries(), lemmas)),
     }
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import ExitStack
 from functools import partial
+from itertools import groupby
 from pathlib import Path
 
 from semproj import __version__
@@ -25,7 +26,7 @@ def project(
     machine: Machine | None = None,
     publish: bool = True,
 ) -> list[Run]:
-    """Project runs of one corpus. Other settings redo the projection but not the links."""
+    """Other settings redo the projection but not the links."""
     machine = machine or Machine()
     require_cluster(machine)
     with ExitStack() as stack:
@@ -33,7 +34,8 @@ def project(
         for run in runs:
             run.stage("translated")
         lexicons = [describe_lexicon(run, wordnet, lemmas) for run in runs]
-        align_runs(runs, machine)
+        for _, of_one_corpus in groupby(runs, lambda run: run.stage("source").digest):
+            align_runs(list(of_one_corpus), machine)
         for run, lexicon in zip(runs, lexicons, strict=True):
             pending = run.begin("projected", {"semproj": __version__, "lexicon": lexicon})
             task = partial(_project_shard, run)

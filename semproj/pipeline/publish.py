@@ -28,7 +28,8 @@ def write_translated_semcor(run: Run) -> None:
             file = stack.enter_context(files.writing(run.path / CORRECTIONS))
             sentences = _listing_corrections(sentences, TableWriter(file, _COLUMNS, "\t"), wordnet)
         folder = stack.enter_context(files.replacing(run.path / SEMCOR))
-        write_semcor((as_semcor(s, wordnet) for s in sentences if "missing" not in s.flags), folder)
+        translated = (s for s in sentences if {"missing", "slipped"}.isdisjoint(s.flags))
+        write_semcor((as_semcor(sentence, wordnet) for sentence in translated), folder)
 
 
 def _listing_corrections(

@@ -32,6 +32,11 @@ def run_all(
     own_files = [Path(name) for name in wordnet if name.lower() != NONE]
     if lemmas and len(job.languages) > 1:
         raise InputError("--lemmas is for one language. Run each language by itself.")
+    if wordnet and job.quality == "high":
+        raise InputError(
+            "--quality high lets the OMW choose among translations, whatever --wordnet says. "
+            "Leave one out, or run `translate` and then `project --wordnet`."
+        )
     # Read now, so that a bad file stops the command before the long work and not after it.
     for path in own_files:
         read_wordnet_file(path, job.languages)

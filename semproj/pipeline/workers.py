@@ -25,6 +25,14 @@ def require_cluster(machine: Machine) -> None:
         _connect(machine.scheduler).close()
 
 
+def precision_on(machine: Machine, *, half_is_safe: bool) -> str:
+    """That of the workers, which may have GPUs though the client has none."""
+    if not machine.scheduler:
+        return machine.compute_type(half_is_safe=half_is_safe)
+    with _connect(machine.scheduler) as client:
+        return client.submit(machine.compute_type, half_is_safe=half_is_safe, pure=False).result()
+
+
 def map_shards(
     task: ShardTask[R],
     shards: Sequence[int],
@@ -70,7 +78,7 @@ def check_precision(run: Run, stage: str, compute_type: str) -> None:
     if compute_type != pinned:
         raise RunError(
             f"{run.name}: the run is in {pinned}, but this machine would use {compute_type}. "
-            "Give the same --device everywhere."
+            "Give every worker the same kind of device, or add --device cpu."
         )
 
 

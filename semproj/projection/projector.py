@@ -9,9 +9,7 @@ from semproj.projection.lexicon import Lexicon
 from semproj.projection.names import name_places
 from semproj.projection.pair import LinkedPair, Place
 from semproj.projection.placement import fault_of, word_places
-from semproj.records import OTHER, PUNCTUATION, Evidence, Sentence, Tag, Token
-
-_UNUSABLE = {"empty", "loop", "copied", "slipped"}
+from semproj.records import OTHER, PUNCTUATION, UNUSABLE, Evidence, Sentence, Tag, Token
 
 
 def project_sentence(sentence: Sentence, lexicon: Lexicon) -> None:
@@ -46,7 +44,8 @@ def _options(pair: LinkedPair, index: int, token: Token) -> tuple[list[Place], s
         return [], "dead key"
     if "missing" in flags:
         return [], "no translation"
-    if not _UNUSABLE.isdisjoint(flags):
+    in_good_piece = any(start <= token.span[0] < end for start, end in pair.sentence.usable)
+    if not UNUSABLE.isdisjoint(flags) and not in_good_piece:
         return [], "bad translation"
     places = name_places(pair, index) if token.name else word_places(pair, index)
     if not places:

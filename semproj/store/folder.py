@@ -13,6 +13,7 @@ from semproj.store.manifest import STAGES
 RUNS = Path("runs")
 MANIFEST, OVERRIDES, TABLES = "manifest.json", "overrides.json", "tables"
 SEMCOR, CORRECTIONS, REPORT, SCORES = "semcor", "corrections.tsv", "report.html", "scores"
+_OUTPUTS = (SEMCOR, CORRECTIONS, REPORT, SCORES)
 _LOCK, _LAST_TRANSLATED = ".lock", ".translated"
 
 
@@ -48,9 +49,9 @@ def check_outside(output: Path, path: Path) -> None:
 
 
 def withdraw_outputs(path: Path) -> None:
-    for name in (SEMCOR, CORRECTIONS, REPORT, SCORES):
+    for name in _OUTPUTS:
         if (path / name).exists():  # renamed first, so never seen half deleted
-            files.remove((path / name).rename(path / f".{name}{files.PARTIAL}"))
+            files.remove((path / name).rename(path / f".{name}.old{files.PARTIAL}"))
 
 
 @contextmanager
@@ -62,8 +63,15 @@ def locked(path: Path) -> Iterator[None]:
     except Timeout:
         raise RunError(f"{path}: another process is working on this run. Wait for it.") from None
     try:
-        for leftover in [*path.glob(f".*{files.PARTIAL}"), *path.glob(f"*/.*{files.PARTIAL}")]:
-            files.remove(leftover)
+        _sweep(path)
         yield
     finally:
         lock.release()
+
+
+def _sweep(path: Path) -> None:
+    """Clear what a kill left of the run's own files. An export may be under way beside them."""
+    patterns = [f".{name}.*" for name in (MANIFEST, OVERRIDES, *_OUTPUTS)]
+    for pattern in patterns + [f"{name}/.*" for name in (*STAGES, TABLES)]:
+        for leftover in path.glob(pattern + files.PARTIAL):
+            files.remove(leftover)

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from semproj.store.manifest import COMMAND_OF_STAGE, options_of
 from semproj.store.run import Run
 
 _CORPORA = {
@@ -55,17 +56,8 @@ def commands(run: Run, stage: str) -> list[list[str]]:
         translate += ["--beam", str(translated["beam"]), "--quality", translated["quality"]]
     else:
         translate += ["--translations", translated["translations"]]
-    lexicon = run.settings("projected")["lexicon"]
-    project = [run.name, *_wordnets(lexicon["wordnet"])]
-    project += ["--lemmas", lexicon["lemmas"]] if lexicon["lemmas"] else []
-    found = [["semproj", "translate", *translate], ["semproj", "project", *project]]
-    if stage == "corrected":
-        own = run.settings(stage)
-        correct = [run.name, "--method", own["method"], "--alpha", str(own["alpha"])]
-        correct += ["--fill"] if own["fill"] else []
-        found.append(["semproj", "correct", *correct, *_wordnets(own["lexicon"]["wordnet"])])
-    return found
-
-
-def _wordnets(choice: list[str]) -> list[str]:
-    return [part for name in choice for part in ("--wordnet", name)]
+    stages = ["projected", "corrected"] if stage == "corrected" else ["projected"]
+    return [["semproj", "translate", *translate]] + [
+        ["semproj", COMMAND_OF_STAGE[name], run.name, *options_of(run.settings(name))]
+        for name in stages
+    ]

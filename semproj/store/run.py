@@ -2,7 +2,7 @@
 
 import shlex
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -22,6 +22,7 @@ from semproj.store.manifest import (
     Manifest,
     Receipt,
     Stage,
+    options_of,
 )
 from semproj.store.shards import decode_shard
 from semproj.text.languages import Language, find_language
@@ -48,7 +49,7 @@ class Run:
                     "Upgrade semproj."
                 )
             return cls(Path(path), msgspec.json.decode(file.read_bytes(), type=Manifest))
-        except msgspec.DecodeError as error:
+        except files.BAD_JSON as error:
             raise RunError(
                 f"{file}: it is damaged ({error}). Restore it, or translate into another --out."
             ) from None
@@ -116,16 +117,8 @@ class Run:
         plain = msgspec.json.decode(as_json(settings))
         inputs = files.digest(as_json([plain, before]))
         known = self.manifest.stages.get(stage)
-        earlier = {name: self.manifest.stages[name] for name in STAGES[:position]}
-        if known and known.inputs == inputs and not self.pending(stage):
-            return []
-        folder.withdraw_outputs(self.path)
-        tables = known.tables if known and known.inputs == inputs else {}
-        self.manifest.stages = earlier | {stage: Stage(plain, inputs, tables)}
-        self.save()
-        if known and known.inputs != inputs:
-            for name in STAGES[position:]:
-                files.remove(self.path / name)
+        if not known or known.inputs != inputs:
+            self._withdraw(STAGES[position:], {stage: Stage(plain, inputs)})
         return self.pending(stage)
 
     def write(self, stage: str, shard: int, data: bytes, counts: Counts) -> None:
@@ -147,8 +140,10 @@ class Run:
             totals.update(receipt.counts)
             hashes.append(receipt.sha256)
         record = self.manifest.stages[stage]
+        before, record.digest = record.digest, files.digest(as_json([record.inputs, hashes]))
         record.counts = dict(sorted(totals.items()))
-        record.digest = files.digest(as_json([record.inputs, hashes]))
+        if before and before != record.digest:  # a damaged shard came out differently this time
+            self._withdraw(STAGES[STAGES.index(stage) + 1 :], {})
         self.save()
 
     def pin(self, stage: str, tables: dict[str, str]) -> None:
@@ -157,22 +152,38 @@ class Run:
 
     def clear(self) -> None:
         """Drop every stage. The user's judgements stay."""
-        folder.withdraw_outputs(self.path)
-        self.manifest.stages = {}
-        self.save()
-        for name in (*STAGES, folder.TABLES):
-            files.remove(self.path / name)
+        self._withdraw(STAGES, {})
+        files.remove(self.path / folder.TABLES)
 
     def save(self) -> None:
         files.write_bytes(self.path / folder.MANIFEST, as_json(self.manifest))
 
     def pending(self, stage: str) -> list[int]:
-        return [shard for shard in self.shards if self._verified(stage, shard) is None]
+        return [shard for shard in self.shards if not self.is_done(stage, shard)]
+
+    def is_done(self, stage: str, shard: int) -> bool:
+        return stage in self.manifest.stages and self._verified(stage, shard) is not None
+
+    def is_whole(self, stage: str) -> bool:
+        return self.has(stage) and not self.pending(stage)
+
+    def _withdraw(self, stages: Sequence[str], begun: dict[str, Stage]) -> None:
+        """Outputs go first and shards last, so that a stop leaves nothing old looking current."""
+        folder.withdraw_outputs(self.path)
+        kept = {name: stage for name, stage in self.manifest.stages.items() if name not in stages}
+        self.manifest.stages = kept | begun
+        self.save()
+        for name in stages:
+            files.remove(self.path / name)
 
     def _remedy(self, stage: str) -> str:
-        if COMMAND_OF_STAGE[stage] == "translate":
-            return "Run the same `semproj translate` command again."
-        return f"Run `semproj {COMMAND_OF_STAGE[stage]} {shlex.quote(self.name)}`."
+        """With the run's own options: the defaults would replace its tags with others."""
+        command = COMMAND_OF_STAGE[stage]
+        last = "projected" if stage == "aligned" else stage
+        if command == "translate" or (stage in self.manifest.stages and not self.settings(last)):
+            return f"Run the same `semproj {command}` command again."
+        options = options_of(self.settings(last)) if self.settings(last) else []
+        return f"Run `{shlex.join(['semproj', command, self.name, *options])}`."
 
     def _file(self, stage: str, shard: int) -> Path:
         return self.path / stage / f"{shard:05}.jsonl"
@@ -181,7 +192,7 @@ class Run:
         try:
             data = self._file(stage, shard).with_suffix(".done").read_bytes()
             receipt = msgspec.json.decode(data, type=Receipt)
-        except (FileNotFoundError, msgspec.DecodeError):
+        except (FileNotFoundError, *files.BAD_JSON):
             return None
         record = self.manifest.stages[stage]
         is_current = (receipt.inputs, receipt.tables) == (record.inputs, record.tables)

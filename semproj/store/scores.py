@@ -27,6 +27,10 @@ def save_score(run: Run, score: StoredScore) -> None:
 
 
 def current_scores(run: Run, stage: str) -> list[StoredScore]:
-    stored = (file.read_bytes() for file in sorted((run.path / SCORES).glob("*.json")))
-    scores = (msgspec.json.decode(data, type=StoredScore) for data in stored)
+    scores = []
+    for file in sorted((run.path / SCORES).glob("*.json")):
+        try:
+            scores.append(msgspec.json.decode(file.read_bytes(), type=StoredScore))
+        except files.BAD_JSON:
+            notice(f"{file}: this score is damaged, and is left out. Take it again.")
     return [score for score in scores if score.digest == run.stage(stage).digest]

@@ -38,7 +38,9 @@ def has_table(run: Run, name: str) -> bool:
 def read_table(file: Path, kind: type[T]) -> T:
     data = _table_bytes(file)
     if data is None:
-        raise RunError(f"{file}: it is damaged. Run `semproj project`, then `semproj correct`.")
+        raise RunError(
+            f"{file}: it is damaged. Run the same `semproj project` and `correct` commands again."
+        )
     return msgspec.json.decode(data, type=kind)
 
 

@@ -1,6 +1,6 @@
 """How far the wordnet bears out a translation, for choosing among several."""
 
-from functools import cache
+from functools import lru_cache
 
 from semproj.records import Sentence
 from semproj.text.languages import Language
@@ -10,7 +10,7 @@ from semproj.translation.translator import Attestation
 from semproj.wordnets.omw import load_target_wordnet
 
 
-@cache
+@lru_cache(1)
 def load_attestation(language: Language, edition: str) -> Attestation:
     wordnet = load_target_wordnet(language, edition=edition)
     lemmatiser = Lemmatiser(language)

@@ -2,14 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 from pathlib import Path
 from threading import Lock
 from typing import NamedTuple
 
 from semproj.errors import ResourceError
 from semproj.inference.convert import quiet_transformers
-from semproj.inference.machine import Machine, length_sorted_batches, map_batches, tuned_ctranslate2
+from semproj.inference.machine import (
+    Machine,
+    check_not_gpu,
+    length_sorted_batches,
+    map_batches,
+    tuned_ctranslate2,
+)
 from semproj.progress import Advance, ignore
 from semproj.records import DAMAGE
 from semproj.text.languages import Language
@@ -40,7 +46,7 @@ class Decoder:
     def __init__(self, folder: Path, name: str, language: Language, machine: Machine) -> None:
         self.language = language
         self.prompt = prompt_for(folder, name, language)
-        self._replicas = machine.replicas
+        self._replicas, self._budget = machine.replicas, BATCH_TOKENS * machine.batch_factor
         self._shortlist = (folder / "vmap.txt").exists()
         self.compute_type = machine.compute_type(half_is_safe=self.prompt.family != "t5")
         try:
@@ -55,6 +61,7 @@ class Decoder:
                 folder, trust_remote_code=False
             )
         except (RuntimeError, ValueError, OSError, TypeError) as error:
+            check_not_gpu(error)
             raise ResourceError(
                 f"{name}: cannot load it ({str(error).splitlines()[0]}). Check that it has its "
                 f"tokeniser's files, or delete {folder} to have it rebuilt."
@@ -94,7 +101,7 @@ class Decoder:
             )
             return [[self._output(tokens) for tokens in r.hypotheses] for r in results]
 
-        batches = length_sorted_batches([len(s) for s in sources], BATCH_TOKENS // search.beam)
+        batches = length_sorted_batches([len(s) for s in sources], self._budget // search.beam)
         return map_batches(run, sources, batches, self._replicas, advance)
 
     def _output(self, tokens: list[str]) -> Output:
@@ -105,6 +112,6 @@ class Decoder:
         return Output(normalise(text, self.language), finished)
 
 
-@cache
+@lru_cache(1)  # twenty languages must not mean twenty models in memory
 def load_decoder(folder: Path, name: str, language: Language, machine: Machine) -> Decoder:
     return Decoder(folder, name, language, machine)

@@ -11,6 +11,7 @@ from semproj.text.lemmas import in_dictionary
 
 _DAMAGED_WORD = regex.compile(rf"[\p{{L}}\p{{M}}]*{DAMAGE}[\p{{L}}\p{{M}}{DAMAGE}]*")
 _SENTENCE_START = regex.compile(r"""(?:^|[.?!:«"„“] ?)[-– ]*$""")
+_AFTER_BROKEN_WORD = regex.compile(rf"(?<=\p{{L}}{DAMAGE} )")
 _MOST_GAPS = 2
 
 
@@ -21,7 +22,7 @@ def repair(text: str, language: Language, unwritable: list[str]) -> str:
         word, start = match[0], match.start()
         opens = bool(_SENTENCE_START.search(text, 0, start))
         # One letter can come out as two gaps, which leaves the tail of a word standing alone.
-        is_tail = text.endswith(f"{DAMAGE} ", 0, start)
+        is_tail = bool(_AFTER_BROKEN_WORD.match(text, start))
         is_symbol = word == DAMAGE and not opens  # µ or ±, as likely as not
         if is_tail or is_symbol or word.count(DAMAGE) > _MOST_GAPS:
             return word

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from semproj.progress import Advance, ignore
-from semproj.records import Sentence
+from semproj.records import UNUSABLE, Sentence
 from semproj.text.grammar import grammar_of
 from semproj.text.normal import has_letters
 from semproj.translation import pieces
@@ -55,6 +55,9 @@ class Translator:
             sentence.translation = " ".join(attempt.text for attempt in done if attempt.text)
             sentence.flags = sorted({flag for attempt in done for flag in attempt.flags})
             sentence.repairs = sorted({name for attempt in done for name in attempt.repairs})
+            if not UNUSABLE.isdisjoint(sentence.flags):
+                placed = zip(pieces.spans(sentence.english, parts), done, strict=True)
+                sentence.usable = [span for span, own in placed if UNUSABLE.isdisjoint(own.flags)]
         advance(len(sentences) - len(texts))
 
     def rechoose(self, sentences: Sequence[Sentence], attestation: Attestation) -> None:
