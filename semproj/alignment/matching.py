@@ -3,7 +3,6 @@
 The constants were chosen on the XL-WA development sets and serve every language.
 """
 
-import math
 from typing import NamedTuple
 
 import numpy as np
@@ -20,7 +19,8 @@ FLOOR = 0.15
 GROW = 0.6
 """An unlinked word joins its neighbour's link if it is this similar to the same word."""
 NEAR = 0.25
-_STRETCH = 512  # subwords
+_MOST_SUBWORDS = 2048
+"""Memory grows with the square. Long pairs come in pieces, so only a mismatch is this long."""
 _NEIGHBOURS = {
     **dict.fromkeys([(1, 1), (-1, -1), (0, 1), (0, -1), (1, 0), (-1, 0)], 1.0),
     **dict.fromkeys([(1, -1), (-1, 1), (1, 2), (2, 1), (-1, -2), (-2, -1)], 0.5),
@@ -33,30 +33,9 @@ class Matching(NamedTuple):
 
 
 def match(source: Encoded, target: Encoded) -> Matching:
-    """A very long pair goes a stretch at a time, each seen with the stretches on either side."""
-    stretches = math.ceil(max(len(source.words), len(target.words)) / _STRETCH)
-    if stretches <= 3:
-        return _match_whole(source, target)
-
-    def part(side: Encoded, first: int, last: int) -> Encoded:
-        start, end = (len(side.words) * max(at, 0) // stretches for at in (first, last))
-        return Encoded(side.vectors[start:end], side.words[start:end])
-
-    matching = Matching([], [])
-    done: set[int] = set()
-    for index in range(stretches):
-        own = set(part(source, index, index + 1).words.tolist()) - done
-        done |= own
-        found = _match_whole(*(part(side, index - 1, index + 2) for side in (source, target)))
-        for links, new in zip(matching, found, strict=True):
-            links += (link for link in new if link.source in own)
-    return matching
-
-
-def _match_whole(source: Encoded, target: Encoded) -> Matching:
     from simalign import SentenceAligner  # brings in torch
 
-    if not len(source.words) or not len(target.words):
+    if not all(0 < len(side.words) <= _MOST_SUBWORDS for side in (source, target)):
         return Matching([], [])
     (source_words, rows, row_of), (target_words, columns, column_of) = (
         np.unique(side.words, return_index=True, return_inverse=True) for side in (source, target)
@@ -65,7 +44,7 @@ def _match_whole(source: Encoded, target: Encoded) -> Matching:
     def by_word(matrix: NDArray[np.generic]) -> Matrix:
         return np.maximum.reduceat(np.maximum.reduceat(matrix, rows, 0), columns, 1)
 
-    cosine = _centred(source.vectors) @ _centred(target.vectors).T
+    cosine = centred(source.vectors) @ centred(target.vectors).T
     support = _support(by_word(np.sqrt(np.multiply(*_shares(cosine)))))
     scores = cosine + NEIGHBOUR_WEIGHT * support[row_of][:, column_of]
     forward, backward = SentenceAligner.get_alignment_matrix(scores)
@@ -92,11 +71,11 @@ def likeness(source: Encoded, target: Encoded) -> float:
     """How well the subwords of two sentences find counterparts in each other."""
     if not len(source.words) or not len(target.words):
         return 0.0
-    cosine = _centred(source.vectors[:_STRETCH]) @ _centred(target.vectors[:_STRETCH]).T
+    cosine = centred(source.vectors[:_MOST_SUBWORDS]) @ centred(target.vectors[:_MOST_SUBWORDS]).T
     return float(cosine.max(axis=0).mean() + cosine.max(axis=1).mean()) / 2
 
 
-def _centred(vectors: Matrix) -> Matrix:
+def centred(vectors: Matrix) -> Matrix:
     """Without what the whole sentence shares, such as its language; less so for a short one."""
     return unit(vectors - vectors.sum(axis=0) / (len(vectors) + 5))
 

@@ -1,0 +1,89 @@
+"""Align a very long pair in pieces that translate each other.
+
+Taken whole, a word that occurs many times is often linked to the wrong occurrence.
+"""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+import numpy as np
+from msgspec.structs import replace
+
+from semproj.alignment.matching import Matching, centred, match
+from semproj.inference.encoder import Encoder, Matrix, unit
+from semproj.text.normal import is_punctuation
+
+_SHORTEST, _LONGEST = 10, 80
+"""Source words in a piece."""
+_WINDOW = 40
+_ROWS_AT_ONCE = 256
+_SENTENCE_ENDS = set(".?!;。？！；।؟")
+_SKIP_SOURCE, _PAIR, _SKIP_TARGET = range(3)
+
+_Cut = tuple[int, int]
+
+
+def match_in_pieces(source: list[str], target: list[str], encoder: Encoder) -> Matching:
+    path = _monotone_path(_word_vectors(source, encoder), _word_vectors(target, encoder))
+    cuts = [(0, 0), *_cuts(path, source, target), (len(source), len(target))]
+    sources = encoder.encode([source[start[0] : end[0]] for start, end in pairwise(cuts)])
+    targets = encoder.encode([target[start[1] : end[1]] for start, end in pairwise(cuts)])
+    whole = Matching([], [])
+    for (i, j), piece in zip(cuts[:-1], map(match, sources, targets), strict=True):
+        for links, own in zip(whole, piece, strict=True):
+            links += (replace(link, source=link.source + i, target=link.target + j) for link in own)
+    return whole
+
+
+def _word_vectors(words: list[str], encoder: Encoder) -> Matrix:
+    windows = [words[start : start + _WINDOW] for start in range(0, len(words), _WINDOW)]
+    parts = []
+    for window, encoded in zip(windows, encoder.encode(windows), strict=True):
+        parts.append(np.zeros((len(window), encoded.vectors.shape[1]), np.float32))
+        np.add.at(parts[-1], encoded.words, centred(encoded.vectors))
+    return unit(np.concatenate(parts))
+
+
+def _monotone_path(source: Matrix, target: Matrix) -> dict[int, tuple[int, float]]:
+    """The most similar pairs that never cross: each source word's target and their cosine."""
+    moves = np.empty((len(source), len(target)), np.int8)
+    totals = np.zeros(len(target) + 1)
+    for start in range(0, len(source), _ROWS_AT_ONCE):
+        gains = np.maximum(source[start : start + _ROWS_AT_ONCE] @ target.T, 0) ** 2
+        for i, row in enumerate(gains, start):
+            paired = totals[:-1] + row
+            best = np.maximum(paired, totals[1:])
+            moves[i] = np.where(paired > totals[1:], _PAIR, _SKIP_SOURCE)
+            totals[1:] = np.maximum.accumulate(best)
+            moves[i, totals[1:] > best] = _SKIP_TARGET
+    path = {}
+    i, j = len(source) - 1, len(target) - 1
+    while i >= 0 and j >= 0:
+        move = int(moves[i, j])
+        if move == _PAIR:
+            path[i] = (j, float(source[i] @ target[j]))
+        i, j = i - (move != _SKIP_TARGET), j - (move != _SKIP_SOURCE)
+    return path
+
+
+def _cuts(
+    path: dict[int, tuple[int, float]], source: list[str], target: list[str]
+) -> Iterator[_Cut]:
+    """After a pair of the path: the next sentence end, or else punctuation, or else a sure pair."""
+
+    def merit(i: int) -> tuple[int, float]:
+        j, cosine = path[i]
+        if source[i] in _SENTENCE_ENDS and target[j] in _SENTENCE_ENDS:
+            return 2, -i
+        return is_punctuation(source[i]) and is_punctuation(target[j]), cosine
+
+    start = 0
+    while len(source) - start > 2 * _SHORTEST:
+        end = min(start + _LONGEST, len(source))
+        last = max(
+            filter(path.__contains__, range(start + _SHORTEST, end)), key=merit, default=None
+        )
+        if last is not None and (end < len(source) or merit(last)[0] == 2):
+            yield last + 1, path[last][0] + 1
+            end = last + 1
+        start = end
