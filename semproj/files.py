@@ -149,7 +149,7 @@ def _through_scratch(path: Path) -> Iterator[Path]:
 
 
 def write_bytes(path: Path, data: bytes) -> None:
-    """For the files of a run, whose lock clears what a kill leaves of them."""
+    """For files in a folder of our own, which is cleared of what a kill leaves there."""
     with _through_scratch(path) as scratch, scratch.open("wb") as file:
         file.write(data)
         file.flush()

@@ -12,13 +12,14 @@ import time
 from pathlib import Path
 
 import pytest
-from corpora import french_lines, snapshot, write
+from corpora import french_lines, raganato, snapshot, write
 
 from semproj import api
+from semproj.alignment.aligner import align_pairs
 from semproj.correction.evidence import count_shard
 from semproj.errors import RunError
 from semproj.formats import semcor
-from semproj.pipeline import correct
+from semproj.pipeline import bitext_links, correct
 from semproj.store import shards
 from semproj.store.folder import locked
 from semproj.store.run import Run
@@ -214,6 +215,30 @@ def test_runs_of_two_corpora_are_each_aligned_with_their_own_english(semproj, sh
     api.project([Path("river-run"), Path("town-run")])
     semproj("project", "alone")
     assert snapshot("town-run") == snapshot("alone")
+
+
+def test_correct_bitext_keeps_the_links_that_it_has_made(semproj, shared, monkeypatch):
+    raganato("en", "en", ["a dog=wn:02084071n", "the river=wn:09411430n", "my dog=wn:02084071n"])
+    raganato(
+        "fr", "fr", ["un chien=wn:02084071n", "la rivière=wn:09411430n", "mon chien=wn:02084071n"]
+    )
+    command = ["correct-bitext", "--source", "en.data.xml", "--target", "fr.data.xml"]
+    command += ["--method", "mwn", "--out"]
+    monkeypatch.setattr(bitext_links, "PAIRS_AT_ONCE", 1)
+    semproj(*command, "straight")
+    aligned = []
+
+    def stopping_once(words, encoder):
+        aligned.append(words[0][0][0])
+        if aligned == ["a", "the"]:
+            raise RunError("stopped")
+        return align_pairs(words, encoder)
+
+    monkeypatch.setattr(bitext_links, "align_pairs", stopping_once)
+    semproj.refuses(*command, "out")
+    semproj(*command, "out")
+    assert aligned == ["a", "the", "the", "my"]
+    assert snapshot("out") == snapshot("straight") and not list(Path().glob(".*"))
 
 
 def test_ctrl_c_is_clean(semproj, straight):

@@ -8,7 +8,6 @@ from functools import partial
 from pathlib import Path
 
 from semproj import files
-from semproj.alignment.aligner import align_pairs
 from semproj.audit.items import KEYS as AUDIT_KEYS
 from semproj.audit.items import SUMMARY
 from semproj.correction import bp
@@ -16,11 +15,10 @@ from semproj.correction.bitext import FILTERS, BitextCorrector, Change, bp_chang
 from semproj.errors import InputError
 from semproj.files import as_json
 from semproj.formats import raganato
-from semproj.formats.bitext import format_links
 from semproj.formats.eurosense import EuroSenseBitext
 from semproj.formats.tagged_bitext import RaganatoBitext, SentencePair, with_links
-from semproj.inference.encoder import load_encoder
 from semproj.inference.machine import Machine
+from semproj.pipeline.bitext_links import align_bitext
 from semproj.pipeline.bitext_sides import BitextSide, read_own_wordnets
 from semproj.progress import notice, track
 from semproj.store.folder import CORRECTIONS
@@ -72,11 +70,13 @@ def correct_bitext(job: BitextJob, machine: Machine | None = None) -> dict[str, 
         source.vocabulary, target.vocabulary, labels.wordnet if shared else None
     )
     sides = {"source": source, "target": target}
-    with files.replacing(job.out.resolve()) as folder:
+    out = job.out.resolve()
+    saved_links = out.with_name(f".{out.name}.links")
+    with files.replacing(out) as folder:
         scratch = folder / "scratch"  # gigabytes: here, the next try clears what a kill leaves
         scratch.mkdir(parents=True)
         bitext = _open(job, scratch, machine)
-        links = job.alignments or _align(bitext, folder / LINKS, machine)
+        links = job.alignments or align_bitext(bitext.pairs(), folder / LINKS, saved_links, machine)
         counts = _correct(job, bitext, links, corrector, sides, folder)
         files.remove(scratch)
         summary = {
@@ -87,6 +87,7 @@ def correct_bitext(job: BitextJob, machine: Machine | None = None) -> dict[str, 
         files.write_bytes(folder / SUMMARY, as_json(summary))
         if (job.out / AUDIT_KEYS).exists():  # a judge may still be working on those sheets
             shutil.copytree(job.out / AUDIT_KEYS, folder / AUDIT_KEYS)
+    files.remove(saved_links)
     return counts
 
 
@@ -118,17 +119,6 @@ def _open(job: BitextJob, scratch: Path, machine: Machine) -> _Bitext:
         return RaganatoBitext(job.source, job.target, scratch, machine.cores)
     source, target = _checked_languages(job)
     return EuroSenseBitext(job.source, (source.code, target.code))
-
-
-def _align(bitext: _Bitext, path: Path, machine: Machine) -> Path:
-    def spaced(words: list[str]) -> list[str]:
-        return [word.replace("_", " ") for word in words]
-
-    pairs = ((spaced(pair.source.words), spaced(pair.target.words)) for pair in bitext.pairs())
-    with files.writing(path) as file:
-        for links in track(align_pairs(pairs, load_encoder(machine)), "Aligning", None):
-            file.write(format_links(links) + "\n")
-    return path
 
 
 def _correct(
