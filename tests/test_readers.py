@@ -64,6 +64,13 @@ def test_an_emptied_file_does_not_drop_out_of_its_corpus(refusal, name):
     assert f"{name} does not start like" in refusal("flat")
 
 
+def test_a_member_with_no_name(refusal):
+    with zipfile.ZipFile("c.zip", "w") as archive:
+        archive.writestr("river", RIVER)
+    Path("c.zip").write_bytes(Path("c.zip").read_bytes().replace(b"river", b"\0iver"))
+    assert "has no name" in refusal("c.zip")
+
+
 def test_a_truncated_archive(refusal):
     path = Path(shutil.make_archive("c", "gztar", SAMPLE))
     path.write_bytes(path.read_bytes()[:3000])

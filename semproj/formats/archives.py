@@ -14,7 +14,10 @@ from semproj import limits
 from semproj.errors import InputError
 
 SUFFIXES = (".zip", ".tar.gz", ".tgz", ".tar")
-_DAMAGE = (zipfile.BadZipFile, tarfile.TarError, zlib.error, EOFError, RuntimeError, OSError)
+_DAMAGE = (
+    zipfile.BadZipFile, tarfile.TarError, zlib.error, EOFError, OSError, OverflowError,
+    RuntimeError, ValueError,
+)  # fmt: skip
 
 
 def is_archive(path: Path) -> bool:
@@ -46,13 +49,13 @@ def _members(archive: Path) -> Iterator[tuple[str, int, IO[bytes]]]:
     """Plain files only: links and devices are passed over."""
     if archive.suffix.lower() == ".zip":
         with zipfile.ZipFile(archive) as zipped:
-            sizes = accumulate(info.file_size for info in zipped.infolist())
-            for count, (info, total) in enumerate(zip(zipped.infolist(), sizes, strict=True), 1):
+            infos = [info for info in zipped.infolist() if not info.filename.endswith("/")]
+            sizes = accumulate(info.file_size for info in infos)
+            for count, (info, total) in enumerate(zip(infos, sizes, strict=True), 1):
                 _check(archive, info.filename, info.file_size, total, count)  # before any is read
-            for info in zipped.infolist():
-                if not info.is_dir():
-                    with zipped.open(info) as member:
-                        yield info.filename.replace("\\", "/"), info.file_size, member
+            for info in infos:
+                with zipped.open(info) as member:
+                    yield info.filename.replace("\\", "/"), info.file_size, member
     else:
         with tarfile.open(archive) as tarred:
             for entry in tarred:
@@ -64,6 +67,8 @@ def _members(archive: Path) -> Iterator[tuple[str, int, IO[bytes]]]:
 
 def _check(archive: Path, name: str, size: int, total: int, count: int) -> None:
     member = PurePosixPath(name)
+    if not member.name:
+        raise InputError(f"{archive}: a member has no name, so it is damaged. Fetch it again.")
     if member.is_absolute() or ".." in member.parts or ":" in name:
         raise InputError(f"{archive}: the member {name!r} points outside the archive. Repack it.")
     if (

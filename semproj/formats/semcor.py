@@ -9,6 +9,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
 from bs4 import BeautifulSoup
+from bs4.exceptions import ParserRejectedMarkup
 
 from semproj import limits
 from semproj.errors import InputError
@@ -64,7 +65,12 @@ def _sgml_sentences(file: Path, place: str) -> Iterator[_RawSentence]:
     text = decode(file.read_bytes(), place)
     _check_structure(text, place)
     text = _BARE_AMPERSAND.sub("&amp;", _EMPTY_VALUE.sub('=""', text))
-    soup: Any = BeautifulSoup(text, "html.parser", multi_valued_attributes=None)
+    try:
+        soup: Any = BeautifulSoup(text, "html.parser", multi_valued_attributes=None)
+    except ParserRejectedMarkup:
+        raise InputError(
+            f"{place}: a declaration that starts with <! is broken. Mend it, or write < as &lt;."
+        ) from None
     for element in soup.find_all("s"):
         parents = {parent.name: dict(parent.attrs) for parent in element.parents}
         words = [(w.name, dict(w.attrs), w.text) for w in element.find_all(("wf", "punc"))]
