@@ -128,12 +128,12 @@ def _withdraw_split(train: Path, dev: Path, *, kind: str) -> None:
         corpora.check_replaceable(train)
         corpora.check_replaceable(dev)
     card_path(dev).unlink(missing_ok=True)
-    for path in corpora.files_of(kind, dev):
-        if kind not in _FOLDER_FORMATS:
+    if kind not in _FOLDER_FORMATS:
+        for path in corpora.files_of(kind, dev):
             path.unlink(missing_ok=True)
-        elif path.exists():
-            with files.replacing(path.resolve()) as empty:
-                empty.mkdir()
+    elif dev.exists():
+        with files.replacing(dev.resolve()) as empty:  # never seen half deleted
+            empty.mkdir()
 
 
 def _write(selections: list[Selection], path: Path, options: Export) -> Counter[str]:

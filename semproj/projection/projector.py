@@ -44,8 +44,7 @@ def _options(pair: LinkedPair, index: int, token: Token) -> tuple[list[Place], s
         return [], "dead key"
     if "missing" in flags:
         return [], "no translation"
-    in_good_piece = any(start <= token.span[0] < end for start, end in pair.sentence.usable)
-    if not UNUSABLE.isdisjoint(flags) and not in_good_piece:
+    if not UNUSABLE.isdisjoint(flags) and not _in_usable_piece(token, pair.sentence):
         return [], "bad translation"
     places = name_places(pair, index) if token.name else word_places(pair, index)
     if not places:
@@ -53,6 +52,10 @@ def _options(pair: LinkedPair, index: int, token: Token) -> tuple[list[Place], s
     if fault := fault_of(pair, places[0], token):
         return [], fault
     return [place for place in places if not fault_of(pair, place, token)], "word taken"
+
+
+def _in_usable_piece(token: Token, sentence: Sentence) -> bool:
+    return any(start <= token.span[0] < end for start, end in sentence.usable)
 
 
 def _settle(options: dict[int, list[Place]], sentence: Sentence) -> dict[int, Place]:
