@@ -127,6 +127,13 @@ class Tag(Struct, omit_defaults=True, gc=False):
         return self.senses if not self.verdict or self.outcome == "kept" else self.verdict.senses
 
 
+class Piece(Struct, frozen=True, array_like=True, gc=False):
+    """The characters of a part that was translated by itself."""
+
+    english: tuple[int, int]
+    translation: tuple[int, int]
+
+
 class Sentence(Struct, omit_defaults=True):
     id: str
     document: Document
@@ -137,8 +144,8 @@ class Sentence(Struct, omit_defaults=True):
     translation: str = ""
     flags: list[str] = []
     repairs: list[str] = []
-    usable: list[tuple[int, int]] = []
-    """Where a flag condemns the translation: the spans of `english` that it does not concern."""
+    usable: list[Piece] = []
+    """Where a flag condemns the translation: the pieces that it does not concern."""
     words: list[Word] = []
     links: list[Link] = []
     near: list[Link] = []
@@ -146,6 +153,18 @@ class Sentence(Struct, omit_defaults=True):
     tags: list[Tag] = []
     left_out: dict[int, str] = {}
     """The reason for each tagged token that was not projected."""
+
+    @property
+    def is_translated(self) -> bool:
+        """Known once the sentence is aligned. Only such a sentence is written out."""
+        return bool(self.words) and "slipped" not in self.flags
+
+    def usable_span(self, token: Token) -> range:
+        """The characters of the translation that may take the token's tag."""
+        if UNUSABLE.isdisjoint(self.flags):
+            return range(len(self.translation))
+        own = (piece for piece in self.usable if token.span[0] in range(*piece.english))
+        return next((range(*piece.translation) for piece in own), range(0))
 
     def word_tags(self) -> Iterator[Tag]:
         return (tag for tag in self.tags if not tag.name)

@@ -19,10 +19,12 @@ from semproj.alignment.aligner import align_pairs
 from semproj.correction.evidence import count_shard
 from semproj.errors import RunError
 from semproj.formats import semcor
-from semproj.pipeline import bitext_links, correct
+from semproj.pipeline import align, bitext_links, correct
+from semproj.projection.confidence import weights
 from semproj.store import shards
 from semproj.store.folder import locked
 from semproj.store.run import Run
+from semproj.text.grammar import Grammar
 from semproj.translation import decoder, translator
 from semproj.wordnets.resources import SAMPLE
 
@@ -124,7 +126,7 @@ def test_other_batches_never_finish_a_translation(semproj, monkeypatch):
     semproj("translate", *RUN[1:])
     assert snapshot("r") == before
     Path("r/translated/00001.done").unlink()
-    assert "(batch_tokens). Add --overwrite" in semproj.refuses("translate", *RUN[1:])
+    assert "begun with batch_tokens 2048. Finish it" in semproj.refuses("translate", *RUN[1:])
 
 
 def test_a_stopped_overwrite_is_not_resumed_with_another_limit(semproj, straight):
@@ -148,6 +150,47 @@ def test_a_repair_keeps_later_work_unless_the_shard_changes(semproj, monkeypatch
     semproj("translate", *RUN[1:])
     assert sorted(Run.open("r").manifest.stages) == ["source", "translated"]
     assert not Path("r/semcor").exists()
+
+
+def test_a_stopped_repair_leaves_no_later_stage_looking_current(semproj, monkeypatch):
+    semproj(*RUN)
+    Path("r/translated/00001.done").unlink()
+    finish = Run.finish
+
+    def stopping(run, stage):
+        if stage == "translated":
+            raise RunError("stopped")
+        finish(run, stage)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(translator, "repair", lambda text, *_: text + " !")
+        patch.setattr(Run, "finish", stopping)
+        semproj.refuses("translate", *RUN[1:])
+    for command in (EXPORT, ["correct", "r"], ["report", "r"]):
+        assert "`translate` is unfinished" in semproj.refuses(*command)
+    semproj("translate", *RUN[1:])
+    assert sorted(Run.open("r").manifest.stages) == ["source", "translated"]
+
+
+def test_edited_weights_and_grammar_redo_what_rests_on_them(semproj, run, monkeypatch):
+    def confidences():
+        sentences = Run.open(run).sentences("projected")
+        return [tag.confidence for sentence in sentences for tag in sentence.tags]
+
+    before = confidences()
+    monkeypatch.setitem(weights()["projected"], "bias", -50.0)
+    assert "made again" not in semproj("project", run).err
+    assert max(confidences()) == 0 < max(before) and not (run / "corrected").exists()
+    monkeypatch.setattr(align, "grammar_of", lambda _: Grammar())
+    assert "(clitics)" in semproj("project", run).err
+
+
+def test_a_bad_babelnet_map_costs_no_earlier_export(semproj, run):
+    split = ["export", run, "--format", "raganato", "--to", "out/fr", "--dev", 0.3]
+    semproj(*split)
+    before = snapshot("out")
+    assert "typo" in semproj.refuses(*split, "--labels", "babelnet", "--babelnet-map", "typo")
+    assert snapshot("out") == before
 
 
 def test_the_remedy_for_damage_keeps_the_runs_options(semproj, run):
@@ -231,6 +274,7 @@ def test_correct_bitext_keeps_the_links_that_it_has_made(semproj, shared, monkey
     def stopping_once(words, encoder):
         aligned.append(words[0][0][0])
         if aligned == ["a", "the"]:
+            assert "another process" in semproj.refuses(*command, "out")
             raise RunError("stopped")
         return align_pairs(words, encoder)
 
@@ -239,6 +283,22 @@ def test_correct_bitext_keeps_the_links_that_it_has_made(semproj, shared, monkey
     semproj(*command, "out")
     assert aligned == ["a", "the", "the", "my"]
     assert snapshot("out") == snapshot("straight") and not list(Path().glob(".*"))
+
+
+def test_correct_bitext_keeps_audit_keys_through_a_kill(semproj, shared):
+    raganato("en", "en", ["a dog=wn:02084071n"])
+    raganato("fr", "fr", ["un chien=wn:02084071n"])
+    command = ["correct-bitext", "--source", "en.data.xml", "--target", "fr.data.xml"]
+    command += ["--alignments", str(write("links", "1-1\n")), "--method", "mwn", "--out", "out"]
+    semproj(*command)
+    write("out/audits/key.json", "{}")
+    before = snapshot("out")
+    at = 0
+    while Path("out").exists():  # until the kill falls between the old folder and the new
+        assert interrupted(command, at).returncode == -signal.SIGKILL
+        at += 1
+    semproj(*command)
+    assert snapshot("out") == before
 
 
 def test_ctrl_c_is_clean(semproj, straight):
@@ -297,6 +357,7 @@ def test_an_earlier_stage_withdraws_later_results(semproj, run):
     assert "semproj correct" in semproj.refuses(
         "export", "--stage", "corrected", "--format", "jsonl", "--to", "x"
     )
+    assert "uncorrected" in semproj("export", run, "--format", "jsonl", "--to", "x").err
 
 
 def test_changed_translations_need_overwrite(semproj, sample_run):

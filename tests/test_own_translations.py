@@ -46,6 +46,13 @@ def test_files_as_people_save_them(semproj, rows, name):
     assert [sentence.translation for sentence in found] == [text for *_, text in rows]
 
 
+def test_the_guard_against_formulas_is_no_part_of_a_translation(semproj):
+    semproj(
+        "translate", *SAMPLE, "--translations", write("fr.tsv", "river.s1\t'- Oui, le pêcheur.")
+    )
+    assert sentences_of("runs/fr-sample", "translated")["river.s1"].translation.startswith("- Oui")
+
+
 def test_the_way_out_and_back_equals_the_model(semproj, sample_run, rows):
     semproj("export", "--corpus", "sample", "--format", "text", "--to", "en.txt")
     assert Path("en.txt").read_text().splitlines() == [english for _, english, _ in rows]

@@ -71,6 +71,14 @@ def test_a_member_with_no_name(refusal):
     assert "has no name" in refusal("c.zip")
 
 
+def test_a_zip_with_windows_folders():
+    with zipfile.ZipFile("c.zip", "w") as archive:
+        archive.writestr("tagfiles\\", "")
+        archive.writestr("tagfiles\\river", RIVER)
+    with open_corpus("c.zip") as corpus:
+        assert {sentence.document.name for sentence in corpus.sentences()} == {"river"}
+
+
 def test_a_truncated_archive(refusal):
     path = Path(shutil.make_archive("c", "gztar", SAMPLE))
     path.write_bytes(path.read_bytes()[:3000])

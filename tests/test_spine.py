@@ -196,6 +196,29 @@ def test_a_bad_piece_costs_only_its_own_tags(semproj, shared, monkeypatch):
     assert [tag.english_lemma for tag in sentence.tags] == ["river"]
 
 
+def test_a_sound_piece_puts_no_tag_in_a_bad_one(semproj, shared, monkeypatch):
+    written = {
+        "The dog sleeps.": "La rivière rivière rivière.",
+        "The river is cold.": "Il fait froid.",
+    }
+
+    def checked(_, english, outputs):
+        return translator.Attempt(written[english], ["loop"] if "dog" in english else [], [])
+
+    monkeypatch.setattr(translator.Translator, "_checked", checked)
+    corpus = raganato("two", "en", ["The dog sleeps . The river=wn:09411430n is cold ."])
+    semproj("run", "--lang", "fr", "--corpus", corpus, "--model", "t5-small", "--out", "r")
+    (sentence,) = sentences_of("r", "projected").values()
+    assert any(link.source == 5 and link.target < 4 for link in sentence.links)
+    assert "rivière" not in tags_of(sentence)
+
+
+def test_run_refuses_another_languages_wordnet_before_it_translates(semproj):
+    wordnet = write("de.tab", "02084071-n\tdeu:lemma\tHund\n")
+    refusal = semproj.refuses("run", "--lang", "fr", "--corpus", "sample", "--wordnet", wordnet)
+    assert "no lemma in the run's language" in refusal and not Path("runs").exists()
+
+
 def test_another_wordnet_for_correct_keeps_the_lemma_table(semproj, run):
     semproj("project", run, "--lemmas", write("forms.tsv", "enfants\tgamin\n"))
     semproj("correct", run, "--wordnet", "none")

@@ -10,6 +10,7 @@ from semproj.audit.draw import MOST_OPTIONS
 from semproj.audit.items import Item, Key
 from semproj.errors import InputError
 from semproj.pages import write_page
+from semproj.reading import require_file
 from semproj.tables import SEPARATORS, TableWriter, read_rows
 from semproj.text.languages import find_language
 
@@ -44,7 +45,7 @@ def write_sheets(key: Key, page: Path, table: Path) -> None:
 
 def read_answers(path: Path) -> dict[str, tuple[int, str]]:
     """Each item's line and answer. Only ASCII cells matter, so any encoding will do."""
-    data = files.require_file(path).read_bytes()
+    data = require_file(path).read_bytes()
     text = UnicodeDammit(data, user_encodings=["utf-8"]).unicode_markup
     lines = list(enumerate(re.split(r"\r\n|\r|\n", text or ""), 1))
     header = re.compile(rf'(?i)(?:^|[{SEPARATORS}])\s*"?item"?\s*([{SEPARATORS}])')

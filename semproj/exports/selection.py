@@ -26,11 +26,8 @@ class Selection:
     def sentences(self) -> Iterator[Sentence]:
         """Those that have a translation."""
         for sentence in track(self.run.sentences(self.stage), "Exporting", self.run.size):
-            if (
-                sentence.words
-                and "slipped" not in sentence.flags
-                and (self.documents is None or sentence.document.name in self.documents)
-            ):
+            is_wanted = self.documents is None or sentence.document.name in self.documents
+            if sentence.is_translated and is_wanted:
                 yield sentence
 
     def split(self, dev: float) -> tuple["Selection", "Selection"]:

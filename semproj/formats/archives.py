@@ -1,6 +1,7 @@
 """Unpack a .zip or .tar.gz within limits, and never outside the given folder."""
 
 import errno
+import lzma
 import shutil
 import tarfile
 import zipfile
@@ -15,8 +16,8 @@ from semproj.errors import InputError
 
 SUFFIXES = (".zip", ".tar.gz", ".tgz", ".tar")
 _DAMAGE = (
-    zipfile.BadZipFile, tarfile.TarError, zlib.error, EOFError, OSError, OverflowError,
-    RuntimeError, ValueError,
+    zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError, EOFError, OSError,
+    OverflowError, RuntimeError, ValueError,
 )  # fmt: skip
 
 
@@ -39,7 +40,8 @@ def unpack(archive: Path, folder: Path) -> Path:
         if getattr(error, "errno", None) not in (None, errno.EINVAL):  # a full disk, say
             raise
         raise InputError(
-            f"{archive}: the archive is cut short or damaged ({error}). Fetch it again."
+            f"{archive}: the archive is cut short, damaged, or packed in a way that cannot be "
+            f"read ({error}). Fetch it again, or unpack it and give the folder."
         ) from None
     entries = [entry for entry in folder.iterdir() if entry.name != "__MACOSX"]
     return entries[0] if len(entries) == 1 and entries[0].is_dir() else folder
@@ -49,7 +51,7 @@ def _members(archive: Path) -> Iterator[tuple[str, int, IO[bytes]]]:
     """Plain files only: links and devices are passed over."""
     if archive.suffix.lower() == ".zip":
         with zipfile.ZipFile(archive) as zipped:
-            infos = [info for info in zipped.infolist() if not info.filename.endswith("/")]
+            infos = [info for info in zipped.infolist() if not info.filename.endswith(("/", "\\"))]
             sizes = accumulate(info.file_size for info in infos)
             for count, (info, total) in enumerate(zip(infos, sizes, strict=True), 1):
                 _check(archive, info.filename, info.file_size, total, count)  # before any is read

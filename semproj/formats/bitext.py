@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from semproj import limits
 from semproj.errors import InputError
-from semproj.files import read_lines
+from semproj.reading import read_lines
 from semproj.records import Link
 
 Pair = tuple[list[str], list[str]]

@@ -51,6 +51,11 @@ def check_exists(corpus: str) -> None:
         )
 
 
+def edition_of(name: str) -> str:
+    """The English WordNet that a corpus is read with."""
+    return princeton.SAMPLE if name == SAMPLE else princeton.FULL
+
+
 @dataclass
 class Corpus:
     name: str
@@ -61,7 +66,7 @@ class Corpus:
 
     @property
     def edition(self) -> str:
-        return princeton.SAMPLE if self.name == SAMPLE else princeton.FULL
+        return edition_of(self.name)
 
     @cached_property
     def digest(self) -> str:

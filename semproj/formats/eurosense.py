@@ -9,6 +9,7 @@ from lxml import etree
 from semproj import files, limits
 from semproj.errors import InputError
 from semproj.formats.tagged_bitext import Mention, SentencePair, Side
+from semproj.reading import xml_elements
 from semproj.records import POS_OF_LETTER
 
 
@@ -38,7 +39,7 @@ class EuroSenseBitext:
 
     def _read(self) -> Iterator[tuple[Any, SentencePair, list[tuple[Mention, Any]]]]:
         self.unplaced, found = 0, False
-        for element in files.xml_elements(self._path, "sentence"):
+        for element in xml_elements(self._path, "sentence"):
             annotations: list[tuple[Mention, Any]] = []
             source, target = (self._side(element, code, annotations) for code in self._languages)
             found = found or bool(source.words and target.words)

@@ -9,9 +9,9 @@ from xml.sax.saxutils import escape, quoteattr
 
 from semproj import limits
 from semproj.errors import InputError
-from semproj.files import read_lines, xml_elements
 from semproj.formats.identifiers import checked_id
 from semproj.formats.pos import coarse_pos
+from semproj.reading import read_lines, xml_elements
 from semproj.records import OTHER, PUNCTUATION, Document, Sentence, Token
 from semproj.text.languages import Language, find_language
 from semproj.text.normal import clean, is_punctuation, lookup_key

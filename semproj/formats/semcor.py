@@ -13,9 +13,9 @@ from bs4.exceptions import ParserRejectedMarkup
 
 from semproj import limits
 from semproj.errors import InputError
-from semproj.files import decode, xml_elements
 from semproj.formats.identifiers import checked_id
 from semproj.formats.pos import coarse_pos
+from semproj.reading import decode, xml_elements
 from semproj.records import POS_OF_LETTER, PUNCTUATION, Document, Sense, Sentence, Token
 from semproj.text.normal import clean
 from semproj.wordnets.princeton import WordNet

@@ -18,6 +18,7 @@ from semproj.errors import InputError, ResourceError
 from semproj.formats import raganato
 from semproj.formats.bitext import parse_links
 from semproj.progress import bar
+from semproj.reading import read_lines, require_file, xml_elements
 
 _WORTH_A_PROCESS = 20 * 2**20
 _SENTENCES_AT_ONCE = 200
@@ -48,7 +49,7 @@ class RaganatoBitext:
     """Each side is joined with its keys once, into a scratch file that is quick to read again."""
 
     def __init__(self, source: Path, target: Path, scratch: Path, cores: int) -> None:
-        self.paths = (files.require_file(source), files.require_file(target))
+        self.paths = (require_file(source), require_file(target))
         self._joined = (scratch / "source", scratch / "target")
         is_large = source.stat().st_size > _WORTH_A_PROCESS
         with bar("Reading", None):
@@ -82,7 +83,7 @@ def with_links(
     pairs: Iterator[SentencePair], path: Path
 ) -> Iterator[tuple[SentencePair, list[tuple[int, int]]]]:
     """Each pair with its line of the links file."""
-    lines = files.read_lines(path)
+    lines = read_lines(path)
     for pair in pairs:
         number, line = next(lines, (0, ""))
         if not number:
@@ -153,7 +154,7 @@ def _index_keys(path: Path, index: sqlite3.Connection) -> int:
 
 
 def _unlabelled(path: Path) -> Iterator[Side]:
-    for element in files.xml_elements(path, "sentence"):
+    for element in xml_elements(path, "sentence"):
         nodes = list(element.iter("wf", "instance"))
         words = [node.text or "" for node in nodes]
         limits.check_sentence(" ".join(words), f"{path}, line {element.sourceline}")

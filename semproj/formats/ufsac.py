@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import IO, Any
 from xml.sax.saxutils import quoteattr
 
-from semproj.files import xml_elements
 from semproj.formats.identifiers import checked_id
 from semproj.formats.pos import PENN, coarse_pos
+from semproj.reading import xml_elements
 from semproj.records import POS_OF_LETTER, PUNCTUATION, Document, Sentence, Token
 from semproj.text.normal import clean, is_punctuation
 from semproj.wordnets.princeton import WordNet

@@ -10,16 +10,18 @@ import msgspec
 
 from semproj import __version__
 from semproj.alignment.aligner import align_pairs, align_sentences
+from semproj.files import as_json, digest
 from semproj.formats.bitext import read_pairs
 from semproj.inference import encoder
 from semproj.inference.catalogue import ENCODER
 from semproj.inference.machine import Machine
 from semproj.pipeline.workers import check_precision, loading, map_shards, precision_on
-from semproj.progress import Advance, bar
+from semproj.progress import Advance, bar, notice
 from semproj.records import Link
 from semproj.store.run import Run
 from semproj.store.shards import encode_shard
 from semproj.text.english import english_words
+from semproj.text.grammar import grammar_of
 from semproj.text.tokenise import require_tokeniser, tokenise, tokeniser_name
 
 
@@ -52,15 +54,21 @@ def align_runs(runs: Sequence[Run], machine: Machine) -> None:
 
 
 def _settings(run: Run, machine: Machine) -> dict[str, Any]:
-    if run.is_whole("aligned"):
-        return run.settings("aligned")  # links made on a GPU, or before an upgrade, still serve
-    return {
+    known = run.settings("aligned")
+    clitics = digest(as_json(grammar_of(run.language).function))[:16]  # they decide word breaks
+    if known.get("clitics") == clitics and run.is_whole("aligned"):
+        return known  # links made on a GPU, or before an upgrade, still serve
+    wanted = {
         "semproj": __version__,
         "encoder": msgspec.to_builtins(ENCODER),
         "compute_type": precision_on(machine, half_is_safe=True),
         "batch_tokens": encoder.BATCH_TOKENS,
         "tokeniser": tokeniser_name(run.language),
+        "clitics": clitics,
     }
+    if changed := [key for key in wanted if known and known.get(key) != wanted[key]]:
+        notice(f"{run.name}: all links are made again, for other settings ({', '.join(changed)}).")
+    return wanted
 
 
 def _align_shard(runs: Sequence[Run], machine: Machine, shard: int, advance: Advance) -> None:
@@ -73,9 +81,8 @@ def _align_shard(runs: Sequence[Run], machine: Machine, shard: int, advance: Adv
         check_precision(run, "aligned", model.compute_type)
         sentences = run.read("translated", shard)
         english = english or model.encode([english_words(s) for s in sentences], advance)
-        with loading:  # the segmenters are not made for threads
-            for sentence in sentences:
-                sentence.words = tokenise(sentence.translation, run.language)
+        for sentence in sentences:
+            sentence.words = tokenise(sentence.translation, run.language)
         may_slip = "translations" in run.settings("translated")
         align_sentences(sentences, english, model, advance, may_slip=may_slip)
         counts = {

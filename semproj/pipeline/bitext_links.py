@@ -1,6 +1,7 @@
 """For `correct-bitext`: link the words of a bitext, so that a stop loses only one batch."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -8,9 +9,10 @@ import msgspec
 
 from semproj import __version__, files
 from semproj.alignment.aligner import align_pairs
-from semproj.formats.bitext import format_links
+from semproj.formats.bitext import Pair, format_links
 from semproj.formats.tagged_bitext import SentencePair
-from semproj.inference.encoder import load_encoder
+from semproj.inference.catalogue import ENCODER
+from semproj.inference.encoder import BATCH_TOKENS, Encoder, load_encoder
 from semproj.inference.machine import Machine
 from semproj.progress import bar
 
@@ -20,16 +22,18 @@ PAIRS_AT_ONCE = 1000
 def align_bitext(pairs: Iterator[SentencePair], path: Path, saved: Path, machine: Machine) -> Path:
     """Each batch's links are also put in `saved`, under a hash of all that they depend on."""
     encoder = load_encoder(machine)
-    with files.writing(path) as output, bar("Aligning", None):
+    settings = [__version__, ENCODER, BATCH_TOKENS, encoder.compute_type]
+    with files.writing(path) as output, bar("Aligning", None) as advance:
         while batch := list(islice(pairs, PAIRS_AT_ONCE)):
             words = [(_spaced(source.words), _spaced(target.words)) for source, target in batch]
-            inputs = msgspec.json.encode([__version__, encoder.compute_type, words])
-            file = saved / files.digest(inputs)
-            if not file.exists():
-                lines = (format_links(links) + "\n" for links in align_pairs(words, encoder))
-                files.write_bytes(file, "".join(lines).encode())
-            output.write(file.read_text("ascii"))
+            file = saved / files.digest(msgspec.json.encode([settings, words]))
+            output.write(files.made_once(file, str, partial(_link_lines, words, encoder)))
+            advance(len(batch))
     return path
+
+
+def _link_lines(words: list[Pair], encoder: Encoder) -> str:
+    return "".join(format_links(links) + "\n" for links in align_pairs(words, encoder))
 
 
 def _spaced(words: list[str]) -> list[str]:

@@ -17,7 +17,7 @@ from semproj.correction.tagger_fill import TaggerFill
 from semproj.errors import InputError
 from semproj.files import BAD_JSON
 from semproj.inference.machine import Machine
-from semproj.pipeline.lexicons import lexicon_of, with_wordnet
+from semproj.pipeline.lexicons import lexicon_of, rules_digest, with_wordnet
 from semproj.pipeline.publish import write_translated_semcor
 from semproj.pipeline.workers import loading, map_shards, require_cluster
 from semproj.progress import Advance
@@ -70,8 +70,8 @@ def check_method(method: str, alpha: float) -> None:
 
 def correct_locked(run: Run, settings: dict[str, Any], machine: Machine) -> None:
     overrides = put_table(run, "overrides", read_overrides(run))
-    settings = settings | {"semproj": __version__, "overrides": overrides}
-    pending = run.begin("corrected", settings)
+    made_by = {"semproj": __version__, "rules": rules_digest(run.language)}
+    pending = run.begin("corrected", settings | made_by | {"overrides": overrides})
     if pending:
         evidence, mapping = _tables(run, machine)
         run.pin("corrected", {"evidence": evidence, "mapping": mapping})

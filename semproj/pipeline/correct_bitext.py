@@ -2,7 +2,8 @@
 
 import shutil
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -70,13 +71,11 @@ def correct_bitext(job: BitextJob, machine: Machine | None = None) -> dict[str, 
         source.vocabulary, target.vocabulary, labels.wordnet if shared else None
     )
     sides = {"source": source, "target": target}
-    out = job.out.resolve()
-    saved_links = out.with_name(f".{out.name}.links")
-    with files.replacing(out) as folder:
+    with _output_folder(job.out.resolve()) as (folder, saved):
         scratch = folder / "scratch"  # gigabytes: here, the next try clears what a kill leaves
         scratch.mkdir(parents=True)
         bitext = _open(job, scratch, machine)
-        links = job.alignments or align_bitext(bitext.pairs(), folder / LINKS, saved_links, machine)
+        links = job.alignments or align_bitext(bitext.pairs(), folder / LINKS, saved, machine)
         counts = _correct(job, bitext, links, corrector, sides, folder)
         files.remove(scratch)
         summary = {
@@ -85,10 +84,27 @@ def correct_bitext(job: BitextJob, machine: Machine | None = None) -> dict[str, 
             "counts": counts,
         }
         files.write_bytes(folder / SUMMARY, as_json(summary))
-        if (job.out / AUDIT_KEYS).exists():  # a judge may still be working on those sheets
-            shutil.copytree(job.out / AUDIT_KEYS, folder / AUDIT_KEYS)
-    files.remove(saved_links)
     return counts
+
+
+@contextmanager
+def _output_folder(out: Path) -> Iterator[tuple[Path, Path]]:
+    """The folder that will become `out`, and one for what must outlast a stop."""
+    saved, lock = (out.with_name(f".{out.name}.{end}") for end in ("saved", "lock"))
+    with files.exclusive(lock, out):
+        try:
+            with files.replacing(out) as folder:
+                yield folder, saved
+                # A judge may still be working on those sheets, and `out` is gone for a moment.
+                for source, target in ((out, saved), (saved, folder)):
+                    if (source / AUDIT_KEYS).exists():
+                        shutil.copytree(
+                            source / AUDIT_KEYS, target / AUDIT_KEYS, dirs_exist_ok=True
+                        )
+            files.remove(saved)
+        finally:
+            with suppress(PermissionError):  # Windows removes it on release
+                lock.unlink(missing_ok=True)
 
 
 def _checked_languages(job: BitextJob) -> list[Language]:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import cast, get_args
@@ -15,6 +16,7 @@ from semproj.exports.english import export_english
 from semproj.exports.selection import Selection
 from semproj.formats.corpus import open_corpus
 from semproj.pipeline.lexicons import lexicon_of
+from semproj.progress import notice
 from semproj.store.folder import check_outside
 from semproj.store.run import Run
 from semproj.wordnets.labels import LabelKind, Labels
@@ -60,6 +62,11 @@ def export(paths: Sequence[Path], options: Export) -> dict[str, dict[str, int]]:
     selections = [
         Selection(run, run.tagged_stage(options.stage), options.min_confidence) for run in runs
     ]
+    for selection in selections:
+        if selection.stage == "projected" and not options.stage:
+            notice(f"{selection.run.name}: `correct` is not done, so these tags are uncorrected.")
+    if options.babelnet_map:  # read now, so that a bad one costs no earlier export
+        Labels(selections[0].wordnet, options.babelnet_map)
     if options.format == "raganato":
         options = replace(options, to=Path(re.sub(r"(\.data)?\.xml$", "", str(options.to))))
     parts = {options.to: selections}
@@ -104,14 +111,16 @@ def _check(runs: list[Run], options: Export) -> None:
 
 
 def _export_english(runs: list[Run], paths: Sequence[Path], options: Export) -> Counter[str]:
-    with_ids = options.format == "tsv"
-    if runs:
-        name = runs[0].stage("source").settings["corpus"]
-        counts = export_english(runs[0].sentences("source"), options.to, with_ids=with_ids)
-    else:
-        name = options.corpus or "semcor"
-        with open_corpus(name, options.babelnet_map) as corpus:
-            counts = export_english(corpus.sentences(options.limit), options.to, with_ids=with_ids)
+    with ExitStack() as stack:
+        if runs:
+            name = runs[0].stage("source").settings["corpus"]
+            sentences = runs[0].sentences("source")
+        else:
+            name = options.corpus or "semcor"
+            corpus = stack.enter_context(open_corpus(name, options.babelnet_map))
+            sentences = corpus.sentences(options.limit)
+        files.remove(card_path(options.to))
+        counts = export_english(sentences, options.to, with_ids=options.format == "tsv")
     write_card(options.to, [], counts, options.command(paths), name)
     return counts
 

@@ -13,6 +13,7 @@ from semproj.formats import corpus as corpora
 from semproj.inference.machine import Machine
 from semproj.pipeline.workers import precision_on, require_cluster
 from semproj.progress import notice
+from semproj.reading import require_file
 from semproj.store.folder import MANIFEST, RUNS, check_usable
 from semproj.store.run import Run
 from semproj.text.languages import Language, find_language
@@ -66,7 +67,7 @@ def check_job(job: Job, machine: Machine, needs_omw: bool) -> None:
         check_usable(job.folder(language))
     corpora.check_exists(job.corpus)
     if job.translations:
-        files.require_file(job.translations)
+        require_file(job.translations)
     wordnets = omw.PACKAGES if needs_omw and job.corpus != corpora.SAMPLE else []
     trial = f"semproj run --lang {shlex.quote(job.lang)} --corpus sample"
     resources.require([*corpora.packages_for(job.corpus), *wordnets], trial)
@@ -138,13 +139,19 @@ def run_to_resume(
     ):
         known = run.settings(stage) or wanted
         differing = {key for key in {*known, *wanted} if known.get(key) != wanted.get(key)}
-        differing.discard(subject)  # a file that has only moved is still the same file
+        differing -= {subject, "babelnet_map"}  # a file that has only moved has the same hash
         if differing & _DECODER_SETTINGS and len(run.pending(stage)) in (0, len(run.shards)):
             differing -= _DECODER_SETTINGS
         changed += sorted(key.replace("sha256", subject) for key in differing)
-    if changed and not job.overwrite:
+    if not changed or job.overwrite:
+        return None if changed else run
+    if _DECODER_SETTINGS.issuperset(changed):
+        pinned = ", ".join(f"{key} {run.settings('translated').get(key)}" for key in changed)
         raise RunError(
-            f"{path}: it holds a run made with other settings ({', '.join(changed)}). "
-            "Add --overwrite to replace it, or choose another --out."
+            f"{path}: its translation was begun with {pinned}. Finish it with the --device and "
+            "the semproj that began it, or add --overwrite to begin again."
         )
-    return None if changed else run
+    raise RunError(
+        f"{path}: it holds a run made with other settings ({', '.join(changed)}). "
+        "Add --overwrite to replace it, or choose another --out."
+    )

@@ -12,10 +12,13 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
+from semproj.files import as_json, digest
 from semproj.pipeline.workers import loading
+from semproj.projection.confidence import weights
 from semproj.projection.lexicon import Lexicon
 from semproj.store.run import Run
 from semproj.store.tables import put_table, read_table, table_file
+from semproj.text.grammar import grammar_of
 from semproj.text.languages import Language
 from semproj.text.lemmas import lemmatiser_name, read_lemma_table
 from semproj.wordnets.omw import load_target_wordnet
@@ -48,6 +51,11 @@ def _stored(run: Run, wordnet: Sequence[str], lemmas: dict[str, str]) -> dict[st
         "lemmatiser": lemmatiser_name(run.language),
         "table": put_table(run, "words", _Words(loaded.entries(), lemmas)),
     }
+
+
+def rules_digest(language: Language) -> str:
+    """Of the grammar and the weights, which users may edit without changing the version."""
+    return digest(as_json([grammar_of(language), weights()]))[:16]
 
 
 def lexicon_of(run: Run, stage: str) -> Lexicon:

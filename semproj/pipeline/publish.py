@@ -28,7 +28,7 @@ def write_translated_semcor(run: Run) -> None:
             file = stack.enter_context(files.writing(run.path / CORRECTIONS))
             sentences = _listing_corrections(sentences, TableWriter(file, _COLUMNS, "\t"), wordnet)
         folder = stack.enter_context(files.replacing(run.path / SEMCOR))
-        translated = (s for s in sentences if {"missing", "slipped"}.isdisjoint(s.flags))
+        translated = (sentence for sentence in sentences if sentence.is_translated)
         write_semcor((as_semcor(sentence, wordnet) for sentence in translated), folder)
 
 

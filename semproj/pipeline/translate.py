@@ -38,6 +38,7 @@ def translate(job: Job, machine: Machine | None = None, *, needs_omw: bool = Tru
             stack.enter_context(locked(path))
         with corpora.open_corpus(job.corpus, job.babelnet_map) as corpus:
             source = {"corpus": job.corpus, "sha256": corpus.digest, "limit": job.limit}
+            source |= {"babelnet_map": str(job.babelnet_map)} if job.babelnet_map else {}
             settings = {
                 language: translation_settings(job, language, machine) for language in folders
             }

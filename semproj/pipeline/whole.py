@@ -5,17 +5,18 @@ from pathlib import Path
 
 from semproj.correction import bp
 from semproj.errors import InputError
+from semproj.formats.corpus import edition_of
 from semproj.inference.encoder import load_encoder
 from semproj.inference.machine import Machine
 from semproj.pipeline.correct import check_method, correct
-from semproj.pipeline.job import Job
+from semproj.pipeline.job import Job, check_job
 from semproj.pipeline.project import project
 from semproj.pipeline.translate import translate
 from semproj.report.page import write_report
 from semproj.store.run import Run
 from semproj.text.lemmas import read_lemma_table
 from semproj.translation.decoder import load_decoder
-from semproj.wordnets.omw import NONE, read_wordnet_file
+from semproj.wordnets.omw import load_target_wordnet
 
 
 def run_all(
@@ -29,7 +30,6 @@ def run_all(
     machine: Machine | None = None,
 ) -> list[Run]:
     check_method(method, alpha)
-    own_files = [Path(name) for name in wordnet if name.lower() != NONE]
     if lemmas and len(job.languages) > 1:
         raise InputError("--lemmas is for one language. Run each language by itself.")
     if wordnet and job.quality == "high":
@@ -38,8 +38,10 @@ def run_all(
             "Leave one out, or run `translate` and then `project --wordnet`."
         )
     # Read now, so that a bad file stops the command before the long work and not after it.
-    for path in own_files:
-        read_wordnet_file(path, job.languages)
+    if wordnet:
+        check_job(job, machine or Machine(), needs_omw=False)
+        for language in job.languages:
+            load_target_wordnet(language, wordnet, edition_of(job.corpus))
     if lemmas:
         read_lemma_table(lemmas, job.languages[0])
     paths = [Path(run.name) for run in translate(job, machine, needs_omw=not wordnet)]

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor, as_completed
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from threadpoolctl import threadpool_limits
@@ -10,7 +11,7 @@ from threadpoolctl import threadpool_limits
 from semproj import __version__
 from semproj.errors import ResourceError, RunError
 from semproj.inference.machine import Machine
-from semproj.progress import Advance, bar, ignore
+from semproj.progress import Advance, bar, ignore, notice
 from semproj.store.run import Run
 
 R = TypeVar("R")
@@ -29,7 +30,7 @@ def precision_on(machine: Machine, *, half_is_safe: bool) -> str:
     """That of the workers, which may have GPUs though the client has none."""
     if not machine.scheduler:
         return machine.compute_type(half_is_safe=half_is_safe)
-    with _connect(machine.scheduler) as client:
+    with _working(machine.scheduler) as client:
         return client.submit(machine.compute_type, half_is_safe=half_is_safe, pure=False).result()
 
 
@@ -122,9 +123,24 @@ def _connect(address: str) -> Any:
         ) from None
 
 
-def _on_cluster(task: ShardTask[R], shards: Sequence[int], address: str) -> Iterator[tuple[int, R]]:
+@contextmanager
+def _working(address: str) -> Iterator[Any]:
     with _connect(address) as client:
         from distributed import KilledWorker
+
+        if not client.nthreads():
+            notice(f"Waiting for a worker to join the cluster at {address}.")
+        try:
+            yield client
+        except (KilledWorker, CancelledError):
+            raise ResourceError(
+                f"The cluster at {address} lost its scheduler, or workers keep dying. "
+                "Give each worker 3 GB of memory, and run the command again."
+            ) from None
+
+
+def _on_cluster(task: ShardTask[R], shards: Sequence[int], address: str) -> Iterator[tuple[int, R]]:
+    with _working(address) as client:
         from distributed import as_completed as as_finished
 
         waiting = {
@@ -132,11 +148,5 @@ def _on_cluster(task: ShardTask[R], shards: Sequence[int], address: str) -> Iter
             for shard in shards
         }
         for future in as_finished(list(waiting), loop=client.loop):
-            try:
-                yield waiting.pop(future), future.result()
-            except (KilledWorker, CancelledError):
-                raise ResourceError(
-                    f"The cluster at {address} lost its scheduler, or workers keep dying. "
-                    "Give each worker 3 GB of memory, and run the command again."
-                ) from None
+            yield waiting.pop(future), future.result()
             future.release()

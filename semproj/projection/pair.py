@@ -30,11 +30,22 @@ class LinkedPair:
         self.near: dict[int, list[Link]] = defaultdict(list)
         self.owner: dict[int, Link] = {}
         """Each target word's most certain link."""
-        for link in sorted(sentence.links, key=lambda link: -link.certainty):
+        for link in sorted(self._usable(sentence.links), key=lambda link: -link.certainty):
             self.links[link.source].append(link)
             self.owner.setdefault(link.target, link)
-        for link in sentence.near:
+        for link in self._usable(sentence.near):
             self.near[link.source].append(link)
+
+    def _usable(self, links: list[Link]) -> list[Link]:
+        """A loop or a copy beside a sound piece often repeats its words."""
+        sentence = self.sentence
+        if not sentence.usable:
+            return links
+        return [
+            link
+            for link in links
+            if self.words[link.target].start in sentence.usable_span(sentence.tokens[link.source])
+        ]
 
     def is_free(self, position: int, index: int) -> bool:
         """No other tagged token has the first claim on this word."""

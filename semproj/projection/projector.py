@@ -9,7 +9,7 @@ from semproj.projection.lexicon import Lexicon
 from semproj.projection.names import name_places
 from semproj.projection.pair import LinkedPair, Place
 from semproj.projection.placement import fault_of, word_places
-from semproj.records import OTHER, PUNCTUATION, UNUSABLE, Evidence, Sentence, Tag, Token
+from semproj.records import OTHER, PUNCTUATION, Evidence, Sentence, Tag, Token
 
 
 def project_sentence(sentence: Sentence, lexicon: Lexicon) -> None:
@@ -39,12 +39,11 @@ def project_sentence(sentence: Sentence, lexicon: Lexicon) -> None:
 
 def _options(pair: LinkedPair, index: int, token: Token) -> tuple[list[Place], str]:
     """The token's places, and the reason to give if it ends with none."""
-    flags = pair.sentence.flags
     if token.tagged and not token.senses:
         return [], "dead key"
-    if "missing" in flags:
+    if "missing" in pair.sentence.flags:
         return [], "no translation"
-    if not UNUSABLE.isdisjoint(flags) and not _in_usable_piece(token, pair.sentence):
+    if not pair.sentence.usable_span(token):
         return [], "bad translation"
     places = name_places(pair, index) if token.name else word_places(pair, index)
     if not places:
@@ -52,10 +51,6 @@ def _options(pair: LinkedPair, index: int, token: Token) -> tuple[list[Place], s
     if fault := fault_of(pair, places[0], token):
         return [], fault
     return [place for place in places if not fault_of(pair, place, token)], "word taken"
-
-
-def _in_usable_piece(token: Token, sentence: Sentence) -> bool:
-    return any(start <= token.span[0] < end for start, end in sentence.usable)
 
 
 def _settle(options: dict[int, list[Place]], sentence: Sentence) -> dict[int, Place]:

@@ -4,8 +4,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
 from semproj import files
 from semproj.errors import InputError, RunError
 from semproj.store.manifest import STAGES
@@ -56,17 +54,9 @@ def withdraw_outputs(path: Path) -> None:
 
 @contextmanager
 def locked(path: Path) -> Iterator[None]:
-    path.mkdir(parents=True, exist_ok=True)
-    lock = FileLock(path / _LOCK, timeout=0)
-    try:
-        lock.acquire()
-    except Timeout:
-        raise RunError(f"{path}: another process is working on this run. Wait for it.") from None
-    try:
+    with files.exclusive(path / _LOCK, path):
         _sweep(path)
         yield
-    finally:
-        lock.release()
 
 
 def _sweep(path: Path) -> None:

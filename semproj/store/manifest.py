@@ -25,6 +25,8 @@ class Stage(Struct):
     digest: str = ""
     """A hash of its shards, set last: a stage without one is unfinished."""
     counts: Counts = {}
+    before_repair: str = ""
+    """While damaged shards are made again: the digest that the later stages rest on."""
 
 
 class Manifest(Struct):

@@ -50,6 +50,7 @@ def commands(run: Run, stage: str) -> list[list[str]]:
     source, translated = run.settings("source"), run.settings("translated")
     translate = ["--lang", run.language.tag, "--corpus", source["corpus"], "--out", run.name]
     translate += ["--limit", str(source["limit"])] if source["limit"] else []
+    translate += ["--babelnet-map", source["babelnet_map"]] if "babelnet_map" in source else []
     if model := translated.get("model"):
         revision = "" if Path(model["name"]).is_absolute() else f"@{model['revision']}"
         translate += ["--model", model["name"] + revision]

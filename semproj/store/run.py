@@ -29,7 +29,7 @@ from semproj.text.languages import Language, find_language
 
 
 class Run:
-    """Readers need no lock: every shard read is checked against the manifest as it was opened."""
+    """Readers need no lock: a shard's receipt must fit the manifest as it was opened."""
 
     def __init__(self, path: Path, manifest: Manifest) -> None:
         self.name = str(path)
@@ -74,7 +74,9 @@ class Run:
         return range(len(self.manifest.shards))
 
     def has(self, stage: str) -> bool:
-        return stage in self.manifest.stages and bool(self.manifest.stages[stage].digest)
+        """It is finished, and so is every stage that it rests on."""
+        records = map(self.manifest.stages.get, STAGES[: STAGES.index(stage) + 1])
+        return all(record and record.digest for record in records)
 
     def stage(self, stage: str) -> Stage:
         if not self.has(stage):
@@ -119,7 +121,11 @@ class Run:
         known = self.manifest.stages.get(stage)
         if not known or known.inputs != inputs:
             self._withdraw(STAGES[position:], {stage: Stage(plain, inputs)})
-        return self.pending(stage)
+        pending, record = self.pending(stage), self.manifest.stages[stage]
+        if pending and record.digest:
+            record.before_repair, record.digest = record.digest, ""
+            self.save()
+        return pending
 
     def write(self, stage: str, shard: int, data: bytes, counts: Counts) -> None:
         record = self.manifest.stages[stage]
@@ -140,7 +146,8 @@ class Run:
             totals.update(receipt.counts)
             hashes.append(receipt.sha256)
         record = self.manifest.stages[stage]
-        before, record.digest = record.digest, files.digest(as_json([record.inputs, hashes]))
+        before, record.before_repair = record.digest or record.before_repair, ""
+        record.digest = files.digest(as_json([record.inputs, hashes]))
         record.counts = dict(sorted(totals.items()))
         if before and before != record.digest:  # a damaged shard came out differently this time
             self._withdraw(STAGES[STAGES.index(stage) + 1 :], {})

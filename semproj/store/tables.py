@@ -1,7 +1,5 @@
 """What a run holds that is not cut into shards, and the counts that go into it."""
 
-import gzip
-import zlib
 from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
@@ -52,13 +50,7 @@ def _table_bytes(file: Path) -> bytes | None:
 def counted_once(run: Run, stage: str, name: str, kind: type[T], count: Callable[[], T]) -> T:
     """One shard's counts, kept until their table is stored, so that a stop loses none."""
     inputs = run.manifest.stages[stage].inputs[:_HASH_LENGTH]
-    file = run.path / stage / f"{name}-{inputs}{_COUNTS}"
-    try:
-        return msgspec.msgpack.decode(gzip.decompress(file.read_bytes()), type=kind)
-    except (FileNotFoundError, gzip.BadGzipFile, EOFError, zlib.error, msgspec.DecodeError):
-        counts = count()
-    files.write_bytes(file, gzip.compress(msgspec.msgpack.encode(counts), 1))  # for its checksum
-    return counts
+    return files.made_once(run.path / stage / f"{name}-{inputs}{_COUNTS}", kind, count)
 
 
 def drop_counts(run: Run, stage: str) -> None:

@@ -11,7 +11,7 @@ from simplemma.strategies.dictionaries.dictionary_factory import (
 )
 
 from semproj.errors import InputError
-from semproj.files import read_lines
+from semproj.reading import read_lines
 from semproj.tables import SEPARATORS, read_rows
 from semproj.text import bengali
 from semproj.text.grammar import grammar_of

@@ -2,7 +2,8 @@
 
 import importlib.util
 import itertools
-from collections.abc import Callable, Iterable
+import threading
+from collections.abc import Callable
 from functools import cache
 
 import regex
@@ -13,7 +14,7 @@ from semproj.text.grammar import Grammar, grammar_of
 from semproj.text.languages import Language
 from semproj.text.normal import lookup_key
 
-Splitter = Callable[[str], Iterable[str]]
+Splitter = Callable[[str], list[str]]
 
 MOSES_SCRIPTS = {"Latn", "Cyrl", "Grek"}
 UNSEGMENTED_SCRIPTS = {"Khmr", "Laoo", "Mymr", "Tibt"}
@@ -30,6 +31,7 @@ _INSIDE_WORD = regex.compile(rf"(?<={_LETTER}){_LETTER}")
 _AT_APOSTROPHE = regex.compile(rf"(?<={_LETTER})'{_LETTER}|(?<={_LETTER}'){_LETTER}")
 _UNSPACED = regex.compile(r"\S+")
 _ELISION = regex.compile(r"[^']+'(?=.)")
+_splitting = threading.Lock()  # the segmenters are not made for threads
 
 
 def tokeniser_name(language: Language) -> str:
@@ -54,7 +56,9 @@ def tokenise(text: str, language: Language) -> list[Word]:
     """The words of normalised text. Together they hold every character but the spaces."""
     plain = text.replace("’", "'")
     cuts, position = {0, len(text)}, 0
-    for piece in _splitter(language)(plain):
+    with _splitting:
+        pieces = _splitter(language)(plain)
+    for piece in pieces:
         start = plain.find(piece, position)
         if start >= 0:
             position = start + len(piece)

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from semproj import limits
 from semproj.errors import InputError
-from semproj.files import read_lines, require_file
 from semproj.formats import raganato
-from semproj.tables import read_rows
+from semproj.reading import read_lines, require_file
+from semproj.tables import as_written, read_rows
 from semproj.text.languages import Language, find_language
 from semproj.text.normal import clean, normalise
 from semproj.translation.slips import first_slip
@@ -85,7 +85,7 @@ def _from_table(
                 f"{path}, {place}: it has {len(cells)} cells. Put a text that holds {separator!r} "
                 "in quotation marks, or head the right column `translation`."
             )
-        rows.append((place, cells[0], "".join(texts)))
+        rows.append((place, cells[0], as_written("".join(texts))))
     return rows
 
 

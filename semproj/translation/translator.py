@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from semproj.progress import Advance, ignore
-from semproj.records import UNUSABLE, Sentence
+from semproj.records import UNUSABLE, Piece, Sentence
 from semproj.text.grammar import grammar_of
 from semproj.text.normal import has_letters
 from semproj.translation import pieces
@@ -56,8 +56,7 @@ class Translator:
             sentence.flags = sorted({flag for attempt in done for flag in attempt.flags})
             sentence.repairs = sorted({name for attempt in done for name in attempt.repairs})
             if not UNUSABLE.isdisjoint(sentence.flags):
-                placed = zip(pieces.spans(sentence.english, parts), done, strict=True)
-                sentence.usable = [span for span, own in placed if UNUSABLE.isdisjoint(own.flags)]
+                sentence.usable = _usable_pieces(sentence, parts, done)
         advance(len(sentences) - len(texts))
 
     def rechoose(self, sentences: Sequence[Sentence], attestation: Attestation) -> None:
@@ -101,3 +100,10 @@ class Translator:
         text = repair(written, self._language, self._unwritable)
         flags = flags_of(english, text, self._language, all(o.finished for o in outputs))
         return Attempt(text, flags, ["letter restored"] if text != written else [])
+
+
+def _usable_pieces(sentence: Sentence, parts: list[str], done: list[Attempt]) -> list[Piece]:
+    read = pieces.spans(sentence.english, parts)
+    written = pieces.spans(sentence.translation, [attempt.text for attempt in done])
+    placed = zip(map(Piece, read, written), done, strict=True)
+    return [piece for piece, attempt in placed if UNUSABLE.isdisjoint(attempt.flags)]

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from semproj.errors import InputError
-from semproj.files import read_lines
+from semproj.reading import read_lines
 from semproj.records import Sense
 from semproj.wordnets.princeton import WordNet
 

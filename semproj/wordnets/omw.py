@@ -6,7 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from semproj.errors import InputError
-from semproj.files import decode, read_lines, require_file, xml_elements
+from semproj.reading import decode, read_lines, require_file, xml_elements
 from semproj.tables import read_rows
 from semproj.text.languages import Language
 from semproj.text.normal import normalise
