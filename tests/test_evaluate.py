@@ -5,7 +5,12 @@ from pathlib import Path
 import pytest
 from corpora import labels_in, raganato, write
 
+from semproj.evaluation.gold import select_documents
+from semproj.evaluation.overlap import without_test
 from semproj.evaluation.scoring import compare, score
+from semproj.formats.raganato import read_raganato
+from semproj.wordnets.labels import Labels
+from semproj.wordnets.princeton import load_wordnet
 
 SHORE, LENDER = "wn:09213565n", "wn:08420278n"
 SEASON, COIL, DOG = "wn:15237044n", "wn:04288272n", "wn:02084071n"
@@ -34,6 +39,8 @@ def test_alignment_error_rate(semproj, gold, aer):
 def test_links_that_may_count_from_either_end(semproj):
     write("x.tsv", "the black cat\tle chat noir\t1-2 2-1\n")
     assert "--first" in semproj.refuses("evaluate", "alignment", "x.tsv")
+    write("x.tsv", "the black cat\tle chat noir\t0-0 1-2 2-1\n")
+    assert "word 0" in semproj.refuses("evaluate", "alignment", "x.tsv", "--first", 1)
 
 
 def test_alignment_on_real_gold(semproj, shared):
@@ -52,7 +59,7 @@ def test_naive_bayes_uses_the_context_and_beats_the_first_sense(semproj, shared)
     )
     train, test = (
         raganato("train", "en", [water] * 3 + [money] * 2),
-        raganato("test", "en", [water, money]),
+        raganato("test", "en", [f"Now {water}", f"Now {money}"]),
     )
     write(
         "test.gold.key.txt",
@@ -76,6 +83,32 @@ def test_naive_bayes_uses_the_context_and_beats_the_first_sense(semproj, shared)
         "first sense": 50,
     }
     assert labels_in("p.txt") == [SHORE, LENDER]
+
+
+def test_a_development_set_is_not_trained_on(semproj, shared, run):
+    semproj("export", run, "--format", "raganato", "--to", "fr", "--dev", 0.3)
+    command = ("evaluate", "wsd", "--test", "fr.dev.data.xml", "--tagger", "nb", "--json")
+    whole, part = semproj(*command, run), semproj(*command, "fr.train.data.xml")
+    assert "in the test set, and are left out" in " ".join(whole.err.split())
+    assert "left out" not in part.err
+    assert whole.json["scores"]["nb"] == part.json["scores"]["nb"]
+    assert "Train on other text" in semproj.refuses(*command, "fr.dev.data.xml")
+
+
+def test_a_translation_of_the_test_set_is_known_by_its_ids_and_senses(shared):
+    def read(stem, sentences):
+        return list(read_raganato(raganato(stem, "en", sentences), Labels(load_wordnet())))
+
+    test = read("test", [f"chien={DOG}", f"rive={SHORE}", f"banque={LENDER}"])
+    original = read("original", [f"dog={DOG}", f"bank={SHORE}", f"bank={SHORE}", f"a={COIL}"])
+    unrelated = read("unrelated", [f"dog={DOG}", f"spring={COIL}", f"spring={SEASON}"])
+    assert without_test(original, test) == original[3:]
+    assert without_test(unrelated, test) == unrelated
+
+
+def test_ranges_of_documents_whose_names_hold_hyphens():
+    names = ["br-a01", "br-a02", "br-b13", "br-c01"]
+    assert select_documents(names, "br-a01-br-a02, br-c01") == {"br-a01", "br-a02", "br-c01"}
 
 
 def test_a_run_with_an_inventory_and_a_comparison(semproj, shared, run):

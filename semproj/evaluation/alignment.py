@@ -92,6 +92,11 @@ def _read(
                 f"{gold}: its links may count from 0 or from 1. Say which with --first."
             )
         first = min(*indices, 1)
+    if min(indices) < first:
+        raise InputError(
+            f"{gold}: it has a link to word 0, so it does not count from 1. Check --first, or "
+            "take out the links to NULL."
+        )
     for (number, _), beyond in zip(link_lines, reach, strict=True):
         if beyond >= first:
             raise InputError(

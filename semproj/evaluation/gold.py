@@ -1,4 +1,4 @@
-"""Choosing the documents to score, and writing answers as a key file."""
+"""Checking the gold, choosing the documents to score, and writing answers as a key file."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -6,7 +6,16 @@ from pathlib import Path
 from semproj.errors import InputError
 from semproj.evaluation.scoring import Answers
 from semproj.files import writing
+from semproj.progress import notice
 from semproj.wordnets.labels import offset_label
+
+
+def check_gold(keys: Sequence[Sequence[str]], path: Path) -> None:
+    outside = sum(not synsets for synsets in keys)
+    if outside == len(keys):
+        raise InputError(f"{path}: no instance has a key in WordNet 3.0. Check its key file.")
+    if outside:
+        notice(f"{outside:,} gold keys are outside WordNet 3.0. They count as wrong.")
 
 
 def select_documents(names: Sequence[str], wanted: str | None) -> set[str]:
@@ -16,8 +25,10 @@ def select_documents(names: Sequence[str], wanted: str | None) -> set[str]:
         return set(order)
     chosen = set()
     for part in wanted.replace("–", "-").replace(" ", "").split(","):
-        first, _, last = (part, "", part) if part in order else part.partition("-")
-        if first not in order or last not in order or order.index(first) > order.index(last):
+        cuts = ((part[:at], part[at + 1 :]) for at, sign in enumerate(part) if sign == "-")
+        ranges = (ends for ends in [(part, part), *cuts] if set(ends) <= set(order))
+        first, last = next(ranges, (None, None))
+        if not (first and last) or order.index(first) > order.index(last):
             raise InputError(
                 f"--documents: {part!r} is not in the test set. Give names or ranges between "
                 f"{order[0]} and {order[-1]}."

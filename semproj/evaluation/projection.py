@@ -11,7 +11,7 @@ from semproj.correction import bp
 from semproj.correction.evidence import by_document, count_shard
 from semproj.correction.judge import STEPS, Judge
 from semproj.errors import InputError
-from semproj.evaluation.gold import select_documents, write_predictions
+from semproj.evaluation.gold import check_gold, select_documents, write_predictions
 from semproj.evaluation.scoring import Score, score
 from semproj.formats import raganato
 from semproj.inference.catalogue import ENCODER
@@ -180,6 +180,7 @@ def read_gold_bitext(
             f"{target}: no document with gold pairs up with {source}. "
             "Both need the same sentence ids."
         )
+    check_gold([instance.synsets for instance in bitext.instances.values()], target)
     return bitext
 
 

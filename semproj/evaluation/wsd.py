@@ -7,7 +7,8 @@ from pathlib import Path
 from semproj import __version__
 from semproj.errors import InputError
 from semproj.evaluation import scoring
-from semproj.evaluation.gold import select_documents, write_predictions
+from semproj.evaluation.gold import check_gold, select_documents, write_predictions
+from semproj.evaluation.overlap import without_test
 from semproj.evaluation.training import Training, read_training
 from semproj.formats import raganato
 from semproj.inference.catalogue import ENCODER
@@ -64,20 +65,24 @@ class Bench:
             token.attrs["id"]: [sense.synset for sense in token.senses] for token in scored
         }
         self.pos = {token.attrs["id"]: token.pos for token in scored}
-        outside = sum(not synsets for synsets in self.gold.values())
-        if outside == len(self.gold):
-            raise InputError(
-                f"{test.data}: no instance has a key in WordNet 3.0. Check its key file."
-            )
-        if outside:
-            notice(f"{outside:,} gold keys are outside WordNet 3.0. They count as wrong.")
+        check_gold(list(self.gold.values()), test.data)
         self._inventory = (
             raganato.read_inventory(test.inventory, labels) if test.inventory else None
         )
         self._embedder = Embedder(lambda: load_encoder(machine), self._english)
 
     def taggers(self, training: Training) -> Taggers:
-        bayes = NaiveBayes(training.sentences)
+        sentences, english = (
+            without_test(side, self._sentences) for side in (training.sentences, training.english)
+        )
+        if not any(token.meanings for sentence in sentences for token in sentence.tokens):
+            raise InputError(
+                "Every tagged training sentence is in the test set. Train on other text, or split "
+                "it with `semproj export --dev`."
+            )
+        if dropped := len(training.sentences) - len(sentences):
+            notice(f"{dropped:,} training sentences are in the test set, and are left out.")
+        bayes = NaiveBayes(sentences)
         needs_wordnet = self._inventory is None and self.language.code != "en"
         wordnet = load_target_wordnet(self.language) if needs_wordnet else TargetWordnet()
         problems = [
@@ -86,9 +91,7 @@ class Bench:
             for position, token in enumerate(sentence.tokens)
             if "id" in token.attrs
         ]
-        return Taggers(
-            problems, bayes, training.sentences, training.english, self._embedder, self._english
-        )
+        return Taggers(problems, bayes, sentences, english, self._embedder, self._english)
 
     def _candidates(self, token: Token, bayes: NaiveBayes, wordnet: TargetWordnet) -> list[str]:
         """Commonest in English first, which is every tagger's back-off."""
