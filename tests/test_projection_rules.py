@@ -1,5 +1,6 @@
 """Placement rules on given links, with a few lines of wordnet and no model."""
 
+import pytest
 from corpora import tags_of
 
 from semproj.projection.lexicon import Lexicon
@@ -52,6 +53,26 @@ def test_adjacent_words_join_and_distant_ones_do_not():
 def test_a_unit_is_found_without_a_wordnet():
     sentence = projected("it took_place/take_place/v", "fr", "il a eu lieu", "0-0 1-2 1-3")
     assert tags_of(sentence) == {"eu lieu": ("avoir_lieu", ["take_place-v"])}
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "lemma"),
+    [
+        ("fr", "soldats français", "soldat_français"),
+        ("fr", "conseils généraux", "conseil_général"),
+        ("fr", "classes sociales", "classe_sociale"),
+        ("es", "derechos civiles", "derecho_civil"),
+    ],
+)
+def test_a_plural_multiword_has_real_words_in_its_lemma(language, text, lemma):
+    sentence = projected("one_thing/one_thing/n", language, text, "0-0 0-1")
+    assert tags_of(sentence) == {text: (lemma, ["one_thing-n"])}
+
+
+def test_hyphenated_words_take_their_sense_whole():
+    assert list(tags_of(projected("above/above/r", "fr", "au-dessus", "0-0"))) == ["au-dessus"]
+    sentence = projected("date/date/n", "fr", "un rendez-vous", "0-1", [("date-n", "rendez-vous")])
+    assert tags_of(sentence) == {"rendez-vous": ("rendez-vous", ["date-n"])}
 
 
 def test_two_words_on_one_go_to_the_attested_then_the_head():

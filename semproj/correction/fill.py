@@ -2,7 +2,16 @@
 
 from semproj.correction.features import Context
 from semproj.projection.lexicon import CONTENT, Lexicon
-from semproj.records import DAMAGE, LETTER_OF_POS, PUNCTUATION, Evidence, Sense, Sentence, Tag
+from semproj.records import (
+    DAMAGE,
+    LETTER_OF_POS,
+    OTHER,
+    PUNCTUATION,
+    Evidence,
+    Sense,
+    Sentence,
+    Tag,
+)
 from semproj.wordnets.princeton import INSTANCE_OF
 
 AS_PRECISE_AS_PROJECTION = 0.7
@@ -13,13 +22,15 @@ def untagged_positions(sentence: Sentence, lexicon: Lexicon) -> list[int]:
     if set(sentence.flags) - {"unk", "short", "long"}:
         return []
     covered = {position for tag in sentence.tags for position in range(tag.start, tag.end)}
-    # Part of a name or of a multiword does not mean what it would alone.
+    # Part of a name or of a multiword does not mean what it would alone. Nor is the word for an
+    # English function word the noun that it may look like.
     tokens = sentence.tokens
     covered.update(
         link.target
         for link in sentence.links
         if (token := tokens[link.source]).attrs.get("pos", "").startswith("NNP")
         or token.name
+        or (token.attrs.get("cmd") == "ignore" and sentence.words[link.target].pos == OTHER)
         or ("_" in token.text and "_" not in sentence.words[link.target].lemma)
     )
     return [
@@ -27,6 +38,7 @@ def untagged_positions(sentence: Sentence, lexicon: Lexicon) -> list[int]:
         for position, word in enumerate(sentence.words)
         if position not in covered
         and DAMAGE not in word.text
+        and not (word.text.isascii() and len(word.text) <= 2)  # mostly symbols and units
         and lexicon.word_class(word.text) == CONTENT
     ]
 

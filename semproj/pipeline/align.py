@@ -55,7 +55,8 @@ def align_runs(runs: Sequence[Run], machine: Machine) -> None:
 
 def _settings(run: Run, machine: Machine) -> dict[str, Any]:
     known = run.settings("aligned")
-    clitics = digest(as_json(grammar_of(run.language).function))[:16]  # they decide word breaks
+    grammar = grammar_of(run.language)
+    clitics = digest(as_json([grammar.function, grammar.proclitics]))[:16]  # they set word breaks
     if known.get("clitics") == clitics and run.is_whole("aligned"):
         return known  # links made on a GPU, or before an upgrade, still serve
     wanted = {

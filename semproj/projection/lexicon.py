@@ -72,9 +72,15 @@ class Lexicon:
                 i for i, form in enumerate(forms) if lookup_key(form) in self.grammar.joiners
             ]
             agreeing = 1 if pos == "VERB" else min(joiners, default=len(forms))
-            singular = [form[:-1] if form[-1] in self.grammar.plural else form for form in forms]
-            parts = [lemmas[0], *singular[1:agreeing], *forms[max(agreeing, 1) :]]
+            parts = [lemmas[0], *map(self._singular, forms[1:agreeing]), *forms[max(agreeing, 1) :]]
         return join_words(words, parts)
+
+    def _singular(self, form: str) -> str:
+        """In its own gender: `sociales` is `sociale`. `français` and `Paris` are no plurals."""
+        if form[-1] not in self.grammar.plural or not form.islower():
+            return form
+        lemma = self.lemmatiser.lemma(form, "ADJ")
+        return form[:-1] if lemma != form and in_dictionary(form[:-1], self.language) else lemma
 
     def is_listed(self, lemma: str) -> bool:
         return bool(self.wordnet.synsets(lemma)) or in_dictionary(lemma, self.language)
@@ -92,7 +98,7 @@ class Lexicon:
 
     def _phrases(self, synset: str) -> list[tuple[str, list[str]]]:
         """The synset's multiwords, each with its words."""
-        phrases = (lemma for lemma in self.wordnet.words(synset) if "_" in lemma or "'" in lemma)
+        phrases = (lemma for lemma in self.wordnet.words(synset) if set(lemma) & set("_'-"))
         split = ((lemma, tokenise(lemma.replace("_", " "), self.language)) for lemma in phrases)
         return [(lemma, [word.text for word in words]) for lemma, words in split if len(words) > 1]
 

@@ -12,11 +12,13 @@ def name_places(pair: LinkedPair, index: int) -> list[Place]:
     sentence, words = pair.sentence, pair.words
     links = pair.links[index]
     spelling = sentence.english[slice(*sentence.tokens[index].span)]
+    usable = sentence.usable_span(sentence.tokens[index])
     ends = {word.end: position + 1 for position, word in enumerate(words)}
     spans = [
         (start, ends[word.start + len(spelling)])
         for start, word in enumerate(words)
         if spelling
+        and word.start in usable
         and sentence.translation.startswith(spelling, word.start)
         and word.start + len(spelling) in ends
     ]

@@ -29,6 +29,7 @@ class Grammar:
     verb_forms: frozenset[str] = frozenset()
     reflexive: frozenset[str] = frozenset()
     letters: frozenset[str] = frozenset()
+    proclitics: bool = False
     compounds: bool = False
     capital_nouns: bool = False
 

@@ -76,13 +76,17 @@ class Lemmatiser:
         singular = form[:-1] if form[-1] in self.grammar.plural and len(form) > 3 else form
         if pos == "NOUN" and self._is_verb_of(singular, lemma):
             return [singular, form, lemma]
-        endings = sorted(self.grammar.agreement) if pos == "ADJ" else []
-        stems = [singular.removesuffix(end) for end in endings if singular[1:].endswith(end)]
+        if pos == "VERB":
+            verbs = self._infinitives([form, singular, lemma])
+            is_misread = lemma == form or not lemma.endswith(tuple(self.grammar.infinitive))
+            ordered = [*verbs, lemma] if is_misread else [lemma, *verbs]
+            return list(dict.fromkeys([*ordered, form, singular]))
+        stems = _with_other_endings(singular, self.grammar.agreement) if pos == "ADJ" else []
         if pos == "ADJ" and self._is_verb_of(singular, lemma):
-            return [*(stem for stem in stems if self._look_up(stem) == lemma), singular, lemma]
-        is_misread = pos == "VERB" and not lemma.endswith(tuple(self.grammar.infinitive))
-        verbs = self._infinitives(form) + self._infinitives(singular) if is_misread else []
-        return list(dict.fromkeys([*verbs, lemma, form, singular, *stems]))
+            participles = (stem for stem in stems if self._look_up(stem) == lemma)
+            bare = singular if in_dictionary(singular, self.language) else form  # `surpris`
+            return list(dict.fromkeys([*participles, bare, singular, lemma, *stems]))
+        return list(dict.fromkeys([lemma, form, singular, *stems]))
 
     def _look_up(self, form: str) -> str:
         assert self._code
@@ -96,15 +100,18 @@ class Lemmatiser:
         is_inflected = not form.startswith((lemma, lemma[:-1] + "r"))
         return lemma.islower() and lemma.endswith(endings) and is_inflected
 
-    def _infinitives(self, form: str) -> list[str]:
-        """Those that a form may belong to: the dictionary reads `porte` as a noun."""
-        rules = sorted(
-            (rule.split(":") for rule in self.grammar.verb_forms), key=lambda r: (-len(r[0]), r)
-        )
-        guesses = (
-            form.removesuffix(ending) + new for ending, new in rules if form.endswith(ending)
-        )
+    def _infinitives(self, forms: list[str]) -> list[str]:
+        """Those that the forms may belong to: the dictionary reads `porte` as a noun."""
+        rules = self.grammar.verb_forms
+        guesses = (guess for form in forms for guess in _with_other_endings(form, rules))
         return [guess for guess in guesses if in_dictionary(guess, self.language)]
+
+
+def _with_other_endings(form: str, rules: frozenset[str]) -> list[str]:
+    """By rules of `ending:replacement` or a bare ending, the longest ending first."""
+    parsed = sorted((rule.partition(":") for rule in rules), key=lambda rule: (-len(rule[0]), rule))
+    changed = (form.removesuffix(end) + new for end, _, new in parsed if form.endswith(end))
+    return list(filter(None, changed))
 
 
 def read_lemma_table(path: Path, language: Language) -> dict[str, str]:

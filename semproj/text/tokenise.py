@@ -82,7 +82,7 @@ def tokenise(text: str, language: Language) -> list[Word]:
 
 
 def _split_clitics(word: str, grammar: Grammar) -> list[str]:
-    """`l'eau`, `dit-il` and `s-a` come apart; `aujourd'hui` and `ng'ombe` do not."""
+    """`l'eau`, `dit-il` and `s-a` come apart; `aujourd'hui`, `au-delà` and `ng'ombe` do not."""
     if word.isalpha():
         return [word]
     before = []
@@ -92,7 +92,8 @@ def _split_clitics(word: str, grammar: Grammar) -> list[str]:
     parts = word.split("-")
     if len(parts) > 1 and all(parts):
         clitic = [lookup_key(part) in grammar.function for part in parts]
-        if all(clitic[1:]) or (len(parts) == 2 and clitic[0] and len(parts[0]) <= 2):
+        leans_forward = grammar.proclitics and len(parts) == 2 and len(parts[0]) <= 2
+        if all(clitic[1:]) or (leans_forward and clitic[0]):
             return before + regex.split(r"(-)", word)
     return [*before, word]
 
