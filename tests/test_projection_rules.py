@@ -86,6 +86,16 @@ def test_a_german_compound_means_neither_part():
     assert sentence.tags == [] and sentence.left_out[1] == "part of a compound"
 
 
+def test_an_unlinked_german_noun_keeps_its_capital():
+    sentence = projected("he asks/ask/v", "de", "Er fragt die Ärzte", "0-0 1-1")
+    assert sentence.words[3].lemma == "Arzt"
+
+
+def test_a_romanian_participle_has_its_verb_as_lemma():
+    sentence = projected("made/make/v", "ro", "făcute", "0-0", [("make-v", "face")])
+    assert tags_of(sentence) == {"făcute": ("face", ["make-v"])}
+
+
 def test_a_separated_particle_joins_the_lemma():
     sentence = projected("it begins/begin/v today", "de", "Es fängt heute an.", "0-0 1-1 2-2")
     assert tags_of(sentence) == {"fängt": ("anfangen", ["begin-v"])}

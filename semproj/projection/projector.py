@@ -130,7 +130,9 @@ def _set_lemmas(pair: LinkedPair) -> None:
             word.pos = "VERB"
         elif owner and kind != classes.FUNCTION:
             word.pos = sentence.tokens[owner.source].pos.replace(PUNCTUATION, OTHER)
-        word.lemma = pair.lexicon.lemma(word, word.pos)
+        is_inside = position > 0 and pair.classes[position - 1] != classes.PUNCTUATION
+        is_noun = pair.lexicon.grammar.capital_nouns and is_inside and word.text.istitle()
+        word.lemma = pair.lexicon.lemma(word, "NOUN" if is_noun else word.pos)
 
 
 def account(sentences: Iterable[Sentence]) -> Counter[str]:

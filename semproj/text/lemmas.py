@@ -80,7 +80,8 @@ class Lemmatiser:
             verbs = self._infinitives([form, singular, lemma])
             is_misread = lemma == form or not lemma.endswith(tuple(self.grammar.infinitive))
             ordered = [*verbs, lemma] if is_misread else [lemma, *verbs]
-            return list(dict.fromkeys([*ordered, form, singular]))
+            # A second look-up leads from `făcute` through its participle to `face`.
+            return list(dict.fromkeys([*ordered, form, singular, self._look_up(lemma)]))
         stems = _with_other_endings(singular, self.grammar.agreement) if pos == "ADJ" else []
         if pos == "ADJ" and self._is_verb_of(singular, lemma):
             participles = (stem for stem in stems if self._look_up(stem) == lemma)
