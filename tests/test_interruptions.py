@@ -285,7 +285,7 @@ def test_correct_bitext_keeps_the_links_that_it_has_made(semproj, shared, monkey
     assert snapshot("out") == snapshot("straight") and not list(Path().glob(".*"))
 
 
-def test_correct_bitext_keeps_audit_keys_through_a_kill(semproj, shared):
+def test_correct_bitext_keeps_audit_keys_through_a_stop(semproj, shared, monkeypatch):
     raganato("en", "en", ["a dog=wn:02084071n"])
     raganato("fr", "fr", ["un chien=wn:02084071n"])
     command = ["correct-bitext", "--source", "en.data.xml", "--target", "fr.data.xml"]
@@ -293,10 +293,17 @@ def test_correct_bitext_keeps_audit_keys_through_a_kill(semproj, shared):
     semproj(*command)
     write("out/audits/key.json", "{}")
     before = snapshot("out")
-    at = 0
-    while Path("out").exists():  # until the kill falls between the old folder and the new
-        assert interrupted(command, at).returncode == -signal.SIGKILL
-        at += 1
+    replace = Path.replace
+
+    def stopping_between_the_old_folder_and_the_new(source, target):
+        if target.name == "out":
+            raise RunError("stopped")
+        return replace(source, target)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "replace", stopping_between_the_old_folder_and_the_new)
+        semproj.refuses(*command)
+    assert not Path("out").exists()
     semproj(*command)
     assert snapshot("out") == before
 
