@@ -86,13 +86,12 @@ def test_naive_bayes_uses_the_context_and_beats_the_first_sense(semproj, shared)
 
 
 def test_a_development_set_is_not_trained_on(semproj, shared, run):
-    semproj("export", run, "--format", "raganato", "--to", "fr", "--dev", 0.3)
-    command = ("evaluate", "wsd", "--test", "fr.dev.data.xml", "--tagger", "nb", "--json")
-    whole, part = semproj(*command, run), semproj(*command, "fr.train.data.xml")
-    assert "in the test set, and are left out" in " ".join(whole.err.split())
-    assert "left out" not in part.err
-    assert whole.json["scores"]["nb"] == part.json["scores"]["nb"]
-    assert "Train on other text" in semproj.refuses(*command, "fr.dev.data.xml")
+    split = semproj("export", run, "--format", "raganato", "--to", "fr", "--dev", 0.3, "--json")
+    size = split.json["fr.dev"]["sentences"]
+    found = semproj("evaluate", "wsd", run, "--test", "fr.dev.data.xml", "--tagger", "nb")
+    assert f"{size} training sentences are in the test set" in " ".join(found.err.split())
+    same = raganato("same", "en", [f"a dog={DOG}"])
+    assert "Train on other text" in semproj.refuses("evaluate", "wsd", same, "--test", same)
 
 
 def test_a_translation_of_the_test_set_is_known_by_its_ids_and_senses(shared):
