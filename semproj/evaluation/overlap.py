@@ -1,8 +1,8 @@
 """Keep the test set out of the training text, in whichever language it stands there."""
 
 from collections.abc import Sequence
-from itertools import groupby
 
+from semproj.correction.evidence import by_document
 from semproj.records import Sentence
 
 
@@ -17,7 +17,7 @@ def _ids_of_shared_documents(corpus: Sequence[Sentence], test: Sequence[Sentence
     """Unrelated corpora use the same ids, so most of a document's senses must agree as well."""
     gold = {sentence.id: _synsets(sentence) for sentence in test}
     agreeing = {s.id for s in corpus if s.id in gold and gold[s.id] & _synsets(s)}
-    documents = ({s.id for s in members} for _, members in groupby(test, lambda s: s.document.name))
+    documents = ({s.id for s in members} for members in by_document(test))
     return {name for ids in documents if 2 * len(ids & agreeing) > len(ids) for name in ids}
 
 

@@ -8,7 +8,6 @@ from typing import Any
 
 import msgspec
 
-from semproj import __version__
 from semproj.correction import bp
 from semproj.correction.evidence import Table, count_shard
 from semproj.correction.judge import METHODS, Judge
@@ -17,7 +16,7 @@ from semproj.correction.tagger_fill import TaggerFill
 from semproj.errors import InputError
 from semproj.files import BAD_JSON
 from semproj.inference.machine import Machine
-from semproj.pipeline.lexicons import lexicon_of, rules_digest, with_wordnet
+from semproj.pipeline.lexicons import lexicon_of, made_by, with_wordnet
 from semproj.pipeline.publish import write_translated_semcor
 from semproj.pipeline.workers import loading, map_shards, require_cluster
 from semproj.progress import Advance
@@ -70,8 +69,7 @@ def check_method(method: str, alpha: float) -> None:
 
 def correct_locked(run: Run, settings: dict[str, Any], machine: Machine) -> None:
     overrides = put_table(run, "overrides", read_overrides(run))
-    made_by = {"semproj": __version__, "rules": rules_digest(run.language)}
-    pending = run.begin("corrected", settings | made_by | {"overrides": overrides})
+    pending = run.begin("corrected", settings | made_by(run.language) | {"overrides": overrides})
     if pending:
         evidence, mapping = _tables(run, machine)
         run.pin("corrected", {"evidence": evidence, "mapping": mapping})

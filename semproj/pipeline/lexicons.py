@@ -12,6 +12,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
+from semproj import __version__
 from semproj.files import as_json, digest
 from semproj.pipeline.workers import loading
 from semproj.projection.confidence import weights
@@ -53,9 +54,10 @@ def _stored(run: Run, wordnet: Sequence[str], lemmas: dict[str, str]) -> dict[st
     }
 
 
-def rules_digest(language: Language) -> str:
-    """Of the grammar and the weights, which users may edit without changing the version."""
-    return digest(as_json([grammar_of(language), weights()]))[:16]
+def made_by(language: Language) -> dict[str, str]:
+    """Settings that name the code, and the grammar and weights, which users may edit."""
+    rules = digest(as_json([grammar_of(language), weights()]))[:16]
+    return {"semproj": __version__, "rules": rules}
 
 
 def lexicon_of(run: Run, stage: str) -> Lexicon:

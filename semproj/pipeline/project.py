@@ -6,10 +6,9 @@ from functools import partial
 from itertools import groupby
 from pathlib import Path
 
-from semproj import __version__
 from semproj.inference.machine import Machine
 from semproj.pipeline.align import align_runs
-from semproj.pipeline.lexicons import describe_lexicon, lexicon_of, rules_digest
+from semproj.pipeline.lexicons import describe_lexicon, lexicon_of, made_by
 from semproj.pipeline.publish import write_translated_semcor
 from semproj.pipeline.workers import map_shards, require_cluster
 from semproj.progress import Advance
@@ -37,8 +36,7 @@ def project(
         for _, of_one_corpus in groupby(runs, lambda run: run.stage("source").digest):
             align_runs(list(of_one_corpus), machine)
         for run, lexicon in zip(runs, lexicons, strict=True):
-            made_by = {"semproj": __version__, "rules": rules_digest(run.language)}
-            pending = run.begin("projected", made_by | {"lexicon": lexicon})
+            pending = run.begin("projected", made_by(run.language) | {"lexicon": lexicon})
             task = partial(_project_shard, run)
             list(map_shards(task, pending, run.manifest.shards, machine, "Projecting"))
             run.finish("projected")

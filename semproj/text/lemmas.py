@@ -109,10 +109,14 @@ class Lemmatiser:
 
 
 def _with_other_endings(form: str, rules: frozenset[str]) -> list[str]:
-    """By rules of `ending:replacement` or a bare ending, the longest ending first."""
-    parsed = sorted((rule.partition(":") for rule in rules), key=lambda rule: (-len(rule[0]), rule))
-    changed = (form.removesuffix(end) + new for end, _, new in parsed if form.endswith(end))
+    changed = (form.removesuffix(end) + new for end, _, new in _parsed(rules) if form.endswith(end))
     return list(filter(None, changed))
+
+
+@cache
+def _parsed(rules: frozenset[str]) -> list[tuple[str, str, str]]:
+    """Each is `ending:replacement` or a bare ending. The longest ending comes first."""
+    return sorted((rule.partition(":") for rule in rules), key=lambda rule: (-len(rule[0]), rule))
 
 
 def read_lemma_table(path: Path, language: Language) -> dict[str, str]:
