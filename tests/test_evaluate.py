@@ -94,6 +94,14 @@ def test_a_development_set_is_not_trained_on(semproj, shared, run):
     assert "Train on other text" in semproj.refuses("evaluate", "wsd", same, "--test", same)
 
 
+def test_a_test_sentence_teaches_the_tagger_nothing(semproj, shared):
+    sentence = f"my bank={LENDER} lends"
+    train = raganato("train", "en", [f"a dog={DOG}", sentence])
+    command = ("evaluate", "wsd", train, "--tagger", "nb", "--json", "--test")
+    for text, f1 in ((sentence, 0), (f"Now {sentence}", 100)):
+        assert semproj(*command, raganato("test", "en", [text])).json["scores"]["nb"]["f1"] == f1
+
+
 def test_a_translation_of_the_test_set_is_known_by_its_ids_and_senses(shared):
     def read(stem, sentences):
         return list(read_raganato(raganato(stem, "en", sentences), Labels(load_wordnet())))
