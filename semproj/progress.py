@@ -32,7 +32,7 @@ def _counted() -> Iterator[None]:
 
 
 @contextmanager
-def bar(description: str, total: int | None, done: int = 0) -> Iterator[Advance]:
+def progress_bar(description: str, total: int | None, done: int = 0) -> Iterator[Advance]:
     columns = (
         TextColumn("{task.description}", markup=False),
         BarColumn(),
@@ -62,7 +62,7 @@ def bar(description: str, total: int | None, done: int = 0) -> Iterator[Advance]
 
 
 def track(items: Iterable[T], description: str, total: int | None) -> Iterator[T]:
-    with bar(description, total) as advance:
+    with progress_bar(description, total) as advance:
         for item in items:
             yield item
             advance(1)

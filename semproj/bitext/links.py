@@ -14,7 +14,7 @@ from semproj.formats.tagged_bitext import SentencePair
 from semproj.inference.catalogue import ENCODER
 from semproj.inference.encoder import BATCH_TOKENS, Encoder, load_encoder
 from semproj.inference.machine import Machine
-from semproj.progress import bar
+from semproj.progress import progress_bar
 
 PAIRS_AT_ONCE = 1000
 
@@ -23,7 +23,7 @@ def align_bitext(pairs: Iterator[SentencePair], path: Path, saved: Path, machine
     """Write the links to `path`. Each batch's are kept in `saved`, under a hash of their inputs."""
     encoder = load_encoder(machine)
     settings = [__version__, ENCODER, BATCH_TOKENS, encoder.compute_type]
-    with files.open_text(path) as output, bar("Aligning", None) as advance:
+    with files.open_text(path) as output, progress_bar("Aligning", None) as advance:
         while batch := list(islice(pairs, PAIRS_AT_ONCE)):
             words = [(_spaced(source.words), _spaced(target.words)) for source, target in batch]
             file = saved / files.digest(msgspec.json.encode([settings, words]))

@@ -16,7 +16,7 @@ from semproj.formats.bitext import (
 from semproj.inference.catalogue import ENCODER
 from semproj.inference.encoder import load_encoder
 from semproj.inference.machine import Machine
-from semproj.progress import bar
+from semproj.progress import progress_bar
 from semproj.significance import percent
 
 
@@ -36,7 +36,7 @@ def evaluate_alignment(
     pairs, links, first = read_gold(file, gold, first)
     found = sure = in_sure = in_possible = 0
     encoder = load_encoder(machine or Machine())
-    with bar("Aligning", len(pairs)) as advance:
+    with progress_bar("Aligning", len(pairs)) as advance:
         for ours, theirs in zip(align_pairs(pairs, encoder, advance), links, strict=True):
             own = {(link.source + first, link.target + first) for link in ours}
             found, sure = found + len(own), sure + len(theirs.sure)

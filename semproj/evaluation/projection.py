@@ -16,7 +16,7 @@ from semproj.formats import raganato
 from semproj.inference.catalogue import ENCODER
 from semproj.inference.encoder import load_encoder
 from semproj.inference.machine import Machine
-from semproj.progress import bar, notice
+from semproj.progress import notice, progress_bar
 from semproj.projection.learning import taught_by
 from semproj.projection.lexicon import Lexicon
 from semproj.projection.projector import project_sentence
@@ -123,7 +123,7 @@ def evaluate_projection(
 
 def align(sentences: list[Sentence], machine: Machine) -> None:
     encoder = load_encoder(machine)
-    with bar("Aligning", 2 * len(sentences)) as advance:
+    with progress_bar("Aligning", 2 * len(sentences)) as advance:
         for shard in cut_into_shards(sentences):
             english = encoder.encode([english_words(sentence) for sentence in shard], advance)
             align_sentences(shard, english, encoder, advance)

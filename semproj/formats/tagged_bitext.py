@@ -17,7 +17,7 @@ from semproj import files
 from semproj.errors import InputError, ResourceError
 from semproj.formats import raganato
 from semproj.formats.bitext import parse_links
-from semproj.progress import bar
+from semproj.progress import progress_bar
 from semproj.reading import read_lines, require_file
 
 _WORTH_A_PROCESS = 20 * 2**20
@@ -52,7 +52,7 @@ class RaganatoBitext:
         self.paths = (require_file(source), require_file(target))
         self._joined = (scratch / "source", scratch / "target")
         is_large = source.stat().st_size > _WORTH_A_PROCESS
-        with bar("Reading", None):
+        with progress_bar("Reading", None):
             jobs = map(delayed(_join), self.paths, self._joined)
             Parallel(min(cores, 2) if is_large else 1)(jobs)
 

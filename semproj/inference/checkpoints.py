@@ -10,7 +10,7 @@ from semproj.errors import InputError
 from semproj.inference.convert import copy_files, quiet_transformers
 from semproj.inference.hub import TOKENISER_FILES
 from semproj.inference.subwords import END, UNKNOWN
-from semproj.progress import bar
+from semproj.progress import progress_bar
 
 _QUANTISATION = "int8"
 _POINTER = b"version https://git-lfs"
@@ -29,7 +29,7 @@ def convert_translator(source: Path, target: Path, name: str) -> None:
         return
     from safetensors import SafetensorError
 
-    with bar(f"Converting {name}", None):
+    with progress_bar(f"Converting {name}", None):
         try:
             _convert(source, target)
         except (

@@ -13,7 +13,7 @@ from platformdirs import user_cache_path
 
 from semproj.files import digest_files, replacing
 from semproj.inference.machine import tuned_ctranslate2
-from semproj.progress import bar
+from semproj.progress import progress_bar
 
 _EMBEDDINGS = "embeddings.word_embeddings.weight"
 _ROWS_AT_ONCE = 20_000
@@ -71,7 +71,7 @@ def convert_encoder(source: Path, target: Path, name: str, layers: int) -> None:
     rows, config.vocab_size = config.vocab_size, 1
     table = np.empty((rows, config.hidden_size), np.int8)
     scales = np.empty(rows, np.float32)
-    with bar(f"Converting {name}", rows + rows // 2) as advance:
+    with progress_bar(f"Converting {name}", rows + rows // 2) as advance:
         for start in range(0, rows, _ROWS_AT_ONCE):
             part = slice(start, min(start + _ROWS_AT_ONCE, rows))
             with safe_open(weights, "np") as file:

@@ -29,11 +29,11 @@ from semproj.inference import encoder
 from semproj.inference.catalogue import ENCODER
 from semproj.inference.machine import Machine
 from semproj.pipeline.workers import check_precision, loading, map_shards, precision_on
-from semproj.progress import Advance, bar, notice
+from semproj.progress import Advance, notice, progress_bar
 from semproj.records import NO_TRANSLATION, Link, Sentence, Word
+from semproj.store.aggregates import counted_once, drop_counts
 from semproj.store.run import Run
 from semproj.store.shards import encode_shard
-from semproj.store.tables import counted_once, drop_counts
 from semproj.text.tokenise import require_tokeniser, tokenise, tokeniser_name, tokeniser_rules
 
 
@@ -46,7 +46,7 @@ def align_file(path: Path, machine: Machine | None = None) -> Iterator[list[Link
             total += 1
         spool.seek(0)
         model = encoder.load_encoder(machine or Machine())
-        with bar("Aligning", total) as advance:
+        with progress_bar("Aligning", total) as advance:
             yield from align_pairs(map(msgspec.json.decode, spool), model, advance)
 
 

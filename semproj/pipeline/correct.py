@@ -23,7 +23,7 @@ from semproj.pipeline.publish import write_translated_semcor
 from semproj.pipeline.workers import map_shards, require_cluster
 from semproj.progress import notice
 from semproj.projection.stored import lexicon_of
-from semproj.store import tables
+from semproj.store import aggregates
 from semproj.store.run import Run
 from semproj.tagging.evidence import fusion_weights
 from semproj.tagging.space import load_space
@@ -101,9 +101,9 @@ def _correct(
     concurrency: int | None = None,
 ) -> None:
     hashes = made_by(run.language) | {
-        "tagger": tables.hash_of([load_space().digest, fusion_weights()]),
-        "overrides": tables.put_table(run, "overrides", read_overrides(run)),
-        "review": tables.put_table(run, "review", read_review(run).verdicts),
+        "tagger": aggregates.hash_of([load_space().digest, fusion_weights()]),
+        "overrides": aggregates.put_aggregate(run, "overrides", read_overrides(run)),
+        "review": aggregates.put_aggregate(run, "review", read_review(run).verdicts),
     }
     if run.begin("corrected", msgspec.to_builtins(settings) | hashes):
         _pin_tables(run, settings, machine)
@@ -119,7 +119,7 @@ def _correct(
                     task, pending, run.manifest.shards, machine, "Correcting", uses_model=True
                 )
             )
-    tables.drop_results(run, keep=shards.bases(run))
+    aggregates.drop_results(run, keep=shards.bases(run))
     run.finish("corrected")
     write_translated_semcor(run)
 
@@ -127,7 +127,7 @@ def _correct(
 def _pin_tables(run: Run, settings: CorrectSettings, machine: Machine) -> None:
     """Survey each shard, and store the judge's tables for the workers."""
     pinned = run.manifest.stages["corrected"].tables
-    if pinned and all(tables.has_table(run, name) for name in pinned.values()):
+    if pinned and all(aggregates.has_aggregate(run, name) for name in pinned.values()):
         return
     task, sizes = partial(shards.survey_shard, run, machine), run.manifest.shards
     judge = build_judge(
@@ -137,4 +137,6 @@ def _pin_tables(run: Run, settings: CorrectSettings, machine: Machine) -> None:
         alpha=settings.alpha,
     )
     found = {"evidence": judge.counts, "mapping": judge.mapping}
-    run.pin("corrected", {name: tables.put_table(run, name, own) for name, own in found.items()})
+    run.pin(
+        "corrected", {name: aggregates.put_aggregate(run, name, own) for name, own in found.items()}
+    )

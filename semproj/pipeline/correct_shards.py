@@ -22,7 +22,7 @@ from semproj.pipeline.workers import loading
 from semproj.progress import Advance
 from semproj.projection.stored import lexicon_of
 from semproj.records import Sentence
-from semproj.store import tables
+from semproj.store import aggregates
 from semproj.store.run import Run
 from semproj.store.shards import encode_shard
 from semproj.translation.backends.protocol import Backend
@@ -62,8 +62,8 @@ def bases(run: Run) -> tuple[str, str]:
     """
     settings, stored = settings_of(run), run.settings("corrected")
     inputs = [run.stage("projected").digest, settings.lexicon, stored["semproj"], stored["tagger"]]
-    surveys = tables.hash_of([inputs, settings.method == "bp"])
-    return surveys, tables.hash_of([surveys, stored["rules"], settings.alpha, settings.quality])
+    surveys = aggregates.hash_of([inputs, settings.method == "bp"])
+    return surveys, aggregates.hash_of([surveys, stored["rules"], settings.alpha, settings.quality])
 
 
 def survey_shard(run: Run, machine: Machine, shard: int, advance: Advance) -> Survey:
@@ -71,7 +71,7 @@ def survey_shard(run: Run, machine: Machine, shard: int, advance: Advance) -> Su
         sentences, lexicon = run.read("projected", shard), lexicon_of(run, "corrected")
         return survey_of(sentences, lexicon, run.manifest.wordnet, machine, settings_of(run).method)
 
-    found = tables.kept_result(run, f"survey{shard}", bases(run)[0], Survey, survey)
+    found = aggregates.kept_result(run, f"survey{shard}", bases(run)[0], Survey, survey)
     advance(run.manifest.shards[shard])
     return found
 
@@ -81,7 +81,9 @@ def correct_shard(
 ) -> None:
     """`chat` is the run's chat model, if it has one to ask."""
     stored, judge = run.settings("corrected"), load_judge(run)
-    overrides = tables.read_table(tables.table_file(run, stored["overrides"]), dict[str, Override])
+    overrides = aggregates.read_aggregate(
+        aggregates.aggregate_file(run, stored["overrides"]), dict[str, Override]
+    )
     sentences, contexts = _judged(run, judge, machine, shard)
     if mends(run):
         judged_texts = {override.translation for override in overrides.values()}
@@ -96,7 +98,9 @@ def correct_shard(
         with loading:
             filler = _filler(run, judge, machine)
         filler.fill(sentences)
-    verdicts = tables.read_table(tables.table_file(run, stored["review"]), list[PairVerdict])
+    verdicts = aggregates.read_aggregate(
+        aggregates.aggregate_file(run, stored["review"]), list[PairVerdict]
+    )
     counts = apply_review(sentences, Review(verdicts))
     counts["overrides"] = apply_overrides(sentences, overrides, judge.dictionaries.english)
     run.write("corrected", shard, encode_shard(sentences), {**counts, **_outcomes(sentences)})
@@ -135,7 +139,7 @@ def _translated_again(
         opinions = second_opinions(new, lexicon_of(run, "corrected"), run.manifest.wordnet, machine)
         return _Again({sentence.id: sentence for sentence in new}, opinions)
 
-    return tables.kept_result(run, f"mended{shard}", bases(run)[1], _Again, translate)
+    return aggregates.kept_result(run, f"mended{shard}", bases(run)[1], _Again, translate)
 
 
 def _outcomes(sentences: list[Sentence]) -> Counter[str]:
@@ -157,14 +161,14 @@ def load_judge(run: Run) -> Judge:
     with loading:
         return Judge(
             _dictionaries(lexicon, load_wordnet(run.manifest.wordnet)),
-            _table(tables.table_file(run, pinned["evidence"]), CorpusCounts),
-            _table(tables.table_file(run, pinned["mapping"]), dict[str, bp.Edge]),
+            _table(aggregates.aggregate_file(run, pinned["evidence"]), CorpusCounts),
+            _table(aggregates.aggregate_file(run, pinned["mapping"]), dict[str, bp.Edge]),
             settings_of(run).method,
             by_model="model" in run.settings("translated"),
         )
 
 
-_table = lru_cache(2)(tables.read_table)
+_table = lru_cache(2)(aggregates.read_aggregate)
 _dictionaries = lru_cache(1)(Dictionaries)
 _fillers: dict[str, TaggerFill] = {}
 

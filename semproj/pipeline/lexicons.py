@@ -23,8 +23,8 @@ from semproj.projection.learning import learn
 from semproj.projection.lexicon import Lexicon, LexiconData
 from semproj.projection.stored import read_lexicon
 from semproj.projection.usage import Usage, count_usage
+from semproj.store.aggregates import has_aggregate, put_aggregate
 from semproj.store.run import Run
-from semproj.store.tables import has_table, put_table
 from semproj.text.grammar import grammar_of
 from semproj.text.languages import Language
 from semproj.text.lemmas import lemmatiser_name
@@ -86,7 +86,7 @@ def with_learning(run: Run, settings: Settings, machine: Machine) -> Settings:
     inputs = [run.stage("aligned").digest, settings["table"], settings["lemmas"] == LEARN]
     source = digest(as_json([inputs, made_by(run.language)]))[:16]
     known = run.remembered("projected").get("lexicon", {})
-    if known.get("learnt_from") == source and has_table(run, known["learnt"]):
+    if known.get("learnt_from") == source and has_aggregate(run, known["learnt"]):
         return settings | {"learnt": known["learnt"], "learnt_from": source}
     usage = Usage()
     task = partial(_count_usage, run)
@@ -95,7 +95,7 @@ def with_learning(run: Run, settings: Settings, machine: Machine) -> Settings:
     lexicon = Lexicon.from_data(run.language, read_lexicon(run, settings))
     english = load_wordnet(run.manifest.wordnet)
     learnt = learn(usage, lexicon, english, replace=settings["lemmas"] == LEARN)
-    return settings | {"learnt": put_table(run, "learnt", learnt), "learnt_from": source}
+    return settings | {"learnt": put_aggregate(run, "learnt", learnt), "learnt_from": source}
 
 
 def _count_usage(run: Run, shard: int, _advance: Advance) -> Usage:
@@ -134,7 +134,7 @@ def _stored(run: Run, names: list[str], wordnet: TargetWordnet, data: LexiconDat
         "sources": msgspec.to_builtins(wordnet.sources if wordnet else []),
         "size": len(wordnet),
         "lemmatiser": lemmatiser_name(run.language),
-        "table": put_table(run, "words", table),
+        "table": put_aggregate(run, "words", table),
     }
 
 

@@ -18,7 +18,7 @@ from semproj.pipeline.options import resolve
 from semproj.pipeline.plain_english import open_english
 from semproj.pipeline.source import Spool, spooled
 from semproj.pipeline.translation_settings import Settings, resolve_settings, run_to_resume
-from semproj.progress import bar
+from semproj.progress import progress_bar
 from semproj.records import Sentence
 from semproj.store.run import Run
 from semproj.text.languages import Language
@@ -136,7 +136,7 @@ def try_backend(plan: Plan, job: Job, english: English, machine: Machine) -> Non
         )
     else:
         sentences = trial.spread(islice(pool, _TRIAL_POOL), trial.SENTENCES)
-    with bar("Checking the translations", None):
+    with progress_bar("Checking the translations", None):
         fault = trial.fault_of(translator, sentences, machine)
     if fault and isinstance(backend, EndpointBackend):
         # The next try must ask again: another model may be behind the same name by then.

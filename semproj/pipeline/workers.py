@@ -11,7 +11,7 @@ from threadpoolctl import threadpool_limits
 from semproj import __version__
 from semproj.errors import ResourceError, RunError
 from semproj.inference.machine import Machine
-from semproj.progress import Advance, bar, ignore, notice
+from semproj.progress import Advance, ignore, notice, progress_bar
 from semproj.store.run import Run
 
 R = TypeVar("R")
@@ -47,7 +47,7 @@ def map_shards(
     if not shards:
         return
     done = sum(sizes) - sum(sizes[shard] for shard in shards)
-    with bar(description, sum(sizes), done) as advance:
+    with progress_bar(description, sum(sizes), done) as advance:
         if machine.scheduler:
             results = _on_cluster(task, shards, machine.scheduler)
         elif uses_model:

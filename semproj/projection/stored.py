@@ -8,8 +8,8 @@ import msgspec
 
 from semproj.files import as_json
 from semproj.projection.lexicon import Learnt, Lexicon, LexiconData
+from semproj.store.aggregates import aggregate_file, read_aggregate
 from semproj.store.run import Run
-from semproj.store.tables import read_table, table_file
 from semproj.wordnets.target import WordnetSource
 
 _loading = threading.Lock()
@@ -32,8 +32,8 @@ def lexicon_data(run: Run, stage: str) -> LexiconData:
 
 
 def read_lexicon(run: Run, settings: dict[str, Any]) -> LexiconData:
-    data = read_table(table_file(run, settings["table"]), LexiconData)
+    data = read_aggregate(aggregate_file(run, settings["table"]), LexiconData)
     data.sources = msgspec.convert(settings["sources"], list[WordnetSource])
     if settings.get("learnt"):
-        data.learnt = read_table(table_file(run, settings["learnt"]), Learnt)
+        data.learnt = read_aggregate(aggregate_file(run, settings["learnt"]), Learnt)
     return data

@@ -16,7 +16,7 @@ from semproj.inference.catalogue import ENCODER
 from semproj.inference.convert import cache_folder
 from semproj.inference.encoder import WIDTH, Encoded, Matrix, load_encoder, unit
 from semproj.inference.machine import Machine
-from semproj.progress import bar
+from semproj.progress import progress_bar
 
 Span = tuple[int, int]
 """The first word, and the one after the last."""
@@ -115,7 +115,7 @@ class VectorCache:
         self, texts: Sequence[Text], indices: list[int], description: str
     ) -> Iterator[tuple[int, Matrix]]:
         encoder = load_encoder(self._machine)
-        with bar(description, len(indices)) as advance:
+        with progress_bar(description, len(indices)) as advance:
             for start in range(0, len(indices), _CHUNK):
                 part = [texts[index] for index in indices[start : start + _CHUNK]]
                 encoded = encoder.encode([text.words for text in part], advance, unpadded=True)

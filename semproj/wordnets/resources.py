@@ -8,7 +8,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from semproj.errors import ResourceError
-from semproj.progress import bar
+from semproj.progress import progress_bar
 
 Location = Path | zipfile.Path
 OMW = "omw-1.4"
@@ -73,7 +73,7 @@ def _download(package: str) -> str | None:
     from nltk.downloader import Downloader, ErrorMessage, ProgressMessage
 
     failure = "it did not arrive on NLTK's data path"
-    with bar(f"Downloading {package}", 100) as advance:
+    with progress_bar(f"Downloading {package}", 100) as advance:
         reached = 0
         try:
             for message in Downloader().incr_download(package):

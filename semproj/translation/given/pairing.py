@@ -16,7 +16,7 @@ from semproj.translation.given import json_files
 from semproj.translation.given.entries import LIKE_ID, Entry, Source
 from semproj.translation.given.lines import read_line_entries
 from semproj.translation.given.slips import first_slip
-from semproj.translation.given.tables import read_table_entries
+from semproj.translation.given.spreadsheets import read_table_entries
 
 _XML = re.compile(rb"\W*<(\?xml|corpus[\s>]|!DOCTYPE)")
 _DECODED_TWICE = 0.2

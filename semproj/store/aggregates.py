@@ -16,25 +16,25 @@ _HASH_LENGTH = 16
 _COUNTS = ".counts"
 
 
-def put_table(run: Run, kind: str, table: object) -> str:
+def put_aggregate(run: Run, kind: str, table: object) -> str:
     """Return its name, which holds its hash."""
     data = msgspec.json.encode(table, order="deterministic")
     name = f"{kind}-{files.digest(data)[:_HASH_LENGTH]}"
-    if not has_table(run, name):
-        files.write_bytes(table_file(run, name), data)
+    if not has_aggregate(run, name):
+        files.write_bytes(aggregate_file(run, name), data)
     return name
 
 
-def table_file(run: Run, name: str) -> Path:
+def aggregate_file(run: Run, name: str) -> Path:
     return run.path / TABLES / f"{name}.json"
 
 
-def has_table(run: Run, name: str) -> bool:
-    return _table_bytes(table_file(run, name)) is not None
+def has_aggregate(run: Run, name: str) -> bool:
+    return _aggregate_bytes(aggregate_file(run, name)) is not None
 
 
-def read_table(file: Path, kind: type[T]) -> T:
-    data = _table_bytes(file)
+def read_aggregate(file: Path, kind: type[T]) -> T:
+    data = _aggregate_bytes(file)
     if data is None:
         raise RunError(
             f"{file}: it is damaged. Run the same `semproj project` and `correct` commands again."
@@ -42,7 +42,7 @@ def read_table(file: Path, kind: type[T]) -> T:
     return msgspec.json.decode(data, type=kind)
 
 
-def _table_bytes(file: Path) -> bytes | None:
+def _aggregate_bytes(file: Path) -> bytes | None:
     data = file.read_bytes() if file.exists() else b""
     return data if file.stem.endswith(files.digest(data)[:_HASH_LENGTH]) else None
 
