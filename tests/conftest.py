@@ -11,7 +11,7 @@ from hypothesis import settings
 from tiny_models import build_models
 
 from semproj.cli.main import run_command
-from semproj.inference import convert
+from semproj.files import cache_folder
 
 SHARED = Path(os.environ.get("SEMPROJ_SHARED", Path(__file__).parents[2] / "shared")).resolve()
 if SHARED.exists():
@@ -92,7 +92,7 @@ def own_cache(sample_run, monkeypatch, tmp_path):
     """A cache that has only the encoder. It keeps the tiny models out of the user's."""
     link = os.link if os.name == "nt" else os.symlink  # Windows keeps symbolic links for admins
     (tmp_path / "cache").mkdir()
-    for encoder in convert.cache_folder().glob("*LaBSE*"):
+    for encoder in cache_folder().glob("*LaBSE*"):
         if encoder.is_dir():
             shutil.copytree(encoder, tmp_path / "cache" / encoder.name, copy_function=link)
     monkeypatch.setenv("SEMPROJ_CACHE", str(tmp_path / "cache"))

@@ -4,9 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from semproj import __version__
-from semproj.files import digest, made_once
+from semproj.files import cache_folder, digest, made_once
 from semproj.inference.catalogue import Entry, Score, catalogued_tags, entries_for
-from semproj.inference.convert import cache_folder
 from semproj.inference.translators import alternatives, command_for, no_default_reason
 from semproj.text.grammar import grammar_of
 from semproj.text.languages import Language, find_language
