@@ -2,14 +2,16 @@
 
 import re
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby, islice
 from pathlib import Path
 
-from semproj import limits
+from msgspec import Struct
+
+from semproj import __version__, cache, limits
 from semproj.errors import InputError
 from semproj.files import digest, digest_files
 from semproj.formats import archives, raganato
@@ -20,12 +22,15 @@ from semproj.formats.ufsac import read_ufsac
 from semproj.progress import track
 from semproj.reading import first_bytes
 from semproj.records import POS_OF_LETTER, Sentence, Token
+from semproj.store.shards import cut_into_shards, decode_shard, encode_shard
 from semproj.text.english import set_english
 from semproj.wordnets import princeton, resources
 from semproj.wordnets.labels import Labels
 
 SEMCOR, SAMPLE, EXAMPLES = "semcor", "sample", "wordnet-examples"
 _HEAD_BYTES = 8192
+_CACHED_FROM_BYTES = 2**20
+"""A smaller corpus is parsed in well under a second, and is not cached."""
 _FORMATS = {
     "semcor": re.compile(rb"(?i)\A\W*(<[?!][^>]*>\s*)*<context(file)?[\s>]"),
     "ufsac": re.compile(rb"(?s)<corpus[\s>].*<(document|paragraph|word)[\s>]"),
@@ -60,8 +65,28 @@ def edition_of(name: str) -> str:
     return princeton.SAMPLE if name == SAMPLE else princeton.FULL
 
 
+class EncodedShard(Struct):
+    """The bytes of a shard, and how many documents, sentences and tags begin in it."""
+
+    data: bytes
+    counts: dict[str, int]
+
+
+def encoded_shards(sentences: Iterable[Sentence]) -> Iterator[EncodedShard]:
+    """Cut sentences into the shards of a run's `source` stage."""
+    last_document = None
+    for shard in cut_into_shards(sentences):
+        documents = {sentence.document.name for sentence in shard} - {last_document}
+        last_document = shard[-1].document.name
+        tags = sum(token.tagged for sentence in shard for token in sentence.tokens)
+        counts = {"documents": len(documents), "sentences": len(shard), "tags": tags}
+        yield EncodedShard(encode_shard(shard), counts)
+
+
 @dataclass
 class Corpus:
+    """A tagged English corpus. A large one is parsed once, and then read from the user's cache."""
+
     name: str
     root: Path
     files: dict[Path, str]
@@ -80,7 +105,30 @@ class Corpus:
         return digest((names + digest_files([*self.files, *keys, *extra])).encode())
 
     def sentences(self, limit: int | None = None) -> Iterator[Sentence]:
-        """The sentences, with their English text set."""
+        """Return the first `limit` sentences, or all, with their English text set."""
+        entry = self._cache_entry()
+        if entry is None or (limit is not None and not entry.exists()):
+            return self._parse(limit)
+        return islice((s for shard in self.shards() for s in decode_shard(shard.data)), limit)
+
+    def shards(self) -> Iterator[EncodedShard]:
+        """Return the whole corpus as shards. Those from the cache are not decoded."""
+        entry = self._cache_entry()
+        if entry is None:
+            return encoded_shards(self.sentences())
+        return cache.cached_stream(entry, EncodedShard, lambda: encoded_shards(self._parse()))
+
+    def _cache_entry(self) -> Path | None:
+        size = sum(file.stat().st_size for file in self.files)
+        if size < _CACHED_FROM_BYTES and self.name != EXAMPLES:
+            return None
+        code = cache.code_digest(
+            "formats", "wordnets", "text/english", "text/normal", "store/shards", "records",
+            "reading", "tables", "limits",
+        )  # fmt: skip
+        return cache.entry_path("corpus", [self.digest, self.edition, __version__, code])
+
+    def _parse(self, limit: int | None = None) -> Iterator[Sentence]:
         documents: set[str] = set()
         placed = islice(self._read(), limit)
         for (place, name), members in groupby(placed, lambda p: (p[0], p[1].document.name)):
