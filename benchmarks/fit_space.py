@@ -2,7 +2,7 @@
 
 Usage: python benchmarks/fit_space.py
 
-It takes a minute once SemCor is in the cache. It reads SemCor, the Open Multilingual Wordnet and
+It takes minutes once SemCor is in the cache. It reads SemCor, the Open Multilingual Wordnet and
 the first 500 sentences of each PUD file.
 """
 
@@ -20,12 +20,13 @@ from torch.nn import functional
 
 from data import DATA
 from semproj.formats.corpus import SEMCOR, open_corpus
+from semproj.inference.encoder import ENGLISH, load_encoder
 from semproj.inference.machine import Machine
 from semproj.tagging.english import GLOSS_WEIGHT, EnglishSenses
 from semproj.tagging.examples import MOST_EXAMPLES
 from semproj.tagging.priors import synset_number
 from semproj.tagging.space import CLASSES
-from semproj.tagging.vectors import Text, VectorCache
+from semproj.tagging.vectors import Text, text_vectors
 from semproj.wordnets import resources
 from semproj.wordnets.princeton import FULL, load_wordnet
 
@@ -44,8 +45,7 @@ def read_pud(file):
         Text([word["form"] for word in own], [(i, i + 1) for i in range(len(own))])
         for own in sentences
     ]
-    found = dict(VectorCache("pud", Machine()).vectors(texts, file.name))
-    vectors = [found[number] for number in range(len(texts))]
+    vectors = list(text_vectors(texts, load_encoder(Machine()), file.name))
     tags = np.array([word["upos"] for own in sentences for word in own])
     classes = np.array([CLASSES.index(CLASS_OF.get(tag, "function")) for tag in tags])
     kept = ~np.isin(tags, ["PUNCT", "SYM", "X"])
@@ -89,16 +89,15 @@ class SemCor:
             for row, synset in enumerate(self.synsets)
             for number, slot in examples.places[synset][:MOST_EXAMPLES]
         ]
-        found = dict(english.cache.vectors(examples.texts, "Encoding SemCor"))
-        self.sentence_centre = np.mean([own[0] for own in found.values()], axis=0)
+        found = list(text_vectors(examples.texts, english.encoder, "Encoding SemCor", ENGLISH))
+        self.sentence_centre = np.mean([own[0] for own in found], axis=0)
         self.words = np.array([found[number][slot + 1] for _, number, slot in places])
         self.rows = np.array([row for row, _, _ in places])
         self.lemmas = [tokens[examples.ids[number]][slot].lemma for _, number, slot in places]
         documents = [examples.ids[number].partition(".")[0] for _, number, _ in places]
         self.folds = np.unique(documents, return_inverse=True)[1] % FOLDS
         texts = list(map(english.gloss_text, self.synsets))
-        found = dict(english.cache.vectors(texts, "Encoding glosses"))
-        self.glosses = np.array([found[row][:2] for row in range(len(texts))])
+        self.glosses = np.array(list(text_vectors(texts, english.encoder, "Encoding glosses")))
         self.centre = self.words.mean(axis=0)
 
     def sums(self, kept):

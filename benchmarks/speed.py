@@ -23,9 +23,9 @@ from pathlib import Path
 from measure import machine
 
 from data import french_references, gold
+from semproj.files import cache_folder
 from semproj.formats.corpus import open_corpus
 from semproj.formats.semcor import write_semcor
-from semproj.inference.convert import cache_folder
 from semproj.store.run import Run
 from semproj.text.english import english_words
 from semproj.text.languages import find_language

@@ -27,7 +27,7 @@ from semproj.inference.encoder import load_encoder, prepare_encoder
 from semproj.inference.machine import Machine
 from semproj.tagging.english import EnglishSenses
 from semproj.tagging.sentences import split_sentences
-from semproj.tagging.tagger import Settings
+from semproj.tagging.tagger import TagOptions
 from semproj.wordnets.princeton import FULL
 
 # Instance ids of the tuning documents. `all-en` counts its documents from 0.
@@ -70,7 +70,7 @@ def score(language, year, source="none", plain=None, wordnet=()):
 
 def scores(options):
     row("Test set", "Words", "Tagger", "F1, whole", "F1, not tuned on", "Whole; not tuned on")
-    for plain in (None, Settings(), Settings(names=True)):
+    for plain in (None, TagOptions(), TagOptions(names=True)):
         for language, year in (("fr", 2013), ("es", 2013), ("es", 2015)):
             score(language, year, plain=plain)
         if not plain:

@@ -19,7 +19,7 @@ from semproj import api
 from semproj.tagging import tagger as tagger_module
 from semproj.tagging.english import EnglishSenses
 from semproj.tagging.sentences import split_sentences
-from semproj.tagging.tagger import Settings
+from semproj.tagging.tagger import TagOptions
 from semproj.text.languages import find_language
 from semproj.text.normal import normalise
 
@@ -105,7 +105,7 @@ def test_it_streams_and_the_size_of_a_batch_changes_nothing(tagger, monkeypatch)
     whole = tagger.tag([*MICE, ""] * 2)
     monkeypatch.setattr(tagger_module, "_BATCH_WORDS", 5)
     endless = ([*MICE, ""][number % 4] for number in count())
-    assert list(islice(tagger.stream(endless, Settings()), 8)) == whole
+    assert list(islice(tagger.stream(endless, TagOptions()), 8)) == whole
     assert tagger.tag(MICE[::2], context="line") == [whole[0], whole[2]]
 
 
@@ -117,7 +117,7 @@ def test_english_vectors_do_not_depend_on_what_was_asked_before(own_cache):
         return english.vectors[rows]
 
     alone = vectors([])
-    for file in Path("cache").glob("senses*/*.sqlite"):
+    for file in Path("cache").glob("vectors*/*.sqlite"):
         file.unlink()
     assert np.allclose(vectors([DOG, RODENT, MACHINE, DEVICE]), alone, atol=1e-3)
 

@@ -15,7 +15,7 @@ from semproj.alignment.linking import Links, link_pieces
 from semproj.alignment.long_pairs import compare_in_pieces
 from semproj.alignment.similarity import Piece, compare
 from semproj.formats.bitext import Pair
-from semproj.inference.encoder import Encoded, Encoder
+from semproj.inference.encoder import ENGLISH, TRANSLATIONS, Encoder
 from semproj.progress import Advance, ignore
 from semproj.records import Link, Sentence
 from semproj.text.english import english_words
@@ -41,12 +41,18 @@ def compare_pairs(
     encoder: Encoder,
     advance: Advance = ignore,
     *,
-    english: Sequence[Encoded] | None = None,
+    keep: bool = False,
+    english: object = None,
     check: bool = False,
 ) -> Compared:
-    """Return the pairs' scores. `english` is their first side, if it is encoded already."""
-    sources = english or encoder.encode([source for source, _ in pairs])
-    targets = encoder.encode([target for _, target in pairs], advance)
+    """Return the encoder's scores for the pairs.
+
+    With `keep`, the first side is English, and the vectors of both sides are cached. With `check`,
+    the likeness of every pair is measured, and not only that of a sample.
+    """
+    sources = encoder.encode([source for source, _ in pairs], cache=ENGLISH if keep else None)
+    translations = [target for _, target in pairs]
+    targets = encoder.encode(translations, advance, cache=TRANSLATIONS if keep else None)
     step = 1 if check else len(pairs) // _MEASURED + 1
     with threadpool_limits(1, "blas"):  # no sum may depend on the number of cores
         pieces = [
@@ -84,18 +90,21 @@ def align_pairs(
         yield from (found.links for found in link_pairs(pieces, likeness))
 
 
-def align_sentences(
+def align_sentences(s, english, *a, **k):
+    link_sentences(s, *a, **k)
+
+
+def link_sentences(
     sentences: Sequence[Sentence],
-    english: Sequence[Encoded],
     encoder: Encoder,
     advance: Advance = ignore,
     likeness: float | None = None,
 ) -> None:
-    """Set the links of sentences that have their words. `english` is their source, encoded.
+    """Set the links of sentences that have their words.
 
     A few sentences of a run should be given its `likeness`, which they are too few to show.
     """
-    compared = compare_pairs(list(map(pair_of, sentences)), encoder, advance, english=english)
+    compared = compare_pairs(list(map(pair_of, sentences)), encoder, advance, keep=True)
     found = link_pairs(compared.pieces, likeness or fit.typical_likeness(compared.likeness))
     for sentence, links in zip(sentences, found, strict=True):
         set_links(sentence, links)

@@ -50,8 +50,6 @@ def compare(
     words: Pair, source: Encoded, target: Encoded, start: tuple[int, int] = (0, 0)
 ) -> list[Piece]:
     """Return the pair's scores as one piece, or none if a side is empty or far too long."""
-    from simalign import SentenceAligner  # brings in torch
-
     if not all(0 < len(side.words) <= MOST_SUBWORDS for side in (source, target)):
         return []
     rows, columns = (np.flatnonzero(np.diff(side.words, prepend=-1)) for side in (source, target))
@@ -66,8 +64,7 @@ def compare(
     cosine = vectors[0] @ vectors[1].T
     support = _support(by_word(_certainty(cosine)))[source.words][:, target.words]
     supported = cosine + _NEIGHBOUR_WEIGHT * support
-    forward, backward = SentenceAligner.get_alignment_matrix(supported)
-    scores = [by_word(cosine), by_word(_certainty(supported)), by_word(forward * backward)]
+    scores = [by_word(cosine), by_word(_certainty(supported)), by_word(mutual_best(supported))]
     for own, side, firsts, found in zip(
         words, (source, target), (rows, columns), vectors, strict=True
     ):
@@ -82,6 +79,14 @@ def compare(
 def centred(vectors: Matrix) -> Matrix:
     """Take out what the whole sentence shares, such as its language; less so for a short one."""
     return unit(vectors - vectors.sum(axis=0) / (len(vectors) + 5))
+
+
+def mutual_best(scores: Matrix) -> Matrix:
+    """Return 1 where a score is the best of both its row and its column: SimAlign's Argmax."""
+    rows, columns = np.arange(len(scores)), scores.argmax(axis=1)
+    mutual = np.zeros_like(scores)
+    mutual[rows, columns] = scores.argmax(axis=0)[columns] == rows
+    return mutual
 
 
 def _certainty(scores: Matrix) -> Matrix:

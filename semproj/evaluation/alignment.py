@@ -1,9 +1,11 @@
 """Alignment error rate (Och and Ney) against gold links."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from semproj.alignment.aligner import align_pairs
+from semproj.alignment.baseline import simalign_links
 from semproj.errors import InputError
 from semproj.formats.bitext import (
     GoldLinks,
@@ -14,9 +16,9 @@ from semproj.formats.bitext import (
     split_words,
 )
 from semproj.inference.catalogue import ENCODER
-from semproj.inference.encoder import load_encoder
+from semproj.inference.encoder import Encoder, load_encoder
 from semproj.inference.machine import Machine
-from semproj.progress import progress_bar
+from semproj.progress import Advance, progress_bar
 from semproj.significance import percent
 
 
@@ -30,25 +32,43 @@ class AlignmentScore:
 
 
 def evaluate_alignment(
-    file: Path, gold: Path | None = None, first: int | None = None, machine: Machine | None = None
+    file: Path,
+    gold: Path | None = None,
+    first: int | None = None,
+    machine: Machine | None = None,
+    *,
+    simalign: bool = False,
 ) -> AlignmentScore:
-    """`first` is the number that the gold gives a sentence's first word, if it must be said."""
-    pairs, links, first = read_gold(file, gold, first)
+    """Align the sentence pairs in `file`, and score the links against the gold ones.
+
+    `first` is the number that the gold gives a sentence's first word. It is needed only if the
+    links do not show it. With `simalign`, SimAlign's Itermax is scored in place of semproj.
+    """
+    pairs, gold_links, first = read_gold(file, gold, first)
     found = sure = in_sure = in_possible = 0
     encoder = load_encoder(machine or Machine())
     with progress_bar("Aligning", len(pairs)) as advance:
-        for ours, theirs in zip(align_pairs(pairs, encoder, advance), links, strict=True):
-            own = {(link.source + first, link.target + first) for link in ours}
-            found, sure = found + len(own), sure + len(theirs.sure)
-            in_sure += len(own & theirs.sure)
-            in_possible += len(own & theirs.possible)
+        aligned = (simalign_links if simalign else _semproj_links)(pairs, encoder, advance)
+        for links, expected in zip(aligned, gold_links, strict=True):
+            numbered = {(source + first, target + first) for source, target in links}
+            found, sure = found + len(numbered), sure + len(expected.sure)
+            in_sure += len(numbered & expected.sure)
+            in_possible += len(numbered & expected.possible)
     return AlignmentScore(
         len(pairs),
         percent(in_possible, found),
         percent(in_sure, sure),
         percent(found + sure - in_sure - in_possible, found + sure),
-        f"test:{file.name}|first:{first}|encoder:{ENCODER.signature}",
+        f"test:{file.name}|first:{first}|encoder:{ENCODER.signature}"
+        + ("|aligner:simalign-itermax" if simalign else ""),
     )
+
+
+def _semproj_links(
+    pairs: Iterable[Pair], encoder: Encoder, advance: Advance
+) -> Iterator[set[tuple[int, int]]]:
+    for links in align_pairs(pairs, encoder, advance):
+        yield {(link.source, link.target) for link in links}
 
 
 def read_gold(

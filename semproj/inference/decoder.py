@@ -9,9 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from semproj.errors import ResourceError
-from semproj.files import digest, made_once
+from semproj.files import cache_folder, digest, made_once
 from semproj.inference import shortlist as shortlists
-from semproj.inference.convert import cache_folder
 from semproj.inference.families import prompt_for
 from semproj.inference.machine import (
     Machine,

@@ -2,10 +2,12 @@
 
 import ctypes
 import os
+import platform
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache
+from itertools import groupby
 from typing import Any, TypeVar
 
 from semproj.errors import InputError, ResourceError
@@ -14,6 +16,8 @@ from semproj.progress import notice
 T = TypeVar("T")
 R = TypeVar("R")
 _CUBLAS = "cublas64_12.dll" if os.name == "nt" else "libcublas.so.12"
+_M_TRIM_THRESHOLD, _M_TOP_PAD, _M_MMAP_THRESHOLD = -1, -2, -3  # as in malloc.h
+_MALLOC_MEGABYTES = {_M_TRIM_THRESHOLD: 256, _M_TOP_PAD: 64, _M_MMAP_THRESHOLD: 32}
 _AVX512 = {"AVX512_SKX", "X86_V4"}  # numpy's old and new name for the same set
 
 
@@ -28,9 +32,21 @@ def tuned_ctranslate2() -> Any:
     os.environ.setdefault("CT2_PACKED_GEMM", "0")
     if _AVX512.intersection(np.show_config("dicts")["SIMD Extensions"].get("found", [])):
         os.environ.setdefault("CT2_FORCE_CPU_ISA", "AVX512")  # it never chooses this by itself
+    _keep_freed_memory()
     import ctranslate2
 
     return ctranslate2
+
+
+def _keep_freed_memory() -> None:
+    """Tell glibc to reuse large blocks, and not return each one to the system.
+
+    CTranslate2 allocates and frees them at every step of decoding. Having the system clear them
+    each time took a tenth of the time of translating.
+    """
+    if platform.libc_ver()[0] == "glibc":
+        for parameter, megabytes in _MALLOC_MEGABYTES.items():
+            ctypes.CDLL(None).mallopt(parameter, megabytes * 2**20)
 
 
 @cache
@@ -97,6 +113,16 @@ def length_sorted_batches(lengths: Sequence[int], budget: int) -> list[list[int]
             batches[-1].append(index)
         else:
             batches.append([index])
+    return batches
+
+
+def equal_length_batches(lengths: Sequence[int], budget: int) -> list[list[int]]:
+    """Return indices in batches of at most `budget` tokens, each of one length, longest first."""
+    batches = []
+    order = sorted(range(len(lengths)), key=lambda index: -lengths[index])
+    for length, group in groupby(order, lengths.__getitem__):
+        indices, size = list(group), max(budget // length, 1)
+        batches += [indices[start : start + size] for start in range(0, len(indices), size)]
     return batches
 
 

@@ -8,7 +8,6 @@ from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import softmax
 
 from semproj.records import LETTER_OF_POS, Sentence
 from semproj.tagging.parts_of_speech import PosTagger
@@ -52,6 +51,8 @@ class NaiveBayes:
 
     def posterior(self, problem: Problem) -> NDArray[np.float64]:
         """For each candidate. For a word that the corpus lacks, the synsets' own frequency."""
+        from scipy.special import softmax
+
         by_sense, overall, total = self._model(problem.word)
         known = [f for f in self.features(problem.sentence, problem.position) if f in overall]
         frequencies = np.array([self._synsets[synset] + 1.0 for synset in problem.candidates])

@@ -9,13 +9,12 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from semproj.inference.encoder import WIDTH, Matrix, unit
+from semproj.inference.encoder import WIDTH, Matrix, cache_for, load_encoder, unit
 from semproj.inference.machine import Machine
 from semproj.records import Sentence, Token
 from semproj.tagging.examples import MOST_EXAMPLES, Examples
 from semproj.tagging.problems import token_words, word_key
 from semproj.tagging.space import load_space
-from semproj.tagging.vectors import VectorCache
 from semproj.text.languages import Language
 from semproj.text.normal import lookup_key
 
@@ -140,13 +139,10 @@ class _Encoding:
     def __call__(self, rows: Sequence[int]) -> MeanVectors:
         senses = (self._senses[row] for row in rows)
         groups = [f"{lookup_key(sense.lemma)} {sense.synset}" for sense in senses]
-        means = self._examples.means(groups, self._cache, "Encoding the corpus").words
+        encoder, cache = load_encoder(self._machine), cache_for(self._language)
+        means = self._examples.means(groups, encoder, cache, "Encoding the corpus").words
         scales = np.maximum(np.abs(means).max(axis=1), 1e-9) / np.float32(127)
         return MeanVectors(np.rint(means / scales[:, None]).astype(np.int8), scales)
-
-    @cached_property
-    def _cache(self) -> VectorCache:
-        return VectorCache(f"corpora-{self._language.tag}", self._machine)
 
     @cached_property
     def _examples(self) -> Examples:

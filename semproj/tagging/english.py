@@ -14,19 +14,12 @@ from numpy.typing import NDArray
 
 from semproj.files import made_once
 from semproj.formats import corpus as corpora
-from semproj.inference.encoder import WIDTH, Encoded, Matrix, unit
+from semproj.inference.encoder import ENGLISH, Encoded, Matrix, load_encoder, unit
 from semproj.inference.machine import Machine
+from semproj.inference.vector_store import VectorStore, vectors_folder
 from semproj.tagging.examples import MOST_EXAMPLES, Examples
 from semproj.tagging.space import load_space
-from semproj.tagging.vectors import (
-    Span,
-    Store,
-    Text,
-    VectorCache,
-    senses_folder,
-    size_of,
-    span_vectors,
-)
+from semproj.tagging.vectors import Span, Text, size_of, span_vectors, text_vectors
 from semproj.text.english import english_words
 from semproj.wordnets import princeton, resources
 
@@ -63,7 +56,7 @@ class EnglishSenses:
         """The length of each centroid before it was normalised, for adding examples to it."""
         self._rows: dict[str, int] = {}
         self._without = frozenset(without)
-        self.cache = VectorCache("english", machine)
+        self.encoder = load_encoder(machine)
         self._lock = threading.Lock()
 
     def word_vectors(self, encoded: Encoded, spans: Sequence[Span]) -> Matrix:
@@ -102,7 +95,7 @@ class EnglishSenses:
                     corpus.sentences(), english_words, lambda t: [s.synset for s in t.meanings]
                 )
 
-        return made_once(senses_folder() / self._name, Examples, read)
+        return made_once(vectors_folder() / self._name, Examples, read)
 
     @cached_property
     def _name(self) -> str:
@@ -111,9 +104,10 @@ class EnglishSenses:
         return f"{self.corpus}-{size_of(path)}"
 
     @cached_property
-    def store(self) -> Store:
+    def store(self) -> VectorStore:
         """The cache of vectors that are already in the tagger's space."""
-        return Store(f"{self._name}-{MOST_EXAMPLES}-{_PARTS}-{self.space.digest}")
+        settings = f"{MOST_EXAMPLES}-{_PARTS}-{self.space.digest}-{self.encoder.compute_type}"
+        return VectorStore(f"synsets-{self._name}-{settings}")
 
     def _sums(self, synsets: list[str]) -> Matrix:
         stored = {} if self._without else self.store.get(synset.encode() for synset in synsets)
@@ -127,11 +121,12 @@ class EnglishSenses:
         return np.frombuffer(data, np.float16).reshape(len(synsets), _PARTS, -1).astype(np.float32)
 
     def _build(self, synsets: list[str]) -> Matrix:
-        means = self.examples.means(synsets, self.cache, "Encoding SemCor, once", self._without)
-        whole, lemmas = np.zeros((2, len(synsets), WIDTH), np.float32)
+        means = self.examples.means(
+            synsets, self.encoder, ENGLISH, "Encoding SemCor, once", self._without
+        )
         texts = [self.gloss_text(synset) for synset in synsets]
-        for index, vectors in self.cache.vectors(texts, "Encoding glosses, once"):
-            whole[index], lemmas[index] = vectors[:2]
+        glosses = text_vectors(texts, self.encoder, "Encoding glosses, once")
+        whole, lemmas = np.stack(list(glosses), axis=1)
         space, counts = self.space, means.counts[:, None]
         gloss_topic = space.topics(whole)
         topic = counts * space.topics(means.sentences) + gloss_topic
@@ -142,7 +137,7 @@ class EnglishSenses:
     def gloss_text(self, synset: str) -> Text:
         entry = self.wordnet[synset]
         lemmas = ", ".join(entry.lemmas[:_GLOSS_LEMMAS]).replace("_", " ")
-        return Text([lemmas, ":", entry.gloss], [(0, 1), (2, 3)])
+        return Text([lemmas, ":", entry.gloss], [(0, 1)])
 
 
 @cache

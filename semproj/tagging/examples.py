@@ -8,13 +8,12 @@ from typing import NamedTuple
 import numpy as np
 from msgspec import Struct
 
-from semproj.inference.encoder import WIDTH, Matrix
+from semproj.inference.encoder import WIDTH, Encoder, Matrix
 from semproj.records import Sentence, Token
-from semproj.tagging.vectors import Text, VectorCache
+from semproj.tagging.vectors import Text, text_vectors
 
 MOST_EXAMPLES = 60
 """The most examples that are read for one group."""
-_STEPS = 2**16
 
 
 class Means(NamedTuple):
@@ -58,7 +57,8 @@ class Examples(Struct):
     def means(
         self,
         groups: Sequence[str],
-        cache: VectorCache,
+        encoder: Encoder,
+        cache: str,
         description: str,
         without: Collection[str] = (),
     ) -> Means:
@@ -72,14 +72,12 @@ class Examples(Struct):
                 uses[number].append((row, slot))
             counts[row] = min(len(chosen), MOST_EXAMPLES)
         numbers = sorted(uses)
-        # Sums of integers are exact, so the order in which the cache answers changes nothing.
-        words, sentences = np.zeros((2, len(groups), WIDTH), np.int32)
-        for index, vectors in cache.vectors([self.texts[n] for n in numbers], description):
-            steps = np.rint(vectors * _STEPS).astype(np.int32)
-            for row, slot in uses[numbers[index]]:
-                words[row] += steps[slot + 1]
-                sentences[row] += steps[0]
-        divisor = np.maximum(counts, 1)[:, None] * _STEPS
-        return Means(
-            words.astype(np.float32) / divisor, sentences.astype(np.float32) / divisor, counts
-        )
+        texts = [self.texts[number] for number in numbers]
+        words, sentences = np.zeros((2, len(groups), WIDTH), np.float32)
+        encoded = text_vectors(texts, encoder, description, cache)
+        for vectors, number in zip(encoded, numbers, strict=True):
+            for row, slot in uses[number]:
+                words[row] += vectors[slot + 1]
+                sentences[row] += vectors[0]
+        divisor: Matrix = np.maximum(counts, 1)[:, None]
+        return Means(words / divisor, sentences / divisor, counts)

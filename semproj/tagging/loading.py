@@ -8,12 +8,13 @@ from semproj.errors import InputError
 from semproj.files import made_once
 from semproj.inference.encoder import loading_encoder
 from semproj.inference.machine import Machine
+from semproj.inference.vector_store import vectors_folder
 from semproj.projection.lexicon import Lexicon, LexiconData
 from semproj.tagging.corpus import CorpusSenses
 from semproj.tagging.english import load_english
 from semproj.tagging.folder import SavedTagger
 from semproj.tagging.tagger import Tagger
-from semproj.tagging.vectors import senses_folder, size_of
+from semproj.tagging.vectors import size_of
 from semproj.text.languages import Language, find_language
 from semproj.text.tokenise import require_tokeniser
 from semproj.wordnets import princeton, resources
@@ -73,7 +74,7 @@ def open_lexicon(language: Language, wordnet: Sequence[str] = ()) -> Lexicon:
     # Reading the OMW's files takes longer than tagging a page.
     resources.require(PACKAGES)
     sizes = "-".join(str(size_of(resources.path_of(name))) for name in PACKAGES)
-    file = senses_folder() / f"wordnet-{language.tag}-{__version__}-{sizes}"
+    file = vectors_folder() / f"wordnet-{language.tag}-{__version__}-{sizes}"
     data = made_once(
         file, LexiconData, lambda: Lexicon(language, load_target_wordnet(language)).to_data()
     )

@@ -4,9 +4,9 @@ from functools import cached_property
 
 import numpy as np
 
-from semproj.inference.encoder import WIDTH, Matrix
+from semproj.inference.encoder import Matrix
 from semproj.tagging.english import EnglishSenses
-from semproj.tagging.vectors import Text
+from semproj.tagging.vectors import Text, text_vectors
 
 NEAREST = 4
 _KEY = b"english words"
@@ -34,10 +34,9 @@ class NearestWords:
         found = store.get([_KEY, names])
         if not found:
             lemmas = self._lemmas()
-            vectors = np.zeros((len(lemmas), WIDTH), np.float32)
             texts = [Text([lemma], []) for lemma in lemmas]
-            for index, own in self._english.cache.vectors(texts, "Encoding English words, once"):
-                vectors[index] = own[0]
+            encoded = text_vectors(texts, self._english.encoder, "Encoding English words, once")
+            vectors = np.concatenate(list(encoded))
             table = self._english.space.project(vectors).astype(np.float16)
             found = {_KEY: table.tobytes(), names: " ".join(lemmas).encode()}
             store.put(found)

@@ -7,7 +7,7 @@ from spacy.language import Language
 from spacy.tokens import Doc, Token
 
 from semproj.tagging.loading import load_tagger
-from semproj.tagging.tagger import MIN_CONFIDENCE, Settings, Tagger
+from semproj.tagging.tagger import MIN_CONFIDENCE, Tagger, TagOptions
 
 _EXTENSIONS = {"sense": "synset", "sense_key": "key", "sense_confidence": "confidence"}
 """Each token attribute, and the field of the tag that it holds."""
@@ -16,7 +16,7 @@ _EXTENSIONS = {"sense": "synset", "sense_key": "key", "sense_confidence": "confi
 class SenseComponent:
     """Sets `token._.sense` to a synset, or None. Each word of a multiword has its sense."""
 
-    def __init__(self, tagger: Tagger, settings: Settings) -> None:
+    def __init__(self, tagger: Tagger, settings: TagOptions) -> None:
         self._tagger, self._settings = tagger, settings
         for name in _EXTENSIONS:
             Token.set_extension(name, default=None, force=True)
@@ -51,4 +51,4 @@ def make_component(
 ) -> SenseComponent:
     """With no tagger and no language, the pipeline's own language is tagged with no run."""
     loaded = load_tagger(tagger, lang or (None if tagger else nlp.lang))
-    return SenseComponent(loaded, Settings("line", min_confidence, names))
+    return SenseComponent(loaded, TagOptions("line", min_confidence, names))

@@ -55,7 +55,7 @@ class TaggedText(Struct):
     """Each sentence's words, with their offsets."""
 
 
-class Settings(NamedTuple):
+class TagOptions(NamedTuple):
     context: str = "passage"
     min_confidence: float = MIN_CONFIDENCE
     names: bool = False
@@ -99,10 +99,10 @@ class Tagger:
         `guess`, a word that has no candidate may take a sense of the nearest English words.
         """
         texts = [texts] if isinstance(texts, str) else texts
-        return list(self.stream(texts, Settings(context, min_confidence, names, guess)))
+        return list(self.stream(texts, TagOptions(context, min_confidence, names, guess)))
 
     def stream(
-        self, texts: Iterable[str], settings: Settings, *, at_once: bool = False
+        self, texts: Iterable[str], settings: TagOptions, *, at_once: bool = False
     ) -> Iterator[TaggedText]:
         """Yield what `tag` returns, holding only a few thousand words in memory.
 
@@ -144,7 +144,7 @@ class Tagger:
         return f"{', '.join(entry.lemmas[:3]).replace('_', ' ')}: {entry.gloss}"
 
     def passages(
-        self, texts: Iterable[str], settings: Settings, *, at_once: bool = False
+        self, texts: Iterable[str], settings: TagOptions, *, at_once: bool = False
     ) -> Iterator[tuple[list[_Piece], Passage]]:
         """Split and encode the texts, and find the words that take a sense."""
         if settings.context not in CONTEXTS:
@@ -189,7 +189,7 @@ class Tagger:
 
         def encode(batch: list[list[_Piece]]) -> tuple[list[list[_Piece]], list[Encoded]]:
             words = [[w.text for w in p.words] for pieces in batch for p in pieces if p.words]
-            return batch, load_encoder(self.machine).encode(words, unpadded=True) if words else []
+            return batch, load_encoder(self.machine).encode(words)
 
         with ThreadPoolExecutor(1) as pool:
             waiting = []
@@ -249,3 +249,6 @@ def _without_overlaps(
 @cache
 def _blas() -> ThreadpoolController:
     return ThreadpoolController().select(user_api="blas")
+
+
+Settings = TagOptions

@@ -1,0 +1,87 @@
+"""The files in the user's cache that hold the encoder's vectors."""
+
+import sqlite3
+import threading
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from semproj.errors import ResourceError
+from semproj.files import cache_folder
+from semproj.inference.catalogue import ENCODER
+
+MAX_BYTES = 2**30
+"""The limit on each file. All of SemCor takes about 0.8 GB, in English or in a translation."""
+_EVICTED_SHARE = 0.1
+_KEYS_PER_QUERY = 500
+_WAIT_SECONDS = 600  # for another process that is writing
+
+
+def vectors_folder() -> Path:
+    return cache_folder() / f"vectors-{ENCODER.revision[:8]}-{ENCODER.layers}"
+
+
+class VectorStore:
+    """Bytes by key in an SQLite file, which threads and processes may share.
+
+    When the file is full, the oldest items make room for new ones.
+    """
+
+    def __init__(self, name: str) -> None:
+        self.path = vectors_folder() / f"{name}.sqlite"
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        self._lock = threading.Lock()
+        with self._locked():
+            self._database = sqlite3.connect(self.path, _WAIT_SECONDS, check_same_thread=False)
+            self._database.execute("CREATE TABLE IF NOT EXISTS items (key PRIMARY KEY, value)")
+
+    def get(self, keys: Iterable[bytes]) -> dict[bytes, bytes]:
+        """Return the values of those keys that are stored."""
+        return dict(self._select("key, value", list(keys)))
+
+    def present(self, keys: Iterable[bytes]) -> set[bytes]:
+        """Return those keys that are stored."""
+        return {key for (key,) in self._select("key", list(keys))}
+
+    def put(self, items: Mapping[bytes, bytes]) -> None:
+        """Store all of the items, or none of them if the process is stopped."""
+        size = sum(map(len, items.values()))
+        with self._locked(), self._database:
+            self._database.execute("BEGIN IMMEDIATE")
+            while self._used_bytes() + size > MAX_BYTES and self._evict():
+                pass
+            self._database.executemany("REPLACE INTO items VALUES (?, ?)", items.items())
+
+    def _select(self, columns: str, keys: list[bytes]) -> list[Any]:
+        rows: list[Any] = []
+        with self._locked():
+            for start in range(0, len(keys), _KEYS_PER_QUERY):
+                part = keys[start : start + _KEYS_PER_QUERY]
+                query = f"SELECT {columns} FROM items WHERE key IN ({','.join('?' * len(part))})"
+                rows += self._database.execute(query, part)
+        return rows
+
+    def _used_bytes(self) -> int:
+        pages, free, size = (
+            self._database.execute(f"PRAGMA {name}").fetchone()[0]
+            for name in ("page_count", "freelist_count", "page_size")
+        )
+        return (pages - free) * size
+
+    def _evict(self) -> bool:
+        """Delete the oldest items, and return whether there were any."""
+        last = "SELECT min(rowid) + ? * (max(rowid) - min(rowid)) FROM items"
+        query = f"DELETE FROM items WHERE rowid <= ({last})"
+        return self._database.execute(query, [_EVICTED_SHARE]).rowcount > 0
+
+    @contextmanager
+    def _locked(self) -> Iterator[None]:
+        try:
+            with self._lock:
+                yield
+        except sqlite3.Error as error:
+            raise ResourceError(
+                f"{self.path}: cannot use this cache ({error}). Check that the disk has space, "
+                "or delete the file to have it rebuilt."
+            ) from None
