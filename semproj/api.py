@@ -1,5 +1,6 @@
 """Everything that the commands do, as typed functions. `docs/python.md` has examples."""
 
+from semproj.alignment.command import align_file
 from semproj.audit.command import apply_audit, draw_audit, score_audit
 from semproj.bitext.command import BitextJob, correct_bitext
 from semproj.errors import InputError, ResourceError, RunError, SemprojError
@@ -10,18 +11,17 @@ from semproj.exports.command import Export, export
 from semproj.exports.review_command import apply_review
 from semproj.exports.tagger import train
 from semproj.inference.machine import Machine
-from semproj.pipeline.align import align_file
-from semproj.pipeline.correct import correct
-from semproj.pipeline.job import Job
-from semproj.pipeline.languages import describe_language
-from semproj.pipeline.project import project
-from semproj.pipeline.tag import tag_file
-from semproj.pipeline.translate import estimate_requests, translate
-from semproj.pipeline.whole import run_all
+from semproj.jobs.correct import correct
+from semproj.jobs.job import Job
+from semproj.jobs.project import project
+from semproj.jobs.run import run_all
+from semproj.jobs.translate import estimate_requests, translate
 from semproj.records import Sentence, Tag
+from semproj.report.languages import describe_language
 from semproj.report.page import write_report
 from semproj.report.search import search
 from semproj.store.run import Run
+from semproj.tagging.command import tag_file
 from semproj.tagging.loading import load_tagger
 from semproj.tagging.tagger import SenseTag, TaggedText, Tagger
 

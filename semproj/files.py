@@ -107,14 +107,33 @@ def open_text(path: Path, encoding: str = "utf-8") -> IO[str]:
     return path.open("x", encoding=encoding, newline="")
 
 
-def made_once(path: Path, kind: type[T], make: Callable[[], T]) -> T:
-    """Return the value kept at `path`. If none is there or it is damaged, make and keep it."""
-    try:
-        return msgspec.msgpack.decode(gzip.decompress(path.read_bytes()), type=kind)
-    except (FileNotFoundError, gzip.BadGzipFile, EOFError, zlib.error, msgspec.DecodeError):
-        value = make()
-    # gzip is there for its checksum. With no time in it, the same value gives the same bytes.
+def write_value(path: Path, value: object) -> None:
+    """Store a value as compressed MessagePack. The same value always gives the same bytes."""
     write_bytes(path, gzip.compress(msgspec.msgpack.encode(value), 1, mtime=0))
+
+
+def read_compressed(path: Path) -> bytes | None:
+    """Return a gzip file's content, or None if the file is missing or fails its checksum."""
+    try:
+        return gzip.decompress(path.read_bytes()) or None
+    except (FileNotFoundError, gzip.BadGzipFile, EOFError, zlib.error):
+        return None
+
+
+def read_value(path: Path, kind: type[T]) -> T | None:
+    """Return what `write_value` stored, or None if it is missing or damaged."""
+    try:
+        return msgspec.msgpack.decode(read_compressed(path) or b"", type=kind)
+    except msgspec.DecodeError:
+        return None
+
+
+def made_once(path: Path, kind: type[T], make: Callable[[], T]) -> T:
+    """Return the value stored at `path`. If it is missing or damaged, make it and store it."""
+    value = read_value(path, kind)
+    if value is None:
+        value = make()
+        write_value(path, value)
     return value
 
 

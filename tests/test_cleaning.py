@@ -6,12 +6,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from semproj.errors import InputError
+from semproj.text.language_check import TextPair, is_other_language, seeming_language
 from semproj.text.languages import find_language
 from semproj.translation.checks import flags_of
 from semproj.translation.cleaning import clean_translation
 from semproj.translation.given.entries import Source
 from semproj.translation.given.pairing import read_translations
-from semproj.translation.language_check import Pair, is_other_language, seeming_language
 
 FRENCH = find_language("fr")
 DOG = "Le chien dort."
@@ -186,11 +186,11 @@ TEXTS = {
     ],
 )
 def test_language_and_script(text, asked, seeming):
-    pairs = [Pair("The dog sleeps.", TEXTS[text])] * 4
+    pairs = [TextPair("The dog sleeps.", TEXTS[text])] * 4
     assert seeming_language(pairs, find_language(asked)) == seeming
 
 
 def test_one_sentence_in_another_language_and_names_in_english():
-    assert is_other_language(Pair("The dog sleeps.", TEXTS["es"]), FRENCH)
+    assert is_other_language(TextPair("The dog sleeps.", TEXTS["es"]), FRENCH)
     names = "Fulton County Grand Jury, Atlanta Bar Association, New York Times"
-    assert not is_other_language(Pair(names, names), FRENCH)
+    assert not is_other_language(TextPair(names, names), FRENCH)

@@ -410,7 +410,7 @@ def test_a_cluster_gives_the_same_bytes_though_a_worker_dies(semproj, straight):
         assert victim not in client.run(os.getpid).values()
         shutil.copytree("r", "copy")
         client.wait_for_workers(2)
-        client.run(exec, "import semproj.pipeline.workers as w; w.__version__ = '0.0'")
+        client.run(exec, "import semproj.pipeline.cluster as w; w.__version__ = '0.0'")
         options = ("--method", "mwn", "--scheduler", cluster.scheduler_address)
         assert "A worker has semproj 0.0" in semproj.refuses("correct", "copy", *options)
     semproj(*EXPORT)

@@ -31,10 +31,10 @@ def correct(
     semproj correct runs/fr --method mwn --wordnet mine.tab
     """
     from semproj.inference.machine import Machine
-    from semproj.pipeline import correct as stage
+    from semproj.jobs import correct as command
 
     machine = Machine(device, threads, scheduler)
-    done = stage.correct(
+    done = command.correct(
         run_or_last(run),
         method=method,
         wordnet=wordnet or (),

@@ -27,10 +27,10 @@ def project(
     semproj project runs/sw --lemmas forms.tsv --wordnet swahili.tab
     """
     from semproj.inference.machine import Machine
-    from semproj.pipeline import project as stage
+    from semproj.jobs import project as command
 
     machine = Machine(device, threads, scheduler)
-    runs = stage.project(
+    runs = command.project(
         [run_or_last(run)],
         wordnet=wordnet or (),
         lemmas=lemmas,

@@ -1,30 +1,20 @@
 """The `run` command."""
 
+from typing import TYPE_CHECKING
+
 from semproj.cli import correct, project, translate
 from semproj.cli import options as o
+from semproj.cli.job_options import with_job_options
 from semproj.cli.summaries import print_summaries
 
+if TYPE_CHECKING:
+    from semproj.jobs.job import Job
 
+
+@with_job_options
 def run(
-    lang: o.Lang,
-    corpus: o.Corpus = None,
-    model: o.Model = None,
-    beam: o.Beam = None,
-    quality: o.Quality = None,
-    translations: o.Translations = None,
-    translator: o.Translator = None,
-    trust_translations: o.Trust = None,
-    endpoint: o.Endpoint = None,
-    prompt: o.Prompt = None,
-    hints: o.Hints = None,
-    concurrency: o.Concurrency = None,
+    job: "Job",
     dry_run: o.DryRun = False,
-    limit: o.Limit = None,
-    sample: o.Sample = None,
-    seed: o.Seed = None,
-    out: o.Out = None,
-    overwrite: o.Overwrite = False,
-    babelnet_map: o.BabelnetMap = None,
     wordnet: o.Wordnet = None,
     lemmas: o.Lemmas = None,
     function_words: o.FunctionWords = None,
@@ -44,9 +34,8 @@ def run(
     semproj run --lang fr,de,ro
     """
     from semproj.inference.machine import Machine
-    from semproj.pipeline.whole import run_all
+    from semproj.jobs.run import run_all
 
-    job = translate.job_of(locals())
     if dry_run:
         translate.print_estimates(job, as_json)
         return

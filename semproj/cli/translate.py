@@ -1,38 +1,21 @@
 """The `translate` command."""
 
-from collections.abc import Mapping
-from dataclasses import fields
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from semproj.cli import options as o
+from semproj.cli.job_options import with_job_options
 from semproj.cli.output import listing, print_json
 from semproj.cli.summaries import print_summaries
 
 if TYPE_CHECKING:
-    from semproj.pipeline.job import Job
+    from semproj.jobs.job import Job
     from semproj.store.run import Run
 
 
+@with_job_options
 def translate(
-    lang: o.Lang,
-    corpus: o.Corpus = None,
-    model: o.Model = None,
-    beam: o.Beam = None,
-    quality: o.Quality = None,
-    translations: o.Translations = None,
-    translator: o.Translator = None,
-    trust_translations: o.Trust = None,
-    endpoint: o.Endpoint = None,
-    prompt: o.Prompt = None,
-    hints: o.Hints = None,
-    concurrency: o.Concurrency = None,
+    job: "Job",
     dry_run: o.DryRun = False,
-    limit: o.Limit = None,
-    sample: o.Sample = None,
-    seed: o.Seed = None,
-    out: o.Out = None,
-    overwrite: o.Overwrite = False,
-    babelnet_map: o.BabelnetMap = None,
     device: o.Device = "auto",
     threads: o.Threads = None,
     scheduler: o.Scheduler = None,
@@ -46,24 +29,17 @@ def translate(
     semproj translate --lang bn --endpoint http://localhost:11434/v1 --model gemma3 --dry-run
     """
     from semproj.inference.machine import Machine
-    from semproj.pipeline import translate as stage
+    from semproj.jobs import translate as command
 
-    job = job_of(locals())
     if dry_run:
         print_estimates(job, as_json)
         return
-    print_summaries(stage.translate(job, Machine(device, threads, scheduler)), [summary], as_json)
-
-
-def job_of(options: Mapping[str, Any]) -> "Job":
-    """Return the job that a command's options describe."""
-    from semproj.pipeline.job import Job
-
-    return Job(**{field.name: options[field.name] for field in fields(Job)})
+    runs = command.translate(job, Machine(device, threads, scheduler))
+    print_summaries(runs, [summary], as_json)
 
 
 def print_estimates(job: "Job", as_json: bool) -> None:
-    from semproj.pipeline.translate import estimate_requests
+    from semproj.jobs.translate import estimate_requests
 
     estimates = estimate_requests(job)
     if as_json:
@@ -81,10 +57,10 @@ def print_estimates(job: "Job", as_json: bool) -> None:
 
 def summary(run: "Run") -> list[str]:
     from semproj.inference.catalogue import entries_for
-    from semproj.pipeline.translation_settings import settings_of
+    from semproj.translation.opening import backend_settings
 
     source, counts = run.stage("source").counts, run.stage("translated").counts
-    settings = settings_of(run)
+    settings = backend_settings(run.settings("translated"))
     assert settings
     how = "from" if "translations" in run.settings("translated") else "with"
     repaired = listing(counts, "repair: ")

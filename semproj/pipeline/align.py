@@ -1,116 +1,118 @@
-"""The first half of `project`: split the translations into words and link them."""
+"""The `aligned` stage: split the translations into words, and link them to the English.
 
-import tempfile
+The encoder compares each shard's sentence pairs. The links are then decided for many shards
+together, because they also rest on which words co-occur in the corpus.
+"""
+
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import partial
-from itertools import accumulate, zip_longest
-from pathlib import Path
-from typing import Any
+from itertools import accumulate, islice, zip_longest
 
 import msgspec
 from msgspec import Struct
 
 from semproj import __version__
-from semproj.alignment import fit, linking
+from semproj.alignment import command, fit, linking
 from semproj.alignment.aligner import (
     LEARNT_TOGETHER,
     Compared,
-    align_pairs,
     compare_pairs,
     link_pairs,
     pair_of,
     set_links,
 )
-from semproj.errors import InputError, RunError
-from semproj.files import as_json, digest
-from semproj.formats.bitext import read_pairs
+from semproj.errors import InputError
 from semproj.inference import encoder
 from semproj.inference.catalogue import ENCODER
 from semproj.inference.machine import Machine
-from semproj.pipeline.workers import check_precision, loading, map_shards, precision_on
-from semproj.progress import Advance, notice, progress_bar
-from semproj.records import NO_TRANSLATION, Link, Sentence, Word
-from semproj.store.aggregates import counted_once, drop_counts
+from semproj.pipeline.settings import AlignSettings, options_of
+from semproj.pipeline.workers import Workers, check_precision, loading
+from semproj.progress import Advance, notice
+from semproj.records import NO_TRANSLATION, Sentence, Word
+from semproj.store.aggregates import Checkpoint, hash_of
 from semproj.store.run import Run
 from semproj.store.shards import encode_shard
 from semproj.text.tokenise import require_tokeniser, tokenise, tokeniser_name, tokeniser_rules
 
-
-def align_file(path: Path, machine: Machine | None = None) -> Iterator[list[Link]]:
-    """Yield the links of each `source ||| target` line, once the whole file has been checked."""
-    with tempfile.TemporaryFile() as spool:  # so that a pipe can be read twice
-        total = 0
-        for pair in read_pairs(path):
-            spool.write(msgspec.json.encode(pair) + b"\n")
-            total += 1
-        spool.seek(0)
-        model = encoder.load_encoder(machine or Machine())
-        with progress_bar("Aligning", total) as advance:
-            yield from align_pairs(map(msgspec.json.decode, spool), model, advance)
+_DECISIVE_SETTINGS = ("encoder", "tokeniser", "word_rules", "link_rules")
+"""While these stay the same, finished links are kept, whatever device or release made them."""
+_Group = dict[int, list[str]]
+"""Shards that are linked together, each with a flag or "" for each pair, if they were checked."""
 
 
-def align_runs(runs: Sequence[Run], machine: Machine) -> None:
-    """The runs are of one corpus, whose English is encoded once for all of them."""
-    for run in runs:
-        require_tokeniser(run.language)
-    unfinished = [run for run in runs if run.begin("aligned", _settings(run, machine))]
-    if unfinished:
-        encoder.prepare_encoder()
-        task = partial(_compare_shard, unfinished, machine)
-        sizes = [size * len(unfinished) for size in runs[0].manifest.shards]
-        shards = dict(map_shards(task, runs[0].shards, sizes, machine, "Aligning", uses_model=True))
-        for number, run in enumerate(unfinished):
-            _link(run, [shards[shard][number] for shard in run.shards], machine)
-    for run in runs:
-        run.finish("aligned")
-        drop_counts(run, "aligned")
-
-
-def _settings(run: Run, machine: Machine) -> dict[str, Any]:
-    known = run.settings("aligned")
-    decisive = {
-        "encoder": msgspec.to_builtins(ENCODER),
-        "tokeniser": tokeniser_name(run.language),
-        "word_rules": digest(as_json(tokeniser_rules(run.language)))[:16],
-        "link_rules": digest(as_json([linking.RULES, linking.network()]))[:16],
-    }
-    if decisive.items() <= known.items() and run.is_whole("aligned"):
-        return known  # links made on a GPU, or by another release with the same rules, still serve
-    wanted = decisive | {
-        "semproj": __version__,
-        "compute_type": precision_on(machine, half_is_safe=True),
-        "batch_tokens": encoder.BATCH_TOKENS,
-    }
-    if changed := [key for key in wanted if known and known.get(key) != wanted[key]]:
-        notice(f"{run.name}: all links are made again, for other settings ({', '.join(changed)}).")
-    return wanted
-
-
-class _Shard(Struct):
-    """The encoder's view of a shard's translated sentences, kept until they are linked."""
+class _ComparedShard(Struct):
+    """The encoder's scores for a shard's translated sentences, kept until they are linked."""
 
     positions: list[int]
     words: list[list[Word]]
     compared: Compared
 
 
-def _is_checked(run: Run) -> bool:
-    """A local model cannot put a translation under another sentence's id. Others can."""
+def align_runs(runs: Sequence[Run], workers: Workers) -> None:
+    """Align runs of one corpus, whose English is encoded once for all of them."""
+    for run in runs:
+        require_tokeniser(run.language)
+    unfinished = [run for run in runs if run.begin("aligned", _settings(run, workers))]
+    if unfinished:
+        encoder.prepare_encoder()
+        task = partial(_compare_shard, unfinished, workers.machine)
+        sizes = list(map(sum, zip(*(run.translated_sizes() for run in unfinished), strict=True)))
+        measured = workers.map_model(task, runs[0].shards, sizes, "Aligning")
+        for number, run in enumerate(unfinished):
+            _link(run, [of_runs[number] for of_runs in measured], workers)
+    for run in runs:
+        run.finish("aligned")
+        _checkpoint(run).drop()
+
+
+def _settings(run: Run, workers: Workers) -> object:
+    """Return the settings to align with, and say so if they replace others."""
+    stored = run.settings("aligned")
+    settings = AlignSettings(
+        ENCODER,
+        tokeniser_name(run.language),
+        word_rules=hash_of(tokeniser_rules(run.language)),
+        link_rules=hash_of([linking.RULES, linking.network()]),
+        semproj=__version__,
+        batch_tokens=encoder.BATCH_TOKENS,
+    )
+
+    def changed() -> list[str]:
+        return [key for key, v in msgspec.to_builtins(settings).items() if stored.get(key) != v]
+
+    if set(changed()).isdisjoint(_DECISIVE_SETTINGS) and run.is_whole("aligned"):
+        return stored
+    compute_type = workers.compute_type(half_is_safe=True)
+    settings = msgspec.structs.replace(settings, compute_type=compute_type)
+    if stored and changed():
+        notice(
+            f"{run.name}: all links are made again, for other settings ({', '.join(changed())})."
+        )
+    return settings
+
+
+def _checkpoint(run: Run) -> Checkpoint[_ComparedShard]:
+    return Checkpoint.of_stage(run, "aligned", _ComparedShard)
+
+
+def _needs_check(run: Run) -> bool:
+    """Return whether translations may stand under the wrong ids. A local model's cannot."""
     return not {"translations", "endpoint"}.isdisjoint(run.settings("translated"))
 
 
 def _compare_shard(
     runs: Sequence[Run], machine: Machine, shard: int, advance: Advance
-) -> tuple[int, list[list[fit.Likeness]]]:
-    english: dict[tuple[int, ...], list[encoder.Encoded]] = {}
+) -> list[list[fit.Likeness]]:
+    """Compare the shard's pairs in each run, and return how alike their two sides are."""
+    english: dict[tuple[str, ...], list[encoder.Encoded]] = {}
     reported: list[int] = []
 
-    def compare(run: Run) -> _Shard:
-        sentences = run.read("translated", shard)
+    def compare(run: Run) -> _ComparedShard:
+        sentences = run.read_translated("translated", shard)
         positions = [i for i, sentence in enumerate(sentences) if _has_translation(sentence)]
         if not positions:
-            return _Shard([], [], Compared([], []))
+            return _ComparedShard([], [], Compared([], []))
         with loading:
             model = encoder.load_encoder(machine)
         check_precision(run, "aligned", model.compute_type)
@@ -118,48 +120,47 @@ def _compare_shard(
         for sentence in given:
             sentence.words = tokenise(sentence.translation, run.language)
         pairs = list(map(pair_of, given))
-        if (key := tuple(positions)) not in english:
-            english[key] = model.encode([source for source, _ in pairs])
+        if (ids := tuple(sentence.id for sentence in given)) not in english:
+            english[ids] = model.encode([source for source, _ in pairs])
         reported.append(len(pairs))
         compared = compare_pairs(
-            pairs, model, advance, english=english[key], check=_is_checked(run)
+            pairs, model, advance, english=english[ids], check=_needs_check(run)
         )
-        return _Shard(positions, [sentence.words for sentence in given], compared)
+        return _ComparedShard(positions, [sentence.words for sentence in given], compared)
 
-    found = [
-        counted_once(run, "aligned", str(shard), _Shard, partial(compare, run)) for run in runs
-    ]
-    advance(len(runs) * runs[0].manifest.shards[shard] - sum(reported))
-    return shard, [own.compared.likeness for own in found]
+    results = [_checkpoint(run).get_or_make(shard, partial(compare, run)) for run in runs]
+    advance(sum(len(run.translated_rows(shard)) for run in runs) - sum(reported))
+    return [result.compared.likeness for result in results]
 
 
 def _has_translation(sentence: Sentence) -> bool:
     return bool(sentence.translation) and NO_TRANSLATION.isdisjoint(sentence.flags)
 
 
-def _link(run: Run, measured: list[list[fit.Likeness]], machine: Machine) -> None:
+def _link(run: Run, measured: list[list[fit.Likeness]], workers: Workers) -> None:
     """Check the pairs of the whole run, and then link them in groups of shards."""
-    flat = [pair for own in measured for pair in own]
-    flags = _check(run, flat) if _is_checked(run) else [""] * len(flat)
-    likeness = fit.typical_likeness(
-        [own for own, flag in zip(flat, flags, strict=True) if not flag]
-    )
-    ends = list(accumulate(map(len, measured), initial=0))
-    groups: dict[int, dict[int, list[str]]] = defaultdict(dict)
-    for shard, size in enumerate(accumulate(run.manifest.shards)):
-        own = flags[ends[shard] : ends[shard + 1]] if _is_checked(run) else []
-        groups[size // LEARNT_TOGETHER][shard] = own
-    listed = list(groups.values())
-    pending = set(run.pending("aligned"))
-    waiting = [number for number, group in enumerate(listed) if not pending.isdisjoint(group)]
-    sizes = [sum(run.manifest.shards[shard] for shard in group) for group in listed]
-    list(
-        map_shards(partial(_link_group, run, listed, likeness), waiting, sizes, machine, "Linking")
+    pairs = [pair for of_shard in measured for pair in of_shard]
+    flags = _flag_mismatches(run, pairs) if _needs_check(run) else []
+    likeness = fit.typical_likeness([pair for pair, flag in zip_longest(pairs, flags) if not flag])
+    sizes, remaining_flags = run.translated_sizes(), iter(flags)
+    by_number: dict[int, _Group] = defaultdict(dict)
+    for shard, end in enumerate(accumulate(sizes)):
+        group = by_number[end // LEARNT_TOGETHER]
+        group[shard] = list(islice(remaining_flags, len(measured[shard])))
+    groups, pending = list(by_number.values()), set(run.pending("aligned"))
+    workers.map(
+        partial(_link_group, run, groups, likeness),
+        [number for number, group in enumerate(groups) if not pending.isdisjoint(group)],
+        [sum(sizes[shard] for shard in group) for group in groups],
+        "Linking",
     )
 
 
-def _check(run: Run, measured: list[fit.Likeness]) -> list[str]:
-    """Return a flag for each pair that is no translation, or refuse the run if most are none."""
+def _flag_mismatches(run: Run, measured: list[fit.Likeness]) -> list[str]:
+    """Return a flag for each pair that is no translation, and "" for the others.
+
+    If most pairs are no translations, the run is refused, unless the user trusts them.
+    """
     check = fit.judge(measured, run.language)
     flags = ["" if fits else "mismatched" for fits in check.fits]
     for index in check.slipped:
@@ -170,7 +171,7 @@ def _check(run: Run, measured: list[fit.Likeness]) -> list[str]:
         f"{run.name}: {check.fits.count(False):,} of {len(flags):,} translations do not say what "
         "their English sentences say."
     )
-    if not run.manifest.options.get("trust_translations"):
+    if not options_of(run).trust_translations:
         raise InputError(
             f"{finding} They seem to stand under the wrong ids, or in another order. Put them "
             "right and add --overwrite, or add --trust-translations if they are right."
@@ -179,23 +180,18 @@ def _check(run: Run, measured: list[fit.Likeness]) -> list[str]:
     return [""] * len(flags)
 
 
-def _link_group(
-    run: Run, groups: list[dict[int, list[str]]], likeness: float, number: int, _advance: Advance
-) -> None:
-    def lost() -> _Shard:
-        raise RunError(f"{run.name}: a file in aligned/ is damaged. Run the same command again.")
-
+def _link_group(run: Run, groups: list[_Group], likeness: float, number: int) -> None:
     flags = groups[number]
-    shards = {shard: counted_once(run, "aligned", str(shard), _Shard, lost) for shard in flags}
+    shards = {shard: _checkpoint(run).require(shard) for shard in flags}
     pieces = [
-        [] if flag else own
-        for shard, found in shards.items()
-        for own, flag in zip_longest(found.compared.pieces, flags[shard])
+        [] if flag else of_pair
+        for shard, result in shards.items()
+        for of_pair, flag in zip_longest(result.compared.pieces, flags[shard])
     ]
     links = iter(link_pairs(pieces, likeness))
-    for shard, found in shards.items():
-        sentences = run.read("translated", shard)
-        for position, words, flag in zip_longest(found.positions, found.words, flags[shard]):
+    for shard, result in shards.items():
+        sentences = run.read_translated("translated", shard)
+        for position, words, flag in zip_longest(result.positions, result.words, flags[shard]):
             sentence = sentences[position]
             sentence.words, sentence.flags = words, sentence.flags + [flag] * bool(flag)
             set_links(sentence, next(links))
@@ -207,3 +203,6 @@ def _link_group(
         }
         if not run.is_done("aligned", shard):
             run.write("aligned", shard, encode_shard(sentences), counts)
+
+
+align_file = command.align_file  # until its importers use the new module

@@ -1,18 +1,23 @@
-"""The part of `correct` that translates doubtful sentences again."""
+"""The pass of `correct` that translates doubtful sentences again."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from copy import copy
 
 import msgspec
 
+from semproj.correction.survey import second_opinions
 from semproj.errors import SemprojError
 from semproj.inference.machine import Machine
-from semproj.pipeline import backends
-from semproj.pipeline.job import Job
+from semproj.pipeline.correct_shards import Checkpoints, Doubts, Mended
 from semproj.pipeline.project import project_again
-from semproj.records import Doubtful, Sentence
+from semproj.pipeline.settings import options_of
+from semproj.pipeline.workers import loading
+from semproj.progress import Advance
+from semproj.projection.stored import lexicon_of
+from semproj.records import Sentence
 from semproj.store.run import Run
+from semproj.translation import opening
+from semproj.translation.backends.chat_client import Address
 from semproj.translation.backends.ctranslate2 import ModelSettings
 from semproj.translation.backends.endpoint import EndpointSettings
 from semproj.translation.backends.protocol import Backend
@@ -20,40 +25,52 @@ from semproj.translation.translator import Translator
 
 
 @contextmanager
-def open_endpoint(run: Run, endpoint: str | None, concurrency: int | None) -> Iterator[Backend]:
-    """Open the run's chat model. Without `endpoint`, it only repeats the replies that it has."""
+def open_chat(run: Run, address: Address | None, concurrency: int | None) -> Iterator[Backend]:
+    """Open the run's chat model. Without an `address`, it only repeats the replies that it has."""
     settings = msgspec.convert(run.settings("translated"), EndpointSettings)
-    corpus = run.settings("source")["corpus"]
-    concurrency = concurrency or run.manifest.options.get("concurrency")
-    job = Job(run.language.tag, corpus, out=run.path, endpoint=endpoint, concurrency=concurrency)
-    with backends.open_endpoint(settings, job, run.language) as backend:
+    concurrency = concurrency or options_of(run).concurrency
+    with opening.open_endpoint(
+        settings, run.language, run.manifest.wordnet, run.path, address, concurrency
+    ) as backend:
         yield backend
         backend.journal.rewrite()
 
 
-def open_model(run: Run, machine: Machine) -> Backend:
+def mend_shard(
+    run: Run,
+    machine: Machine,
+    chat: Backend | None,
+    doubts: Mapping[int, Doubts],
+    shard: int,
+    advance: Advance,
+) -> None:
+    """Translate a shard's doubtful sentences again, project them, and keep them in the run.
+
+    `chat` is the run's chat model. Without one, its local model translates.
+    """
+    sentences: list[Sentence] = []
+    if doubts[shard]:
+        positions, of_sentences = zip(*doubts[shard], strict=True)
+        doubtful = zip(
+            run.read_translated("projected", shard, positions), of_sentences, strict=True
+        )
+        trusted = bool(options_of(run).trust_translations)
+        translator = Translator(chat or _open_model(run, machine), run.language, trusted=trusted)
+        sentences = translator.translate_again(list(doubtful))
+    if sentences:
+        project_again(run, sentences, machine)
+    lexicon = lexicon_of(run, "corrected")
+    opinions = second_opinions(sentences, lexicon, run.manifest.wordnet, machine)
+    Checkpoints(run).mended.put(shard, Mended({s.id: s for s in sentences}, opinions))
+    advance(len(run.translated_rows(shard)))
+
+
+def _open_model(run: Run, machine: Machine) -> Backend:
     settings = msgspec.convert(run.settings("translated"), ModelSettings)
     try:
-        return backends.open_model(settings, run.language, machine)
+        with loading:
+            return opening.open_model(settings, run.language, machine)
     except SemprojError as error:
         raise type(error)(
             f"{error} To go on without mending translations, add --no-mend."
         ) from None
-
-
-def translated_again(
-    run: Run, doubtful: Sequence[Doubtful], backend: Backend, machine: Machine
-) -> list[Sentence]:
-    """Return, with their links and projected tags, the new translations that have no fault."""
-    trusted = "trust_translations" in run.manifest.options
-    translator, sentences = Translator(backend, run.language, trusted=trusted), []
-    for (old, _), reply in zip(doubtful, backend.mend(doubtful), strict=True):
-        attempt = translator.checked(old.english, reply)
-        if not attempt.flags and attempt.text != old.translation:
-            new = copy(old)
-            new.translation, new.repairs = attempt.text, attempt.repairs
-            new.hints = old.hints | (attempt.hints or {})
-            sentences.append(new)
-    if sentences:
-        project_again(run, sentences, machine)
-    return sentences

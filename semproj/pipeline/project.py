@@ -1,57 +1,51 @@
-"""The `project` command: link the words, then carry the senses across."""
+"""The `project` command's stages: link the words, learn from the links, and project the senses."""
 
 from collections.abc import Sequence
-from contextlib import ExitStack
 from functools import partial
 from itertools import groupby
-from pathlib import Path
 
+from msgspec.structs import replace
+
+from semproj import __version__
 from semproj.alignment.aligner import align_sentences
 from semproj.alignment.fit import likeness_of
 from semproj.inference.encoder import load_encoder
 from semproj.inference.machine import Machine
 from semproj.pipeline.align import align_runs
-from semproj.pipeline.lexicons import describe_lexicon, made_by, with_learning
-from semproj.pipeline.publish import write_translated_semcor
-from semproj.pipeline.workers import loading, map_shards, require_cluster
-from semproj.progress import Advance
+from semproj.pipeline.settings import (
+    LEARN,
+    LexiconSettings,
+    ProjectSettings,
+    remembered,
+    rules_digest,
+)
+from semproj.pipeline.workers import Workers, loading
+from semproj.projection.learning import learn
+from semproj.projection.lexicon import Lexicon
 from semproj.projection.projector import account, project_sentence
-from semproj.projection.stored import lexicon_of
+from semproj.projection.stored import lexicon_of, read_lexicon
+from semproj.projection.usage import Usage, count_usage
 from semproj.records import Sentence
+from semproj.store.aggregates import has_aggregate, hash_of, put_aggregate
 from semproj.store.run import Run
-from semproj.store.shards import encode_shard
+from semproj.store.shards import NOT_TRANSLATED, encode_shard
 from semproj.text.english import english_words
 from semproj.text.tokenise import tokenise
+from semproj.wordnets.princeton import load_wordnet
 
 
-def project(
-    paths: Sequence[Path],
-    *,
-    wordnet: Sequence[str] = (),
-    lemmas: Path | str | None = None,
-    function_words: Path | str | None = None,
-    machine: Machine | None = None,
-    publish: bool = True,
-) -> list[Run]:
-    """Other settings redo the projection but not the links."""
-    machine = machine or Machine()
-    require_cluster(machine)
-    with ExitStack() as stack:
-        runs = [stack.enter_context(Run.editing(path)) for path in paths]
-        for run in runs:
-            run.stage("translated")
-        lexicons = [describe_lexicon(run, wordnet, lemmas, function_words) for run in runs]
-        for _, of_one_corpus in groupby(runs, lambda run: run.stage("source").digest):
-            align_runs(list(of_one_corpus), machine)
-        for run, lexicon in zip(runs, lexicons, strict=True):
-            settings = made_by(run.language) | {"lexicon": with_learning(run, lexicon, machine)}
-            pending = run.begin("projected", settings)
-            task = partial(_project_shard, run)
-            list(map_shards(task, pending, run.manifest.shards, machine, "Projecting"))
-            run.finish("projected")
-            if publish:
-                write_translated_semcor(run)
-        return runs
+def project_runs(
+    runs: Sequence[Run], lexicons: Sequence[LexiconSettings], workers: Workers
+) -> None:
+    """Project each locked run with its lexicon. Another lexicon keeps the links as they are."""
+    for _, of_one_corpus in groupby(runs, lambda run: run.stage("source").digest):
+        align_runs(list(of_one_corpus), workers)
+    for run, lexicon in zip(runs, lexicons, strict=True):
+        rules = rules_digest(run.language)
+        lexicon = _with_learnt_words(run, lexicon, rules, workers)
+        pending = run.begin("projected", ProjectSettings(lexicon, __version__, rules))
+        workers.map(partial(_project_shard, run), pending, run.translated_sizes(), "Projecting")
+        run.finish("projected")
 
 
 def project_again(run: Run, sentences: Sequence[Sentence], machine: Machine) -> None:
@@ -67,9 +61,41 @@ def project_again(run: Run, sentences: Sequence[Sentence], machine: Machine) -> 
         project_sentence(sentence, lexicon)
 
 
-def _project_shard(run: Run, shard: int, _advance: Advance) -> None:
+def _with_learnt_words(
+    run: Run, settings: LexiconSettings, rules: str, workers: Workers
+) -> LexiconSettings:
+    """Return `settings` with the lemmas and function words that the run's links teach."""
+    replaces_lemmatiser = settings.lemmas == LEARN
+    inputs = [run.stage("aligned").digest, settings.table, replaces_lemmatiser]
+    learnt_from = hash_of([inputs, {"semproj": __version__, "rules": rules}])
+    earlier = remembered(run, "projected", ProjectSettings)
+    if (
+        earlier
+        and earlier.lexicon.learnt_from == learnt_from
+        and has_aggregate(run, earlier.lexicon.learnt)
+    ):
+        return replace(settings, learnt=earlier.lexicon.learnt, learnt_from=learnt_from)
+    usage, task = Usage(), partial(_count_usage, run)
+    with workers.stream(task, run.shards, run.translated_sizes(), "Learning the words") as counts:
+        for of_shard in counts:
+            usage.add(of_shard)
+    unlearnt = read_lexicon(run, replace(settings, learnt="").as_dict())
+    lexicon, english = Lexicon.from_data(run.language, unlearnt), load_wordnet(run.manifest.wordnet)
+    learnt = learn(usage, lexicon, english, replace=replaces_lemmatiser)
+    return replace(settings, learnt=put_aggregate(run, "learnt", learnt), learnt_from=learnt_from)
+
+
+def _count_usage(run: Run, shard: int) -> Usage:
+    return count_usage(run.read_translated("aligned", shard), run.language)
+
+
+def _project_shard(run: Run, shard: int) -> None:
     lexicon = lexicon_of(run, "projected")
-    sentences = run.read("aligned", shard)
+    sentences = run.read_translated("aligned", shard)
     for sentence in sentences:
         project_sentence(sentence, lexicon)
-    run.write("projected", shard, encode_shard(sentences), account(sentences))
+    counts = account(sentences)
+    if len(sentences) < run.manifest.shards[shard]:
+        seen = sum(token.tagged for sentence in sentences for token in sentence.tokens)
+        counts[f"left out: {NOT_TRANSLATED}"] += run.shard_counts("source", shard)["tags"] - seen
+    run.write("projected", shard, encode_shard(sentences), counts)

@@ -1,25 +1,27 @@
-"""Read a corpus into shards, and start a run from them."""
+"""The `source` stage: read a corpus into shards, and start a run from them."""
 
 import tempfile
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
 from semproj.errors import InputError
-from semproj.formats import corpus as corpora
+from semproj.formats.corpus import Corpus, EncodedShard, encoded_shards
+from semproj.pipeline.settings import SourceSettings
 from semproj.records import Sentence
 from semproj.sampling import most_senses
 from semproj.store.folder import MANIFEST
 from semproj.store.manifest import FORMAT, STAGES, Counts, Manifest
 from semproj.store.run import Run
-from semproj.store.shards import cut_into_shards, decode_shard, encode_shard
+from semproj.store.shards import SentenceText, decode_shard, decode_texts
 from semproj.text.languages import Language
 
 
 @dataclass(frozen=True)
-class Part:
+class CorpusPart:
     """Which of a corpus's sentences are taken: all, the first `limit`, or a `sample`."""
 
     limit: int | None = None
@@ -34,30 +36,28 @@ class Part:
 
     @property
     def name(self) -> str:
-        """What sets the run's folder apart from that of the whole corpus."""
+        """The ending that tells the run's folder from that of the whole corpus."""
         return f"{self.sample}-seed{self.seed}" if self.sample else str(self.limit or "")
 
     @property
     def options(self) -> list[str]:
-        return [word for name, n in self.settings.items() if n for word in (f"--{name}", str(n))]
+        """The command-line options that choose this part."""
+        values = {"limit": self.limit, "sample": self.sample, "seed": self.sample and self.seed}
+        return [word for name, n in values.items() if n for word in (f"--{name}", str(n))]
 
-    @property
-    def settings(self) -> dict[str, Any]:
-        sample = {"sample": self.sample, "seed": self.seed} if self.sample else {}
-        return {"limit": self.limit} | sample
-
-    def of(self, corpus: corpora.Corpus) -> Iterator[Sentence]:
+    def of(self, corpus: Corpus) -> Iterator[Sentence]:
+        """Yield the part's sentences, in the order of the corpus."""
         if not self.sample:
             yield from corpus.sentences(self.limit)
             return
-        with spooled(corpus.sentences()) as whole:
-            chosen = most_senses(whole.sentences(), self.sample, self.seed)
-            yield from (s for index, s in enumerate(whole.sentences()) if index in chosen)
+        with _spooled(corpus.shards()) as whole:
+            chosen = most_senses(_decoded(whole.shards()), self.sample, self.seed)
+            yield from (s for index, s in enumerate(_decoded(whole.shards())) if index in chosen)
 
 
 @dataclass
-class Spool:
-    """The corpus in shards, read and checked in full before any run is touched."""
+class _Spool:
+    """Shards in a temporary file."""
 
     file: IO[bytes]
     offsets: list[int] = field(default_factory=lambda: [0])
@@ -67,39 +67,88 @@ class Spool:
         self.file.seek(self.offsets[number])
         return self.file.read(self.offsets[number + 1] - self.offsets[number])
 
-    def sentences(self) -> Iterator[Sentence]:
-        for number in range(len(self.counts)):
-            yield from decode_shard(self.shard(number))
+    def shards(self) -> Iterator[bytes]:
+        return map(self.shard, range(len(self.counts)))
 
 
 @contextmanager
-def spooled(sentences: Iterable[Sentence]) -> Iterator[Spool]:
+def _spooled(shards: Iterable[EncodedShard]) -> Iterator[_Spool]:
     with tempfile.TemporaryFile() as file:  # nameless, so not even a kill leaves it behind
-        spool = Spool(file)
-        last = None
-        for shard in cut_into_shards(sentences):
-            file.write(encode_shard(shard))
+        spool = _Spool(file)
+        for shard in shards:
+            file.write(shard.data)
             spool.offsets.append(file.tell())
-            documents = {sentence.document.name for sentence in shard} - {last}
-            last = shard[-1].document.name
-            tags = sum(token.tagged for sentence in shard for token in sentence.tokens)
-            spool.counts.append(
-                {"documents": len(documents), "sentences": len(shard), "tags": tags}
-            )
+            spool.counts.append(shard.counts)
         yield spool
 
 
-def fresh_run(path: Path, language: Language, edition: str, spool: Spool) -> Run:
-    sizes = [counts["sentences"] for counts in spool.counts]
-    run = Run(path, Manifest(FORMAT, language.tag, edition, sizes, {}))
-    old = Run.open(path) if (path / MANIFEST).exists() else None
-    if old and (old.language, old.manifest.wordnet) == (language, edition):
-        run.manifest.withdrawn = {name: old.remembered(name) for name in STAGES}
-    run.clear()
-    return run
+def _decoded(shards: Iterable[bytes]) -> Iterator[Sentence]:
+    return (sentence for data in shards for sentence in decode_shard(data))
 
 
-def fill_source(run: Run, settings: dict[str, Any], spool: Spool) -> None:
-    for shard in run.begin("source", settings):
-        run.write("source", shard, spool.shard(shard), spool.counts[shard])
-    run.finish("source")
+class EnglishSource:
+    """The sentences to translate. The corpus is read at most once, and only if it is needed.
+
+    `run` is a run of the same sentences, if there is one. They are taken from it if it has all.
+    """
+
+    def __init__(
+        self,
+        corpus: Corpus,
+        part: CorpusPart,
+        settings: SourceSettings,
+        run: Run | None,
+        stack: ExitStack,
+    ) -> None:
+        self.corpus, self.part, self.settings = corpus, part, settings
+        self._run, self._stack = run, stack
+
+    def read_in_full(self) -> None:
+        """Read and check the whole corpus now, so that a fault in it leaves no run changed."""
+        _ = self._spool
+
+    def sentences(self) -> Iterator[Sentence]:
+        return _decoded(self._shards())
+
+    @cached_property
+    def texts(self) -> list[list[SentenceText]]:
+        """The id and the English of each shard's sentences."""
+        return list(map(decode_texts, self._shards()))
+
+    def with_ids(self, ids: Collection[str]) -> Iterator[Sentence]:
+        """Yield the sentences that have these ids, without decoding the others."""
+        for texts, data in zip(self.texts, self._shards(), strict=True):
+            if rows := [row for row, text in enumerate(texts) if text.id in ids]:
+                yield from decode_shard(data, rows)
+
+    def new_run(self, path: Path, language: Language) -> Run:
+        """Start an empty run at `path`. It remembers the options of one that it replaces."""
+        sizes, edition = [counts["sentences"] for counts in self._spool.counts], self.corpus.edition
+        run = Run(path, Manifest(FORMAT, language.tag, edition, sizes, {}))
+        old = Run.open(path) if (path / MANIFEST).exists() else None
+        if old and (old.language, old.manifest.wordnet) == (language, edition):
+            run.manifest.withdrawn = {name: old.remembered(name) for name in STAGES}
+        run.clear()
+        return run
+
+    def fill(self, run: Run) -> None:
+        """Write the source shards that the run lacks."""
+        if run.is_whole("source"):
+            return
+        for shard in run.begin("source", run.settings("source") or self.settings):
+            run.write("source", shard, self._spool.shard(shard), self._spool.counts[shard])
+        run.finish("source")
+
+    def _shards(self) -> Iterator[bytes]:
+        if (run := self._run) and run.is_whole("source"):
+            return (run.read_bytes("source", shard) for shard in run.shards)
+        return self._spool.shards()
+
+    @cached_property
+    def _spool(self) -> _Spool:
+        is_whole = not (self.part.limit or self.part.sample)
+        shards = self.corpus.shards() if is_whole else encoded_shards(self.part.of(self.corpus))
+        return self._stack.enter_context(_spooled(shards))
+
+
+Part = CorpusPart  # until its importers use the new name

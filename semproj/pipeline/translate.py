@@ -1,116 +1,201 @@
-"""The `translate` command: read the corpus into a run for each language, and translate it."""
+"""The `translate` command's stages: start or resume a run for each language, and translate it."""
 
 from collections import Counter
+from collections.abc import Sequence
 from contextlib import ExitStack
-from functools import partial
+from dataclasses import dataclass
+from functools import cached_property, partial
+from itertools import islice
+from pathlib import Path
 
 import msgspec
 
-from semproj.errors import InputError
+from semproj.errors import RunError
 from semproj.inference.encoder import prepare_encoder
 from semproj.inference.machine import Machine
-from semproj.pipeline import backends
-from semproj.pipeline.job import Job, check_job, with_remembered_corpus
-from semproj.pipeline.plan import English, Plan, make_plans, open_backend, try_backend
-from semproj.pipeline.source import fill_source, fresh_run
-from semproj.pipeline.translation_settings import run_to_resume
-from semproj.pipeline.workers import check_precision, loading, map_shards
+from semproj.pipeline.settings import RunOptions, options_of
+from semproj.pipeline.source import EnglishSource
+from semproj.pipeline.workers import Workers, check_precision, loading, map_in_threads
 from semproj.progress import Advance
-from semproj.store.folder import locked, mark_translated
+from semproj.store.folder import MANIFEST, locked, mark_translated
 from semproj.store.run import Run
 from semproj.store.shards import encode_shard
+from semproj.text.languages import Language
+from semproj.translation import opening, trial
+from semproj.translation.backends.chat_client import Address
 from semproj.translation.backends.ctranslate2 import ModelSettings
-from semproj.translation.backends.endpoint import EndpointBackend, EndpointSettings, Estimate
+from semproj.translation.backends.endpoint import EndpointBackend, EndpointSettings
+from semproj.translation.backends.file import FileBackend, FileSettings
+from semproj.translation.backends.protocol import Backend
+from semproj.translation.given.entries import Source
+from semproj.translation.opening import BackendSettings
 from semproj.translation.translator import Translator
 
 
-def translate(job: Job, machine: Machine | None = None, *, needs_omw: bool = True) -> list[Run]:
-    """Make or resume a run for each of the job's languages."""
-    job, machine = with_remembered_corpus(job), machine or Machine()
-    check_job(job, machine, needs_omw)
-    folders = [job.folder(language) for language in job.languages]
-    new = [path for path in folders if not path.exists()]
-    with ExitStack() as stack:
-        for path in set(folders).difference(new):
-            stack.enter_context(locked(path))
-        english, plans = make_plans(job, machine, stack)
+@dataclass
+class Plan:
+    """How one language is to be translated."""
+
+    language: Language
+    folder: Path
+    settings: BackendSettings
+    options: RunOptions
+    run: Run | None
+    """The run to resume, or None to start one."""
+    address: Address | None = None
+    """The endpoint as the user typed it, with its key."""
+
+    @property
+    def is_trusted(self) -> bool:
+        return bool(self.options.trust_translations)
+
+    @property
+    def trust_changes_flags(self) -> bool:
+        """A local model's sentences are never flagged for their language, trusted or not."""
+        return self.is_trusted and not isinstance(self.settings, ModelSettings)
+
+    @cached_property
+    def has_begun(self) -> bool:
+        """Whether the run already has translations that will be kept."""
+        run = self.run
+        if not run or ("trusted" in run.settings("translated")) != self.trust_changes_flags:
+            return False
+        return any(run.is_done("translated", shard) for shard in run.shards)
+
+    @property
+    def is_finished(self) -> bool:
+        return bool(self.run and self.has_begun and self.run.is_whole("translated"))
+
+
+def translate_runs(
+    english: EnglishSource, plans: Sequence[Plan], workers: Workers, locks: ExitStack
+) -> list[Run]:
+    """Carry out the plans. Every back end is tried before any run is changed.
+
+    The caller has locked the folders that exist. New ones stay locked until `locks` is closed.
+    """
+    new_folders = [plan.folder for plan in plans if not plan.folder.exists()]
+    if not all(plan.is_finished for plan in plans):
         prepare_encoder()
-        for plan in plans:
-            open_backend(plan, job, english, stack)
-            try_backend(plan, job, english, machine)
-        if not all(plan.run and plan.run.is_whole("source") for plan in plans):
-            _ = english.spool
-        for path in new:  # only now, so that bad input leaves no folder behind
-            stack.enter_context(locked(path))
-        runs = [_started(plan, job, english) for plan in plans]
-        for run, plan in zip(runs, plans, strict=True):
-            mark_translated(run.path)
-            _translate_shards(run, plan, machine)
-        return runs
-
-
-def estimate_requests(job: Job) -> dict[str, Estimate]:
-    """Return what the job would send to its endpoint, by language. Nothing is sent or written."""
-    job = with_remembered_corpus(job)
-    check_job(job, Machine(), needs_omw=False)
-    runs = filter(None, map(job.known_run, job.languages))
-    if not job.endpoint and not any("endpoint" in run.settings("translated") for run in runs):
-        raise InputError("--dry-run counts the requests to a chat model. Add --endpoint URL.")
-    estimates = {}
     with ExitStack() as stack:
-        english, plans = make_plans(job, Machine(), stack)
+        backends = []
         for plan in plans:
-            if isinstance(plan.settings, EndpointSettings):
-                with backends.open_endpoint(plan.settings, job, plan.language) as backend:
-                    estimates[plan.language.tag] = backend.estimate(english.sentences(plan.run))
-    return estimates
+            backends.append(None if plan.is_finished else _open_backend(plan, english, stack))
+            if not (plan.is_trusted or plan.has_begun):
+                _try_backend(plan, backends[-1], english, workers.machine.client)
+        if not all(plan.run and plan.run.is_whole("source") for plan in plans):
+            english.read_in_full()
+        for folder in new_folders:  # only now, so that bad input leaves no folder behind
+            locks.enter_context(locked(folder))
+            if (folder / MANIFEST).exists():
+                raise RunError(f"{folder}: another process has just made a run there. Try again.")
+        runs = [_start(plan, english) for plan in plans]
+        for run, plan, backend in zip(runs, plans, backends, strict=True):
+            mark_translated(run.path)
+            _translate(run, plan, backend, english, workers)
+    return runs
 
 
-def _started(plan: Plan, job: Job, english: English) -> Run:
-    run = run_to_resume(job, plan.language, english.settings, plan.settings) or fresh_run(
-        job.folder(plan.language), plan.language, english.corpus.edition, english.spool
-    )
-    if not run.is_whole("source"):
-        fill_source(run, run.settings("source") or english.settings, english.spool)
-    if run.manifest.options != plan.options:
-        run.manifest.options = plan.options
+def _open_backend(plan: Plan, english: EnglishSource, stack: ExitStack) -> Backend | None:
+    """Return the plan's back end, or None for a local model, which is loaded where it runs."""
+    if isinstance(plan.settings, FileSettings):
+        texts = [text for shard in english.texts for text in shard]
+        is_part = bool(english.part.limit or english.part.sample)
+        source = Source([t.id for t in texts], [t.english for t in texts], is_part=is_part)
+        return opening.open_file(plan.settings, source, plan.language, trusted=plan.is_trusted)
+    if isinstance(plan.settings, EndpointSettings):
+        return stack.enter_context(
+            opening.open_endpoint(
+                plan.settings,
+                plan.language,
+                english.corpus.edition,
+                plan.folder,
+                plan.address,
+                plan.options.concurrency,
+            )
+        )
+    return None
+
+
+def _try_backend(
+    plan: Plan, backend: Backend | None, english: EnglishSource, machine: Machine
+) -> None:
+    if isinstance(plan.settings, ModelSettings):
+        backend = opening.open_model(plan.settings, plan.language, machine)
+        candidates = english.corpus.sentences(min(english.part.limit or trial.FIRST, trial.FIRST))
+    elif isinstance(backend, FileBackend):
+        candidates = english.with_ids(backend.replies)
+    else:
+        candidates = islice(english.sentences(), trial.FIRST)
+    assert backend
+    trial.check_backend(backend, plan.settings.name, candidates, plan.language, machine)
+
+
+def _start(plan: Plan, english: EnglishSource) -> Run:
+    run = plan.run or english.new_run(plan.folder, plan.language)
+    english.fill(run)
+    if options_of(run) != plan.options:
+        run.manifest.options = dict(sorted(msgspec.to_builtins(plan.options).items()))
         run.save()
     return run
 
 
-def _translate_shards(run: Run, plan: Plan, machine: Machine) -> None:
-    settings = run.settings("translated") if plan.has_begun else plan.stored_settings
-    pending = run.begin("translated", settings)
-    if plan.translator:  # a file or an endpoint gains nothing from a cluster
-        task, machine = partial(_translate_shard, run, plan.translator), Machine(threads=2)
-    else:
-        task = partial(_by_model, run, _shortlist_texts(run) if pending else [], machine)
-    description = f"Translating into {run.language.name}"
-    list(map_shards(task, pending, run.manifest.shards, machine, description, uses_model=True))
-    if plan.translator and isinstance(plan.translator.backend, EndpointBackend):
-        plan.translator.backend.journal.rewrite()
+def _translate(
+    run: Run, plan: Plan, backend: Backend | None, english: EnglishSource, workers: Workers
+) -> None:
+    trust = {"trusted": True} if plan.trust_changes_flags else {}
+    settings = msgspec.to_builtins(plan.settings) | trust
+    pending = run.begin("translated", run.settings("translated") if plan.has_begun else settings)
+    sizes, description = run.manifest.shards, f"Translating into {run.language.name}"
+    if backend:  # a file or an endpoint gains nothing from a cluster
+        rows = _rows_in_file(backend, english) if isinstance(backend, FileBackend) else {}
+        translator = Translator(backend, run.language, trusted=plan.is_trusted)
+        task = partial(_translate_shard, run, translator, rows)
+        map_in_threads(task, pending, sizes, description, threads=2)
+    elif pending:
+        task = partial(_translate_by_model, run, _shortlist_texts(run), workers.machine)
+        workers.map_model(task, pending, sizes, description)
+    if isinstance(backend, EndpointBackend):
+        backend.journal.rewrite()
     run.finish("translated")
 
 
+def _rows_in_file(backend: FileBackend, english: EnglishSource) -> dict[int, list[int]]:
+    """Return, for each shard that the file covers only in part, the rows that it does cover."""
+    covered = (
+        [row for row, text in enumerate(texts) if backend.covers(text.id, text.english)]
+        for texts in english.texts
+    )
+    return {n: rows for n, rows in enumerate(covered) if len(rows) < len(english.texts[n])}
+
+
 def _shortlist_texts(run: Run) -> list[str]:
-    """Learning a shortlist costs about half a shard, so a short run does without."""
+    """Return English to learn an output shortlist from. A short run would not repay the cost."""
     spread = run.shards[:: max(len(run.shards) // 4, 1)] if len(run.shards) >= 3 else []
     return [sentence.english for shard in spread for sentence in run.read("source", shard)]
 
 
-def _by_model(run: Run, texts: list[str], machine: Machine, shard: int, advance: Advance) -> None:
+def _translate_by_model(
+    run: Run, shortlist_texts: list[str], machine: Machine, shard: int, advance: Advance
+) -> None:
     settings = msgspec.convert(run.settings("translated"), ModelSettings)
-    backend = backends.open_model(settings, run.language, machine)
-    check_precision(run, "translated", backend.decoder.compute_type)
     with loading:
-        backend.decoder.learn_shortlist(texts)
-    _translate_shard(run, Translator(backend, run.language), shard, advance)
+        backend = opening.open_model(settings, run.language, machine)
+        check_precision(run, "translated", backend.decoder.compute_type)
+        backend.decoder.learn_shortlist(shortlist_texts)
+    _translate_shard(run, Translator(backend, run.language), {}, shard, advance)
 
 
-def _translate_shard(run: Run, translator: Translator, shard: int, advance: Advance) -> None:
-    sentences = run.read("source", shard)
+def _translate_shard(
+    run: Run, translator: Translator, rows: dict[int, list[int]], shard: int, advance: Advance
+) -> None:
+    """Translate a shard: all of it, or only the rows that `rows` lists for it."""
+    sentences = run.read("source", shard, rows.get(shard))
     translator.translate(sentences, advance)
     counts: Counter[str] = Counter(flagged=sum(bool(sentence.flags) for sentence in sentences))
     counts.update(f"flag: {flag}" for sentence in sentences for flag in sentence.flags)
     counts.update(f"repair: {name}" for sentence in sentences for name in sentence.repairs)
-    run.write("translated", shard, encode_shard(sentences), counts)
+    if missing := run.manifest.shards[shard] - len(sentences):
+        counts.update({"flagged": missing, "flag: missing": missing})
+        advance(missing)
+    run.write("translated", shard, encode_shard(sentences), counts, rows.get(shard))

@@ -1,92 +1,171 @@
-"""Run a function over shards, in this process or on a Dask cluster."""
+"""Run a task on each shard: in this process, in threads, in worker processes or on a cluster."""
 
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor, as_completed
-from contextlib import contextmanager
-from typing import Any, TypeVar
+from contextlib import AbstractContextManager, closing, contextmanager
+from dataclasses import replace
+from functools import cached_property, partial
+from itertools import chain
+from typing import TYPE_CHECKING, Self, TypeVar
 
 from threadpoolctl import threadpool_limits
 
-from semproj import __version__
-from semproj.errors import ResourceError, RunError
+from semproj.errors import RunError
 from semproj.inference.machine import Machine
-from semproj.progress import Advance, ignore, notice, progress_bar
+from semproj.pipeline import cluster
+from semproj.progress import Advance, ignore, progress_bar
 from semproj.store.run import Run
 
+if TYPE_CHECKING:
+    from semproj.pipeline.processes import ProcessPool
+
 R = TypeVar("R")
-ShardTask = Callable[[int, Advance], R]
+Task = Callable[[int], R]
+"""A function of a shard's number. It must be picklable, like a `partial` of a module's function."""
+ModelTask = Callable[[int, Advance], R]
+"""A task that runs a model, and reports its own progress in sentences."""
+
+SENTENCES_PER_PROCESS = 1600
+"""With less work than this, a process costs more to start than it saves."""
+_MEMORY_PER_PROCESS = 2**30
+_MOST_PROCESSES = 16
 
 loading = threading.Lock()
-"""Held while a model or wordnet loads, so that each process loads it once."""
+"""Held while a model or wordnet loads, so that the threads of a process load it once."""
 
 
-def require_cluster(machine: Machine) -> None:
-    if machine.scheduler:
-        _connect(machine.scheduler).close()
+class Workers:
+    """The cores or the cluster that one command works on. Use it in a `with` statement.
 
+    Every method that runs a task takes the `shards` to do, the `sizes` of all shards in sentences,
+    and a description for the progress bar. Results are in the order of `shards`, and no task is
+    still running when an error is raised.
+    """
 
-def precision_on(machine: Machine, *, half_is_safe: bool) -> str:
-    """That of the workers, which may have GPUs though the client has none."""
-    if not machine.scheduler:
-        return machine.compute_type(half_is_safe=half_is_safe)
-    with _working(machine.scheduler) as client:
-        return client.submit(machine.compute_type, half_is_safe=half_is_safe, pure=False).result()
+    def __init__(self, machine: Machine | None = None) -> None:
+        self.machine = machine or Machine()
+        self._pool: ProcessPool | None = None
 
+    def __enter__(self) -> Self:
+        if self.machine.scheduler:
+            cluster.check_scheduler(self.machine.scheduler)
+        return self
 
-def map_shards(
-    task: ShardTask[R],
-    shards: Sequence[int],
-    sizes: Sequence[int],
-    machine: Machine,
-    description: str,
-    *,
-    uses_model: bool = False,
-) -> Iterator[R]:
-    """Results as they come. A task that uses a model reports its own progress, in sentences."""
-    if not shards:
-        return
-    done = sum(sizes) - sum(sizes[shard] for shard in shards)
-    with progress_bar(description, sum(sizes), done) as advance:
-        if machine.scheduler:
-            results = _on_cluster(task, shards, machine.scheduler)
-        elif uses_model:
-            yield from _in_threads(task, shards, machine, advance)
+    def __exit__(self, *_error: object) -> None:
+        self._close_pool()
+
+    def map(
+        self, task: Task[R], shards: Sequence[int], sizes: Sequence[int], description: str
+    ) -> list[R]:
+        """Run a task that is mostly Python, in several processes if there is enough work."""
+        return list(self._results(task, shards, sizes, description))
+
+    def stream(
+        self, task: Task[R], shards: Sequence[int], sizes: Sequence[int], description: str
+    ) -> AbstractContextManager[Iterator[R]]:
+        """Like `map`, but give an iterator, so that the results need not all be in memory."""
+        return closing(self._results(task, shards, sizes, description))
+
+    def map_model(
+        self, task: ModelTask[R], shards: Sequence[int], sizes: Sequence[int], description: str
+    ) -> list[R]:
+        """Run a task that is mostly a model's work, in threads, which share the weights."""
+        if self.machine.scheduler:
+            return self.map(partial(_without_progress, task), shards, sizes, description)
+        # The model has threads of its own. A few shards at once keep them all busy.
+        cores = self.machine.cores
+        return map_in_threads(task, shards, sizes, description, min(cores, 2 + cores // 8))
+
+    @contextmanager
+    def stream_with_encoder(
+        self, task: Callable[[Machine, int], R], sizes: Sequence[int], description: str
+    ) -> Iterator[Iterator[R]]:
+        """Like `stream`, on all shards, for a task that runs the encoder for what no cache holds.
+
+        The task is given its share of the machine. This process does the first shard by itself,
+        which puts what all shards need into the cache before the workers look for it.
+        """
+        shards, machine = range(len(sizes)), self.machine
+        processes = self._processes_for(sum(sizes))
+        if processes == 1 or machine.ct2_device != "cpu":  # a GPU holds one copy of the encoder
+            runner = self.in_one_process()
+            with runner.stream(partial(task, machine), shards, sizes, description) as results:
+                yield results
             return
+        self._pool_of(processes - 1)
+        first = _on_one_core(partial(task, machine), 0)
+        share = replace(machine, threads=machine.cores // processes)
+        with self.stream(partial(task, share), shards[1:], sizes, description) as results:
+            yield chain([first], results)
+
+    def in_one_process(self) -> "Workers":
+        """Return workers that start no process. A cluster is still used."""
+        return self if self.machine.scheduler else Workers(replace(self.machine, threads=1))
+
+    def compute_type(self, *, half_is_safe: bool) -> str:
+        """Return the precision in which models will run. A cluster's workers may have GPUs."""
+        ask = partial(self.machine.compute_type, half_is_safe=half_is_safe)
+        address = self.machine.scheduler
+        return cluster.call_on_worker(ask, address) if address else ask()
+
+    def _results(
+        self, task: Task[R], shards: Sequence[int], sizes: Sequence[int], description: str
+    ) -> Generator[R, None, None]:
+        if not shards:
+            return
+        task, sentences = partial(_on_one_core, task), sum(sizes[shard] for shard in shards)
+        processes = min(self._processes_for(sentences), len(shards))
+        if self.machine.scheduler:
+            results = cluster.map_on_cluster(task, shards, self.machine.scheduler)
+        elif processes > 1:
+            results = self._pool_of(processes - 1).map(task, shards, processes - 1)
         else:
-            results = ((shard, _run(task, shard)) for shard in shards)
-        for shard, result in results:
-            advance(sizes[shard])
-            yield result
+            results = (task(shard) for shard in shards)
+        done = sum(sizes) - sentences
+        try:
+            with closing(results), progress_bar(description, sum(sizes), done) as advance:
+                for shard, result in zip(shards, results, strict=True):
+                    advance(sizes[shard])
+                    yield result
+        except BaseException:
+            self._close_pool()  # no worker may write once the run's lock is gone
+            raise
+
+    def _processes_for(self, sentences: int) -> int:
+        """Return how many processes are worth using, counting this one."""
+        worthwhile = sentences // SENTENCES_PER_PROCESS
+        if self.machine.scheduler or worthwhile < 2:
+            return 1
+        return min(worthwhile, self._most_processes)
+
+    @cached_property
+    def _most_processes(self) -> int:
+        import psutil
+
+        fitting = psutil.virtual_memory().available // _MEMORY_PER_PROCESS
+        return max(min(self.machine.cores, fitting, _MOST_PROCESSES), 1)
+
+    def _pool_of(self, size: int) -> "ProcessPool":
+        from semproj.pipeline.processes import ProcessPool
+
+        if not self._pool or self._pool.size < size:
+            self._close_pool()
+            self._pool = ProcessPool(size)
+        return self._pool
+
+    def _close_pool(self) -> None:
+        if self._pool:
+            self._pool.close()
+            self._pool = None
 
 
-def _run(task: ShardTask[R], shard: int) -> R:
-    with threadpool_limits(1, "blas"):  # sums must not depend on the number of cores
-        return task(shard, ignore)
-
-
-def _run_on_worker(version: str, task: ShardTask[R], shard: int) -> R:
-    if version != __version__:
-        raise ResourceError(
-            f"A worker has semproj {__version__}, and this command {version}. "
-            "Install the same one everywhere."
-        )
-    return _run(task, shard)
-
-
-def check_precision(run: Run, stage: str, compute_type: str) -> None:
-    pinned = run.settings(stage)["compute_type"]
-    if compute_type != pinned:
-        raise RunError(
-            f"{run.name}: the run is in {pinned}, but this machine would use {compute_type}. "
-            "Give every worker the same kind of device, or add --device cpu."
-        )
-
-
-def _in_threads(
-    task: ShardTask[R], shards: Sequence[int], machine: Machine, advance: Advance
-) -> Iterator[R]:
-    """A few shards at once keep the models busy while Python works on another."""
+def map_in_threads(
+    task: ModelTask[R], shards: Sequence[int], sizes: Sequence[int], description: str, threads: int
+) -> list[R]:
+    """Run a task in threads of this process. After an error, each stops at its next `advance`."""
+    if not shards:
+        return []
     stopped = threading.Event()
 
     def report(steps: int) -> None:
@@ -94,59 +173,37 @@ def _in_threads(
             raise CancelledError
         advance(steps)
 
-    pool = ThreadPoolExecutor(min(machine.cores, 2 + machine.cores // 8))
-    try:
-        with threadpool_limits(1, "blas"):
-            for future in as_completed([pool.submit(task, shard, report) for shard in shards]):
-                yield future.result()
-    except Exception:
-        stopped.set()
-        pool.shutdown(cancel_futures=True)  # no thread may write once the run's lock is gone
-        raise
-    finally:
-        stopped.set()
-        pool.shutdown(wait=False, cancel_futures=True)
-
-
-def _connect(address: str) -> Any:
-    try:
-        from distributed import Client
-    except ImportError:
-        raise ResourceError(
-            "--scheduler needs the cluster extra. Install it with: pip install 'dask[distributed]'"
-        ) from None
-    try:
-        return Client(address, timeout=15, set_as_default=False)
-    except (OSError, ValueError):
-        raise ResourceError(
-            f"No Dask scheduler answers at {address}. Start one, or leave out --scheduler."
-        ) from None
-
-
-@contextmanager
-def _working(address: str) -> Iterator[Any]:
-    with _connect(address) as client:
-        from distributed import KilledWorker
-
-        if not client.nthreads():
-            notice(f"Waiting for a worker to join the cluster at {address}.")
+    done = sum(sizes) - sum(sizes[shard] for shard in shards)
+    pool = ThreadPoolExecutor(threads)
+    with progress_bar(description, sum(sizes), done) as advance, threadpool_limits(1, "blas"):
         try:
-            yield client
-        except (KilledWorker, CancelledError):
-            raise ResourceError(
-                f"The cluster at {address} lost its scheduler, or workers keep dying. "
-                "Give each worker 3 GB of memory, and run the command again."
-            ) from None
+            futures = [pool.submit(task, shard, report) for shard in shards]
+            for future in as_completed(futures):
+                future.result()
+            return [future.result() for future in futures]
+        except Exception:
+            stopped.set()
+            pool.shutdown(cancel_futures=True)  # no thread may write once the run's lock is gone
+            raise
+        finally:
+            stopped.set()
+            pool.shutdown(wait=False, cancel_futures=True)
 
 
-def _on_cluster(task: ShardTask[R], shards: Sequence[int], address: str) -> Iterator[tuple[int, R]]:
-    with _working(address) as client:
-        from distributed import as_completed as as_finished
+def check_precision(run: Run, stage: str, compute_type: str) -> None:
+    """Refuse to add shards to a stage that was begun in another precision."""
+    begun_in = run.settings(stage)["compute_type"]
+    if compute_type != begun_in:
+        raise RunError(
+            f"{run.name}: the run is in {begun_in}, but this machine would use {compute_type}. "
+            "Give every worker the same kind of device, or add --device cpu."
+        )
 
-        waiting = {
-            client.submit(_run_on_worker, __version__, task, shard, pure=False): shard
-            for shard in shards
-        }
-        for future in as_finished(list(waiting), loop=client.loop):
-            yield waiting.pop(future), future.result()
-            future.release()
+
+def _on_one_core(task: Task[R], shard: int) -> R:
+    with threadpool_limits(1, "blas"):  # sums must not depend on the number of cores
+        return task(shard)
+
+
+def _without_progress(task: ModelTask[R], shard: int) -> R:
+    return task(shard, ignore)

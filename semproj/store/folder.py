@@ -15,7 +15,8 @@ from semproj.store import written
 from semproj.store.manifest import STAGES
 
 RUNS = Path("runs")
-MANIFEST, OVERRIDES, REVIEW, TABLES = "manifest.json", "overrides.json", "review.json", "tables"
+MANIFEST, OVERRIDES, REVIEW = "manifest.json", "overrides.json", "review.json"
+AGGREGATES = "tables"
 SEMCOR, CORRECTIONS, REPORT, SCORES = "semcor", "corrections.tsv", "report.html", "scores"
 AUDITS, KEPT = "audits", "kept"
 SUMMARY = "summary.json"
@@ -23,7 +24,7 @@ SUMMARY = "summary.json"
 _PUBLISHED = (SEMCOR, CORRECTIONS, REPORT)
 _LOCK, _LAST_TRANSLATED = ".lock", ".translated"
 _RESERVED = (
-    MANIFEST, OVERRIDES, REVIEW, TABLES, _LOCK, *STAGES, SEMCOR, CORRECTIONS, SCORES, AUDITS,
+    MANIFEST, OVERRIDES, REVIEW, AGGREGATES, _LOCK, *STAGES, SEMCOR, CORRECTIONS, SCORES, AUDITS,
 )  # fmt: skip
 _OWN_FILE = re.compile(
     r"\d{5,}\.(jsonl|done)|[\w-]+-[0-9a-f]{16}\.(counts|json)|[0-9a-f]{12}\.json|\..+\.partial"
@@ -107,6 +108,15 @@ def publishing(path: Path, name: str) -> Iterator[Path]:
         written.put_in_place(scratch, path / name, record)
 
 
+def is_intact(path: Path, name: str) -> bool:
+    """Return whether one of the run's outputs is there, exactly as semproj wrote it."""
+    record = written.read_record(path / name)
+    return bool(record) and all(
+        len(hashes) == 1 and written.is_unchanged(path / name / inner, hashes)
+        for inner, hashes in record.items()
+    )
+
+
 def withdraw_outputs(path: Path) -> None:
     """Remove what describes the run's present tags, which are about to change."""
     for name in _PUBLISHED:
@@ -160,6 +170,6 @@ def _sweep(path: Path) -> None:
     """Clear what a kill left of the run's own files. An export may be under way beside them."""
     patterns = [f".{name}.*" for name in (MANIFEST, OVERRIDES, REVIEW, SCORES, *_PUBLISHED)]
     patterns += [f"{written.RECORDS}/.{name}.*" for name in _PUBLISHED]
-    for pattern in patterns + [f"{name}/.*" for name in (*STAGES, TABLES)]:
+    for pattern in patterns + [f"{name}/.*" for name in (*STAGES, AGGREGATES)]:
         for leftover in path.glob(pattern + files.PARTIAL):
             files.remove(leftover)

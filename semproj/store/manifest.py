@@ -50,6 +50,8 @@ class Receipt(Struct, omit_defaults=True):
     sha256: str
     counts: Counts
     tables: dict[str, str] = {}
+    rows: list[int] | None = None
+    """Which of the source shard's sentences the shard holds, if it does not hold all."""
 
 
 def migrated(manifest: Manifest) -> Manifest:

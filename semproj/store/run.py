@@ -1,7 +1,7 @@
 """A run: its stages, and which of their shards are done."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -24,17 +24,22 @@ from semproj.store.manifest import (
     Stage,
     migrated,
 )
-from semproj.store.shards import decode_shard
+from semproj.store.shards import NOT_TRANSLATED, decode_shard
 from semproj.text.languages import Language, find_language
 
 
 class Run:
-    """Readers need no lock: a shard's receipt must fit the manifest as it was opened."""
+    """A run folder, with its manifest as it was when the run was opened.
+
+    Reading needs no lock, because a shard is read only if its receipt fits that manifest.
+    """
 
     def __init__(self, path: Path, manifest: Manifest) -> None:
         self.name = str(path)
         self.path = path.absolute()
         self.manifest = manifest
+        self._known_intact: dict[tuple[str, int], str] = {}
+        """The hashes of the shards that this object has checked, so that it does so only once."""
 
     @classmethod
     def open(cls, path: Path | str) -> "Run":
@@ -42,13 +47,14 @@ class Run:
         if not file.is_file():
             raise RunError(f"{path}: this is no run folder. `semproj translate` makes one.")
         try:
-            version = msgspec.json.decode(file.read_bytes(), type=dict).get("format")
+            data = file.read_bytes()
+            version = msgspec.json.decode(data, type=dict).get("format")
             if version != FORMAT:
                 raise RunError(
                     f"{path}: it has format {version}, and this semproj reads {FORMAT}. "
                     "Upgrade semproj."
                 )
-            return cls(Path(path), migrated(msgspec.json.decode(file.read_bytes(), type=Manifest)))
+            return cls(Path(path), migrated(msgspec.json.decode(data, type=Manifest)))
         except files.BAD_JSON as error:
             raise RunError(
                 f"{file}: it is damaged ({error}). Restore it, or translate into another --out."
@@ -57,7 +63,8 @@ class Run:
     @classmethod
     @contextmanager
     def editing(cls, path: Path | str) -> Iterator["Run"]:
-        cls.open(path)
+        """Open a run, and hold its lock meanwhile."""
+        cls.open(path)  # so that no lock file is left in a folder that is no run
         with folder.locked(Path(path)):
             yield cls.open(path)
 
@@ -74,11 +81,12 @@ class Run:
         return range(len(self.manifest.shards))
 
     def has(self, stage: str) -> bool:
-        """It is finished, and so is every stage that it rests on."""
+        """Return whether the stage is finished, and so is every stage before it."""
         records = map(self.manifest.stages.get, STAGES[: STAGES.index(stage) + 1])
         return all(record and record.digest for record in records)
 
     def stage(self, stage: str) -> Stage:
+        """Return a finished stage's record, or raise an error that names the command to run."""
         if not self.has(stage):
             missing = next(name for name in STAGES if not self.has(name))
             state = "unfinished" if missing in self.manifest.stages else "not done"
@@ -88,7 +96,7 @@ class Run:
         return self.manifest.stages[stage]
 
     def settings(self, stage: str) -> dict[str, Any]:
-        """Empty for a stage that was never begun."""
+        """Return a stage's settings, which are empty if it was never begun."""
         return self.manifest.stages[stage].settings if stage in self.manifest.stages else {}
 
     def remembered(self, stage: str) -> dict[str, Any]:
@@ -96,35 +104,68 @@ class Run:
         return self.settings(stage) or self.manifest.withdrawn.get(stage, {})
 
     def tagged_stage(self, wanted: str | None = None) -> str:
-        """The stage that exports and scores read: the latest, unless one is asked for."""
+        """Return the stage that exports and scores read: the latest, unless one is asked for."""
         if wanted not in (None, "projected", "corrected"):
             raise InputError(f"Unknown stage {wanted!r}. Give projected or corrected.")
         stage = wanted or ("corrected" if "corrected" in self.manifest.stages else "projected")
         self.stage(stage)
         return stage
 
-    def read(self, stage: str, shard: int, rows: Iterable[int] | None = None) -> list[Sentence]:
-        """Return a shard's sentences, or only those at the positions `rows`."""
-        found = self._verified(stage, shard)
-        if found is None:
-            raise RunError(
-                f"{self._file(stage, shard)}: this shard is damaged or out of date. "
-                + self._remedy(stage)
-            )
-        if rows is not None:
-            lines = found.split(b"\n")
-            found = b"\n".join(lines[row] for row in rows)
-        return decode_shard(found)
-
     def sentences(self, stage: str) -> Iterator[Sentence]:
+        """Return every sentence of a finished stage."""
         self.stage(stage)
         return (sentence for shard in self.shards for sentence in self.read(stage, shard))
 
-    def begin(self, stage: str, settings: Mapping[str, Any]) -> list[int]:
-        """The shards still to do. Whatever rests on other results is withdrawn first."""
+    def read(self, stage: str, shard: int, rows: Iterable[int] | None = None) -> list[Sentence]:
+        """Return a shard's sentences, or only those at the positions `rows`."""
+        stored_rows = self._current_receipt(stage, shard).rows
+        if stored_rows is None:
+            return self.read_translated(stage, shard, rows)
+        stored = dict(zip(stored_rows, self.read_translated(stage, shard), strict=True))
+        rows = list(range(self.manifest.shards[shard]) if rows is None else rows)
+        lacking = iter(self.read("source", shard, [row for row in rows if row not in stored]))
+        return [stored.get(row) or _untranslated(next(lacking), stage) for row in rows]
+
+    def translated_sentences(self, stage: str) -> Iterator[Sentence]:
+        """Return the sentences of a finished stage, without those that `read_translated` skips."""
+        self.stage(stage)
+        return (s for shard in self.shards for s in self.read_translated(stage, shard))
+
+    def read_translated(
+        self, stage: str, shard: int, positions: Iterable[int] | None = None
+    ) -> list[Sentence]:
+        """Return the sentences that a shard stores, or only those at `positions` among them.
+
+        The sentences that a user's file of translations lacks are stored in `source` alone, so that
+        they cost nothing. `read` adds them, with the flag `missing`.
+        """
+        return decode_shard(self.read_bytes(stage, shard), positions)
+
+    def translated_rows(self, shard: int) -> Sequence[int]:
+        """Return where in the shard the sentences of `read_translated` stand."""
+        rows = self._current_receipt("translated", shard).rows
+        return range(self.manifest.shards[shard]) if rows is None else rows
+
+    def translated_sizes(self) -> list[int]:
+        return [len(self.translated_rows(shard)) for shard in self.shards]
+
+    def shard_counts(self, stage: str, shard: int) -> Counts:
+        return self._current_receipt(stage, shard).counts
+
+    def read_bytes(self, stage: str, shard: int) -> bytes:
+        data = self._verified_bytes(stage, shard)
+        if data is None:
+            raise self._damaged(stage, shard)
+        return data
+
+    def begin(self, stage: str, settings: object) -> list[int]:
+        """Begin or resume a stage, and return the shards that are still to do.
+
+        If its settings or its input have changed, its shards and all later stages are withdrawn.
+        """
         position = STAGES.index(stage)
         before = self.stage(STAGES[position - 1]).digest if position else ""
-        plain = msgspec.json.decode(as_json(settings))
+        plain = msgspec.json.decode(as_json(msgspec.to_builtins(settings)))
         inputs = files.digest(as_json([plain, before]))
         known = self.manifest.stages.get(stage)
         if not known or known.inputs != inputs:
@@ -135,13 +176,23 @@ class Run:
             self.save()
         return pending
 
-    def write(self, stage: str, shard: int, data: bytes, counts: Counts) -> None:
+    def write(
+        self, stage: str, shard: int, data: bytes, counts: Counts, rows: list[int] | None = None
+    ) -> None:
+        """Write a shard, and then its receipt.
+
+        A `translated` shard may hold only some `rows`. Later stages then hold the same ones.
+        """
+        if STAGES.index(stage) > STAGES.index("translated"):
+            rows = self._current_receipt("translated", shard).rows
         record = self.manifest.stages[stage]
-        receipt = Receipt(record.inputs, files.digest(data), dict(counts), record.tables)
+        receipt = Receipt(record.inputs, files.digest(data), dict(counts), record.tables, rows)
         files.write_bytes(self._file(stage, shard), data)
         files.write_bytes(self._file(stage, shard).with_suffix(".done"), as_json(receipt))
+        self._known_intact[stage, shard] = receipt.sha256
 
     def finish(self, stage: str) -> None:
+        """Mark a stage as finished, with the hash and the summed counts of its shards."""
         totals: Counter[str] = Counter()
         hashes = []
         for shard in self.shards:
@@ -161,12 +212,13 @@ class Run:
             self._withdraw(STAGES[STAGES.index(stage) + 1 :], {})
         self.save()
 
-    def pin(self, stage: str, tables: dict[str, str]) -> None:
-        self.manifest.stages[stage].tables = tables
+    def set_aggregates(self, stage: str, names: dict[str, str]) -> None:
+        """Name the aggregates that the stage's shards are made with."""
+        self.manifest.stages[stage].tables = names
         self.save()
 
     def clear(self) -> None:
-        """Drop every stage. The user's judgements, options and word tables stay."""
+        """Drop every stage. The user's judgements, options and word lists stay."""
         self._withdraw(STAGES, {})
 
     def save(self) -> None:
@@ -176,13 +228,18 @@ class Run:
         return [shard for shard in self.shards if not self.is_done(stage, shard)]
 
     def is_done(self, stage: str, shard: int) -> bool:
-        return stage in self.manifest.stages and self._verified(stage, shard) is not None
+        """Return whether a shard is there, up to date and undamaged."""
+        if not (receipt := self._receipt(stage, shard)):
+            return False
+        is_known = self._known_intact.get((stage, shard)) == receipt.sha256
+        return is_known or self._verified_bytes(stage, shard) is not None
 
     def is_whole(self, stage: str) -> bool:
+        """Return whether a stage is finished and none of its shards is damaged."""
         return self.has(stage) and not self.pending(stage)
 
     def _withdraw(self, stages: Sequence[str], begun: dict[str, Stage]) -> None:
-        """Outputs go first and shards last, so that a stop leaves nothing old looking current."""
+        """Delete stages. The outputs go first, so that a stop leaves none looking current."""
         folder.withdraw_outputs(self.path)
         kept = {name: stage for name, stage in self.manifest.stages.items() if name not in stages}
         self.manifest.withdrawn = {
@@ -195,6 +252,10 @@ class Run:
         for name in stages:
             folder.clear(self.path / name)
 
+    def _damaged(self, stage: str, shard: int) -> RunError:
+        file = self._file(stage, shard)
+        return RunError(f"{file}: this shard is damaged or out of date. {self._remedy(stage)}")
+
     def _remedy(self, stage: str) -> str:
         command = COMMAND_OF_STAGE[stage]
         is_begun = stage in self.manifest.stages
@@ -206,18 +267,36 @@ class Run:
         return self.path / stage / f"{shard:05}.jsonl"
 
     def _receipt(self, stage: str, shard: int) -> Receipt | None:
+        """Return a shard's receipt, or None if it is missing, damaged or of other settings."""
         try:
             data = self._file(stage, shard).with_suffix(".done").read_bytes()
             receipt = msgspec.json.decode(data, type=Receipt)
         except (FileNotFoundError, *files.BAD_JSON):
             return None
-        record = self.manifest.stages[stage]
-        is_current = (receipt.inputs, receipt.tables) == (record.inputs, record.tables)
+        record = self.manifest.stages.get(stage)
+        is_current = record and (receipt.inputs, receipt.tables) == (record.inputs, record.tables)
         return receipt if is_current else None
 
-    def _verified(self, stage: str, shard: int) -> bytes | None:
+    def _current_receipt(self, stage: str, shard: int) -> Receipt:
+        if not (receipt := self._receipt(stage, shard)):
+            raise self._damaged(stage, shard)
+        return receipt
+
+    def _verified_bytes(self, stage: str, shard: int) -> bytes | None:
         receipt, file = self._receipt(stage, shard), self._file(stage, shard)
         if receipt is None or not file.exists():
             return None
         data = file.read_bytes()
-        return data if files.digest(data) == receipt.sha256 else None
+        if files.digest(data) != receipt.sha256:
+            return None
+        self._known_intact[stage, shard] = receipt.sha256
+        return data
+
+
+def _untranslated(sentence: Sentence, stage: str) -> Sentence:
+    """Return a source sentence that has no translation, as it stands in a later stage."""
+    sentence.flags = ["missing"]
+    if stage in ("projected", "corrected"):
+        tagged = (index for index, token in enumerate(sentence.tokens) if token.tagged)
+        sentence.left_out = dict.fromkeys(tagged, NOT_TRANSLATED)
+    return sentence

@@ -1,18 +1,31 @@
-"""Cutting sentences into shards, and a shard's bytes."""
+"""Cut sentences into shards, and encode a shard as JSON Lines."""
 
 from collections.abc import Iterable, Iterator
 
 import msgspec
+from msgspec import Struct
 
 from semproj.records import Sentence
 
 SHARD_SENTENCES = 1000
+NOT_TRANSLATED = "no translation"
+"""The reason for which the tags of a sentence with no translation are left out."""
 _SHARD_CHARACTERS = 300_000  # the aligner holds a vector for every subword of a shard
+
+
+class SentenceText(Struct, gc=False):
+    """A sentence's id and English, which decode ten times as fast as the whole sentence."""
+
+    id: str
+    english: str = ""
+
+
 _SENTENCE = msgspec.json.Decoder(Sentence)
+_TEXT = msgspec.json.Decoder(SentenceText)
 
 
 def cut_into_shards(sentences: Iterable[Sentence]) -> Iterator[list[Sentence]]:
-    """By the corpus alone, and between documents unless one is very long."""
+    """Yield shards that depend on the corpus alone, cut between documents unless one is long."""
     shard: list[Sentence] = []
     characters = 0
     for sentence in sentences:
@@ -30,5 +43,13 @@ def encode_shard(sentences: Iterable[Sentence]) -> bytes:
     return msgspec.json.Encoder().encode_lines(sentences)
 
 
-def decode_shard(data: bytes) -> list[Sentence]:
-    return _SENTENCE.decode_lines(data)
+def decode_shard(data: bytes, rows: Iterable[int] | None = None) -> list[Sentence]:
+    """Return a shard's sentences, or only those at the positions `rows`."""
+    if rows is None:
+        return _SENTENCE.decode_lines(data)
+    lines = data.split(b"\n")
+    return [_SENTENCE.decode(lines[row]) for row in rows]
+
+
+def decode_texts(data: bytes) -> list[SentenceText]:
+    return _TEXT.decode_lines(data)

@@ -1,17 +1,18 @@
 """What is done to every translation, whatever its source: clean, check, ask again and repair."""
 
 from collections.abc import Iterator, Sequence
+from copy import copy
 from itertools import islice
 from typing import NamedTuple
 
 from semproj.progress import Advance, ignore
-from semproj.records import NO_TRANSLATION, UNUSABLE, Piece, Sentence
+from semproj.records import NO_TRANSLATION, UNUSABLE, Doubtful, Piece, Sentence
 from semproj.text.grammar import grammar_of
+from semproj.text.language_check import TextPair, is_other_language
 from semproj.text.languages import Language
 from semproj.translation.backends.protocol import Backend, Reply, Request
 from semproj.translation.checks import flags_of
 from semproj.translation.cleaning import clean_translation
-from semproj.translation.language_check import Pair, is_other_language
 from semproj.translation.repair import repair
 
 _CEDILLAS = str.maketrans("șțȘȚ", "şţŞŢ")
@@ -52,6 +53,18 @@ class Translator:
             _set_translation(sentence, parts, list(islice(attempts, len(parts))))
         advance(len(sentences) - len(requests))
 
+    def translate_again(self, doubtful: Sequence[Doubtful]) -> list[Sentence]:
+        """Return a copy of each doubtful sentence that got a new and faultless translation."""
+        sentences = []
+        for (old, _), reply in zip(doubtful, self.backend.mend(doubtful), strict=True):
+            attempt = self.checked(old.english, reply)
+            if not attempt.flags and attempt.text != old.translation:
+                new = copy(old)
+                new.translation, new.repairs = attempt.text, attempt.repairs
+                new.hints = old.hints | (attempt.hints or {})
+                sentences.append(new)
+        return sentences
+
     def checked(self, english: str, reply: Reply) -> Attempt:
         """Clean and repair one reply, and name its faults."""
         if reply.flag == "missing":
@@ -65,7 +78,7 @@ class Translator:
         if (
             is_usable
             and self._checks_language
-            and is_other_language(Pair(english, text), self.language)
+            and is_other_language(TextPair(english, text), self.language)
         ):
             flags = ["wrong language"]
         return Attempt(text, flags, ["letter restored"] if text != written else [], reply.hints)

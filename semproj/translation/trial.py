@@ -5,16 +5,23 @@ from collections.abc import Iterable, Sequence
 from copy import copy
 
 from semproj.alignment.fit import check_pairs
+from semproj.errors import InputError
 from semproj.inference.encoder import load_encoder
 from semproj.inference.machine import Machine
+from semproj.progress import progress_bar
 from semproj.records import UNUSABLE, Sentence
 from semproj.text.english import english_words
+from semproj.text.language_check import TextPair, script_name, seeming_language
+from semproj.text.languages import Language
 from semproj.text.tokenise import tokenise
-from semproj.translation.language_check import Pair, script_name, seeming_language
+from semproj.translation.backends.endpoint import EndpointBackend
+from semproj.translation.backends.file import FileBackend
+from semproj.translation.backends.protocol import Backend
 from semproj.translation.translator import Translator
 
-SENTENCES = 20
-SENTENCES_OF_FILE = 200
+FIRST = 300
+"""A model is tried on some of this many first sentences, before the rest of the corpus is read."""
+_SENTENCES, _SENTENCES_OF_FILE = 20, 200
 _USUAL_TOKENS = range(6, 40)
 _FAULTS = {
     "empty": "are empty",
@@ -26,7 +33,30 @@ _FAULTS = {
 }
 
 
-def spread(sentences: Iterable[Sentence], count: int) -> list[Sentence]:
+def check_backend(
+    backend: Backend,
+    name: str,
+    candidates: Iterable[Sentence],
+    language: Language,
+    machine: Machine,
+) -> None:
+    """Translate some of the candidates, and raise an error if the translations are nonsense."""
+    is_file = isinstance(backend, FileBackend)
+    sentences = _spread(candidates, _SENTENCES_OF_FILE if is_file else _SENTENCES)
+    with progress_bar("Checking the translations", None):
+        fault = _fault_of(Translator(backend, language), sentences, machine)
+    if not fault:
+        return
+    if isinstance(backend, EndpointBackend):
+        # The next try must ask again: another model may be behind the same name by then.
+        backend.journal.forget_new_replies()
+    raise InputError(
+        f"{name}: {fault}. Check --lang and {'the file' if is_file else '--model'}, or add "
+        "--trust-translations if they are right."
+    )
+
+
+def _spread(sentences: Iterable[Sentence], count: int) -> list[Sentence]:
     """Return copies of `count` sentences from all over, of usual length if there are enough."""
     every = [sentence for sentence in sentences if any(map(str.isalpha, sentence.english))]
     usual = [sentence for sentence in every if len(sentence.tokens) in _USUAL_TOKENS]
@@ -34,7 +64,9 @@ def spread(sentences: Iterable[Sentence], count: int) -> list[Sentence]:
     return [copy(pool[i]) for i in sorted({n * len(pool) // count for n in range(count)}) if pool]
 
 
-def fault_of(translator: Translator, sentences: Sequence[Sentence], machine: Machine) -> str | None:
+def _fault_of(
+    translator: Translator, sentences: Sequence[Sentence], machine: Machine
+) -> str | None:
     """Translate the sentences, and return why the translations are of no use, if they are not."""
     translator.translate(sentences)
     language = translator.language
@@ -44,7 +76,7 @@ def fault_of(translator: Translator, sentences: Sequence[Sentence], machine: Mac
         faults = " or ".join(_FAULTS[flag] for flag, _ in flags.most_common(2))
         return f"{len(faulty)} of {len(sentences)} translations {faults}{_example(faulty[0])}"
     sound = [s for s in sentences if not _FAULTS.keys() & set(s.flags)]
-    if seeming := seeming_language([Pair(s.english, s.translation) for s in sound], language):
+    if seeming := seeming_language([TextPair(s.english, s.translation) for s in sound], language):
         asked = (
             f"{language.name} in {script_name(language)} script"
             if "script" in seeming

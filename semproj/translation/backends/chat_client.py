@@ -11,6 +11,7 @@ import msgspec
 
 from semproj import files
 from semproj.errors import InputError, ResourceError
+from semproj.extras import require_extra
 from semproj.translation.backends.chat_format import messages_for, reply_of
 from semproj.translation.backends.protocol import Reply
 
@@ -75,6 +76,7 @@ def typed_address(text: str) -> Address:
 
 class ChatClient:
     def __init__(self, address: Address, model: str, has_answered: bool = False) -> None:
+        require_extra("endpoint", "openai", needed_for="--endpoint")
         import openai
 
         self._address, self._model = address, model

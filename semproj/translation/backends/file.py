@@ -26,6 +26,10 @@ class FileBackend:
         """`replies` holds the file's texts by sentence id."""
         self.replies = replies
 
+    def covers(self, sentence_id: str, english: str) -> bool:
+        """Return whether the file translates a sentence. An empty one needs no translation."""
+        return sentence_id in self.replies or not english
+
     def pieces(self, english: str) -> list[str]:
         return [english]
 
@@ -34,10 +38,7 @@ class FileBackend:
 
     def translate(self, requests: Sequence[Request], attempt: int, advance: Advance) -> list[Reply]:
         advance(len(requests))
-        return [
-            self.replies.get(request.sentence.id) or Reply("", "missing" * bool(request.english))
-            for request in requests
-        ]
+        return [self.replies.get(request.sentence.id, Reply("")) for request in requests]
 
     def mend(self, doubtful: Sequence[Doubtful]) -> list[Reply]:
         return [MISSING] * len(doubtful)

@@ -1,6 +1,5 @@
 """Every reply of an endpoint, kept as it arrives, so that none is paid for twice."""
 
-from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from threading import Lock
@@ -19,7 +18,7 @@ class Journal:
         self._path = path
         self._lock = Lock()
         self._replies: dict[str, Reply] = {}
-        self.new_keys: list[str] = []
+        self._new_keys: list[str] = []
         for line in path.read_bytes().splitlines() if path.exists() else ():
             with suppress(*files.BAD_JSON):  # a kill can cut the last line short
                 key, text, flag = msgspec.json.decode(line, type=_Line)
@@ -37,13 +36,19 @@ class Journal:
             with self._path.open("ab") as file:
                 file.write(_line(key, reply))
             self._replies[key] = reply
-            self.new_keys.append(key)
+            self._new_keys.append(key)
 
-    def rewrite(self, without: Iterable[str] = ()) -> None:
+    def forget_new_replies(self) -> None:
+        """Drop the replies that this process received, and the folder if they were all it held."""
+        for key in self._new_keys:
+            self._replies.pop(key, None)
+        self.rewrite()
+        with suppress(OSError):
+            self._path.parent.rmdir()
+
+    def rewrite(self) -> None:
         """Sort the file, so that it does not depend on the order in which replies came."""
         with self._lock:
-            for key in without:
-                self._replies.pop(key, None)
             if self._replies:
                 lines = (_line(key, self._replies[key]) for key in sorted(self._replies))
                 files.write_bytes(self._path, b"".join(lines))

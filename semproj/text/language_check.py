@@ -26,12 +26,12 @@ _ENOUGH_LETTERS = 100
 _SURE, _IMPOSSIBLE = 0.8, 0.002
 
 
-class Pair(NamedTuple):
+class TextPair(NamedTuple):
     english: str
     translation: str
 
 
-def seeming_language(pairs: Sequence[Pair], language: Language) -> str | None:
+def seeming_language(pairs: Sequence[TextPair], language: Language) -> str | None:
     """Return what most of the translations seem to be, or None if nothing speaks against them."""
     texts = [_own_words(pair) for pair in pairs]
     letters = "".join(filter(str.isalpha, "".join(texts)))
@@ -48,7 +48,7 @@ def seeming_language(pairs: Sequence[Pair], language: Language) -> str | None:
     return name if own < 0.25 * votes.total() else None
 
 
-def is_other_language(pair: Pair, language: Language) -> bool:
+def is_other_language(pair: TextPair, language: Language) -> bool:
     """Return whether one translation is surely not in the language."""
     text = _own_words(pair)
     if len(text.encode()) < _ENOUGH_BYTES // 2:
@@ -66,7 +66,7 @@ def script_name(language: Language) -> str:
     return langcodes.Language.make(script=language.script).script_name()
 
 
-def _own_words(pair: Pair) -> str:
+def _own_words(pair: TextPair) -> str:
     """Leave out the names that a translation takes over from its English."""
     names = {word for word in _WORD.findall(pair.english) if not word.islower()}
     words = pair.translation.split()

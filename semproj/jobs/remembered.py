@@ -12,6 +12,11 @@ def is_reset(value: object) -> bool:
     return str(value).lower() in (DEFAULT, NONE)
 
 
+def is_set(value: object) -> bool:
+    """Return whether the user gave a file or a name, rather than nothing, `default` or `none`."""
+    return bool(value) and not is_reset(value)
+
+
 def is_default(names: Sequence[str]) -> bool:
     """Return whether a list of files is just `default`. For a wordnet, `none` is a choice."""
     return [str(name).lower() for name in names] == [DEFAULT]

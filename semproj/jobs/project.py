@@ -1,0 +1,35 @@
+"""The `project` command."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack
+from pathlib import Path
+
+from semproj.inference.machine import Machine
+from semproj.jobs.lexicon import WordOptions, lexicon_for_project
+from semproj.pipeline.outputs import write_outputs
+from semproj.pipeline.project import project_runs
+from semproj.pipeline.workers import Workers
+from semproj.store.run import Run
+
+
+def project(
+    paths: Sequence[Path],
+    *,
+    wordnet: Sequence[str] = (),
+    lemmas: Path | str | None = None,
+    function_words: Path | str | None = None,
+    machine: Machine | None = None,
+) -> list[Run]:
+    """Align the words of translated runs, and project the English senses onto them.
+
+    An option that is not given keeps the run's value. Other values keep the links as they are.
+    """
+    given = WordOptions(wordnet, lemmas, function_words)
+    with Workers(machine) as workers, ExitStack() as locks:
+        runs = [locks.enter_context(Run.editing(path)) for path in paths]
+        for run in runs:
+            run.stage("translated")
+        project_runs(runs, [lexicon_for_project(run, given) for run in runs], workers)
+        for run in runs:
+            write_outputs(run, workers)
+    return runs

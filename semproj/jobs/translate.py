@@ -1,0 +1,129 @@
+"""The `translate` command: make a plan for each language of a job, and carry the plans out."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+
+import msgspec
+from msgspec.structs import astuple, replace
+
+from semproj.errors import InputError, RunError
+from semproj.inference.machine import Machine
+from semproj.jobs.backend import resolve_backend
+from semproj.jobs.job import CheckedJob, Job, check_job, existing_run
+from semproj.jobs.remembered import resolve
+from semproj.pipeline.settings import RunOptions, SourceSettings, options_of
+from semproj.pipeline.source import EnglishSource
+from semproj.pipeline.translate import Plan, translate_runs
+from semproj.pipeline.workers import Workers
+from semproj.store.folder import locked
+from semproj.store.run import Run
+from semproj.tagging.plain_english import open_english
+from semproj.text.languages import Language
+from semproj.translation.backends.endpoint import EndpointSettings, Estimate
+from semproj.translation.opening import BackendSettings, backend_settings, open_endpoint
+
+_DECODER_SETTINGS = {"compute_type", "batch_tokens"}
+"""These are not the user's choice. They may change unless the translation is partly done."""
+_NOT_COMPARED = {"babelnet_map", "semproj", "shortlist", "quality", "trusted"}
+"""The map is part of the corpus's hash, and the others leave the translated text as it is."""
+
+
+def translate(job: Job, machine: Machine | None = None) -> list[Run]:
+    """Make or resume a run for each of the job's languages."""
+    checked = check_job(job)
+    with Workers(machine) as workers, translated_runs(checked, workers) as runs:
+        return runs
+
+
+@contextmanager
+def translated_runs(job: CheckedJob, workers: Workers) -> Iterator[list[Run]]:
+    """Translate the job's runs, and keep them locked meanwhile."""
+    with ExitStack() as locks:
+        for folder in job.folders.values():
+            if folder.exists():
+                locks.enter_context(locked(folder))
+        with _planned(job, workers) as (english, plans):
+            runs = translate_runs(english, plans, workers, locks)
+        yield runs
+
+
+def estimate_requests(job: Job) -> dict[str, Estimate]:
+    """Return what the job would send to its endpoint, by language. Nothing is sent or written."""
+    checked = check_job(job, needs_omw=False)
+    runs = filter(None, map(existing_run, checked.folders.values()))
+    if not job.endpoint and not any("endpoint" in run.settings("translated") for run in runs):
+        raise InputError("--dry-run counts the requests to a chat model. Add --endpoint URL.")
+    estimates = {}
+    with _planned(checked, Workers()) as (english, plans):
+        for plan in plans:
+            if isinstance(plan.settings, EndpointSettings):
+                edition = english.corpus.edition
+                with open_endpoint(plan.settings, plan.language, edition, plan.folder) as chat:
+                    estimates[plan.language.tag] = chat.estimate(english.sentences())
+    return estimates
+
+
+@contextmanager
+def _planned(job: CheckedJob, workers: Workers) -> Iterator[tuple[EnglishSource, list[Plan]]]:
+    choice = job.corpus
+    with (
+        open_english(choice.name, choice.babelnet_map, workers.machine) as corpus,
+        ExitStack() as stack,
+    ):
+        source = choice.settings(corpus.digest)
+        plans = [_plan(job, language, source, workers) for language in job.folders]
+        resumed = next((plan.run for plan in plans if plan.run), None)
+        yield EnglishSource(corpus, choice.part, source, resumed, stack), plans
+
+
+def _plan(job: CheckedJob, language: Language, source: SourceSettings, workers: Workers) -> Plan:
+    folder = job.folders[language]
+    run = existing_run(folder)
+    is_same_language = run and run.language == language
+    settings = resolve_backend(
+        job.backend,
+        backend_settings(run.remembered("translated")) if run and is_same_language else None,
+        language,
+        workers,
+        is_finished=bool(run and not job.overwrite and run.is_whole("translated")),
+        corpus_options=job.corpus.as_typed,
+    )
+    known = options_of(run) if run else RunOptions()
+    if not (run and _can_resume(run, language, source, settings, job.overwrite)):
+        # These two describe the translations that are about to be replaced.
+        run, known = None, replace(known, translator=None, trust_translations=None)
+    values = zip(astuple(job.options), astuple(known), strict=True)
+    options = RunOptions(*(resolve(given, earlier, None) or None for given, earlier in values))
+    return Plan(language, folder, settings, options, run, job.backend.address)
+
+
+def _can_resume(
+    run: Run, language: Language, source: SourceSettings, backend: BackendSettings, overwrite: bool
+) -> bool:
+    """Return whether the run has these settings. Other settings need `overwrite`."""
+    if not run.settings("source"):  # it was stopped before it began, so its shards may be any
+        return False
+    changed = ["language"] if run.manifest.language != language.tag else []
+    for stage, settings, subject in (
+        ("source", source, "corpus"),
+        ("translated", backend, "translations"),
+    ):
+        wanted = msgspec.to_builtins(settings)
+        known = run.settings(stage) or wanted
+        differing = {key for key in {*known, *wanted} if known.get(key) != wanted.get(key)}
+        differing -= {subject, *_NOT_COMPARED}  # a file that has only moved has the same hash
+        if differing & _DECODER_SETTINGS and len(run.pending(stage)) in (0, len(run.shards)):
+            differing -= _DECODER_SETTINGS
+        changed += sorted(key.replace("sha256", subject) for key in differing)
+    if not changed or overwrite:
+        return not changed
+    if _DECODER_SETTINGS.issuperset(changed):
+        begun_with = ", ".join(f"{key} {run.settings('translated').get(key)}" for key in changed)
+        raise RunError(
+            f"{run.name}: its translation was begun with {begun_with}. Finish it with the --device "
+            "that began it, or add --overwrite to begin again."
+        )
+    raise RunError(
+        f"{run.name}: it holds a run made with other settings ({', '.join(changed)}). "
+        "Add --overwrite to replace it, or choose another --out."
+    )

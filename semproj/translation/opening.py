@@ -1,0 +1,77 @@
+"""Open the back end that a run's settings name."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from semproj.inference import decoder, translators
+from semproj.inference.machine import Machine
+from semproj.text.languages import Language
+from semproj.translation.backends.chat_client import Address
+from semproj.translation.backends.ctranslate2 import ModelBackend, ModelSettings
+from semproj.translation.backends.endpoint import CONCURRENCY, EndpointBackend, EndpointSettings
+from semproj.translation.backends.file import FileBackend, FileSettings
+from semproj.translation.backends.journal import Journal
+from semproj.translation.backends.prompt import Prompter
+from semproj.translation.given.entries import Source
+from semproj.translation.given.pairing import read_translations
+from semproj.wordnets.omw import load_target_wordnet
+from semproj.wordnets.princeton import load_wordnet
+
+BackendSettings = ModelSettings | EndpointSettings | FileSettings
+_KIND_OF_KEY: dict[str, type[BackendSettings]] = {
+    "model": ModelSettings,
+    "endpoint": EndpointSettings,
+    "translations": FileSettings,
+}
+REPLIES = ".replies"
+"""An endpoint's replies, in a run's folder. The trial writes this file before the run starts."""
+
+
+def backend_settings(stored: Mapping[str, Any]) -> BackendSettings | None:
+    """Return the record for a manifest's `translated` settings, or None if they are empty."""
+    kinds = (kind for key, kind in _KIND_OF_KEY.items() if key in stored)
+    return next((msgspec.convert(stored, kind) for kind in kinds), None)
+
+
+def open_model(settings: ModelSettings, language: Language, machine: Machine) -> ModelBackend:
+    folder = translators.prepare_model(settings.model)
+    loaded = decoder.load_decoder(folder, settings.model.name, language, machine)
+    return ModelBackend(loaded, settings.beam)
+
+
+def open_file(
+    settings: FileSettings, source: Source, language: Language, *, trusted: bool
+) -> FileBackend:
+    path = Path(settings.translations)
+    return FileBackend(read_translations(path, source, language, trusted=trusted))
+
+
+@contextmanager
+def open_endpoint(
+    settings: EndpointSettings,
+    language: Language,
+    edition: str,
+    folder: Path,
+    address: Address | None = None,
+    concurrency: int | None = None,
+) -> Iterator[EndpointBackend]:
+    """Open a chat model for the run in `folder`. `edition` names the English WordNet.
+
+    Without an `address` that the user typed, the one in the settings is used, and gets no key.
+    """
+    words_of = load_target_wordnet(language, edition=edition).words if settings.hints else None
+    backend = EndpointBackend(
+        settings,
+        address or Address(settings.endpoint),
+        Prompter(settings.prompt, language, load_wordnet(edition), words_of),
+        Journal(folder / REPLIES),
+        concurrency or CONCURRENCY,
+    )
+    try:
+        yield backend
+    finally:
+        backend.close()
