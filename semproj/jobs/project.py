@@ -7,7 +7,7 @@ from pathlib import Path
 from semproj.inference.machine import Machine
 from semproj.jobs.lexicon import WordOptions, lexicon_for_project
 from semproj.pipeline.outputs import write_outputs
-from semproj.pipeline.project import project_runs
+from semproj.pipeline.project import project_run
 from semproj.pipeline.workers import Workers
 from semproj.store.run import Run
 
@@ -29,7 +29,8 @@ def project(
         runs = [locks.enter_context(Run.editing(path)) for path in paths]
         for run in runs:
             run.stage("translated")
-        project_runs(runs, [lexicon_for_project(run, given) for run in runs], workers)
-        for run in runs:
+        lexicons = [lexicon_for_project(run, given) for run in runs]
+        for run, lexicon in zip(runs, lexicons, strict=True):
+            project_run(run, lexicon, workers)
             write_outputs(run, workers)
     return runs

@@ -11,7 +11,7 @@ from semproj.jobs.job import CheckedJob, Job, check_job
 from semproj.jobs.lexicon import WordOptions, lexicon_for_project
 from semproj.jobs.remembered import DEFAULT, is_set
 from semproj.jobs.translate import translated_runs
-from semproj.pipeline.project import project_runs
+from semproj.pipeline.project import project_run
 from semproj.pipeline.workers import Workers
 from semproj.report.page import write_report
 from semproj.store.run import Run
@@ -44,8 +44,8 @@ def run_all(
     _check_words(words, checked)
     with Workers(machine) as workers:
         with translated_runs(checked, workers) as runs:
-            project_runs(runs, [lexicon_for_project(run, words) for run in runs], workers)
-            for run in runs:
+            for run in runs:  # one at a time, since the cache holds one language's vectors
+                project_run(run, lexicon_for_project(run, words), workers)
                 correct_with(run, correction, workers)
         for run in runs:
             write_report(run)

@@ -5,7 +5,6 @@ together, because they also rest on which words co-occur in the corpus.
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
 from functools import partial
 from itertools import accumulate, islice, zip_longest
 
@@ -49,21 +48,15 @@ class _ComparedShard(Struct):
     compared: Compared
 
 
-def align_runs(runs: Sequence[Run], workers: Workers) -> None:
-    """Align runs of one corpus, whose English is encoded once for all of them."""
-    for run in runs:
-        require_tokeniser(run.language)
-    unfinished = [run for run in runs if run.begin("aligned", _settings(run, workers))]
-    if unfinished:
+def align_run(run: Run, workers: Workers) -> None:
+    """Align a locked run, unless it already has links that were made by the same rules."""
+    require_tokeniser(run.language)
+    if run.begin("aligned", _settings(run, workers)):
         encoder.prepare_encoder()
-        task = partial(_compare_shard, unfinished, workers.machine)
-        sizes = list(map(sum, zip(*(run.translated_sizes() for run in unfinished), strict=True)))
-        measured = workers.map_model(task, runs[0].shards, sizes, "Aligning")
-        for number, run in enumerate(unfinished):
-            _link(run, [of_runs[number] for of_runs in measured], workers)
-    for run in runs:
-        run.finish("aligned")
-        _checkpoint(run).drop()
+        task = partial(_compare_shard, run, workers.machine)
+        _link(run, workers.map_model(task, run.shards, run.translated_sizes(), "Aligning"), workers)
+    run.finish("aligned")
+    _checkpoint(run).drop()
 
 
 def _settings(run: Run, workers: Workers) -> object:
@@ -85,10 +78,8 @@ def _settings(run: Run, workers: Workers) -> object:
         return stored
     compute_type = workers.compute_type(half_is_safe=True)
     settings = msgspec.structs.replace(settings, compute_type=compute_type)
-    if stored and changed():
-        notice(
-            f"{run.name}: all links are made again, for other settings ({', '.join(changed())})."
-        )
+    if stored and (names := ", ".join(changed())):
+        notice(f"{run.name}: all links are made again, for other settings ({names}).")
     return settings
 
 
@@ -101,36 +92,26 @@ def _needs_check(run: Run) -> bool:
     return not {"translations", "endpoint"}.isdisjoint(run.settings("translated"))
 
 
-def _compare_shard(
-    runs: Sequence[Run], machine: Machine, shard: int, advance: Advance
-) -> list[list[fit.Likeness]]:
-    """Compare the shard's pairs in each run, and return how alike their two sides are."""
-    english: dict[tuple[str, ...], list[encoder.Encoded]] = {}
-    reported: list[int] = []
-
-    def compare(run: Run) -> _ComparedShard:
-        sentences = run.read_translated("translated", shard)
-        positions = [i for i, sentence in enumerate(sentences) if _has_translation(sentence)]
-        if not positions:
-            return _ComparedShard([], [], Compared([], []))
+def _compare_shard(run: Run, machine: Machine, shard: int, advance: Advance) -> list[fit.Likeness]:
+    """Compare the shard's pairs, keep the scores, and return how alike each pair's sides are."""
+    size, checkpoint = len(run.translated_rows(shard)), _checkpoint(run)
+    if result := checkpoint.get(shard):
+        advance(size)
+        return result.compared.likeness
+    sentences = run.read_translated("translated", shard)
+    positions = [i for i, sentence in enumerate(sentences) if _has_translation(sentence)]
+    given, compared = [sentences[position] for position in positions], Compared([], [])
+    for sentence in given:
+        sentence.words = tokenise(sentence.translation, run.language)
+    if given:
         with loading:
             model = encoder.load_encoder(machine)
         check_precision(run, "aligned", model.compute_type)
-        given = [sentences[position] for position in positions]
-        for sentence in given:
-            sentence.words = tokenise(sentence.translation, run.language)
         pairs = list(map(pair_of, given))
-        if (ids := tuple(sentence.id for sentence in given)) not in english:
-            english[ids] = model.encode([source for source, _ in pairs])
-        reported.append(len(pairs))
-        compared = compare_pairs(
-            pairs, model, advance, english=english[ids], check=_needs_check(run)
-        )
-        return _ComparedShard(positions, [sentence.words for sentence in given], compared)
-
-    results = [_checkpoint(run).get_or_make(shard, partial(compare, run)) for run in runs]
-    advance(sum(len(run.translated_rows(shard)) for run in runs) - sum(reported))
-    return [result.compared.likeness for result in results]
+        compared = compare_pairs(pairs, model, advance, keep=True, check=_needs_check(run))
+    checkpoint.put(shard, _ComparedShard(positions, [s.words for s in given], compared))
+    advance(size - len(given))
+    return compared.likeness
 
 
 def _has_translation(sentence: Sentence) -> bool:

@@ -2,16 +2,15 @@
 
 from collections.abc import Sequence
 from functools import partial
-from itertools import groupby
 
 from msgspec.structs import replace
 
 from semproj import __version__
-from semproj.alignment.aligner import align_sentences
+from semproj.alignment.aligner import link_sentences
 from semproj.alignment.fit import likeness_of
 from semproj.inference.encoder import load_encoder
 from semproj.inference.machine import Machine
-from semproj.pipeline.align import align_runs
+from semproj.pipeline.align import align_run
 from semproj.pipeline.settings import (
     LEARN,
     LexiconSettings,
@@ -19,7 +18,7 @@ from semproj.pipeline.settings import (
     remembered,
     rules_digest,
 )
-from semproj.pipeline.workers import Workers, loading
+from semproj.pipeline.workers import Workers
 from semproj.projection.learning import learn
 from semproj.projection.lexicon import Lexicon
 from semproj.projection.projector import account, project_sentence
@@ -29,33 +28,26 @@ from semproj.records import Sentence
 from semproj.store.aggregates import has_aggregate, hash_of, put_aggregate
 from semproj.store.run import Run
 from semproj.store.shards import NOT_TRANSLATED, encode_shard
-from semproj.text.english import english_words
 from semproj.text.tokenise import tokenise
 from semproj.wordnets.princeton import load_wordnet
 
 
-def project_runs(
-    runs: Sequence[Run], lexicons: Sequence[LexiconSettings], workers: Workers
-) -> None:
-    """Project each locked run with its lexicon. Another lexicon keeps the links as they are."""
-    for _, of_one_corpus in groupby(runs, lambda run: run.stage("source").digest):
-        align_runs(list(of_one_corpus), workers)
-    for run, lexicon in zip(runs, lexicons, strict=True):
-        rules = rules_digest(run.language)
-        lexicon = _with_learnt_words(run, lexicon, rules, workers)
-        pending = run.begin("projected", ProjectSettings(lexicon, __version__, rules))
-        workers.map(partial(_project_shard, run), pending, run.translated_sizes(), "Projecting")
-        run.finish("projected")
+def project_run(run: Run, lexicon: LexiconSettings, workers: Workers) -> None:
+    """Align and project a locked run. Another lexicon keeps the links as they are."""
+    align_run(run, workers)
+    rules = rules_digest(run.language)
+    lexicon = _with_learnt_words(run, lexicon, rules, workers)
+    pending = run.begin("projected", ProjectSettings(lexicon, __version__, rules))
+    workers.map(partial(_project_shard, run), pending, run.translated_sizes(), "Projecting")
+    run.finish("projected")
 
 
 def project_again(run: Run, sentences: Sequence[Sentence], machine: Machine) -> None:
     """Tokenise, align and project sentences of a run whose translations have changed."""
-    with loading:
-        encoder = load_encoder(machine)
     for sentence in sentences:
         sentence.words = tokenise(sentence.translation, run.language)
-    english = encoder.encode([english_words(sentence) for sentence in sentences])
-    align_sentences(sentences, english, encoder, likeness=likeness_of(run.stage("aligned").counts))
+    likeness = likeness_of(run.stage("aligned").counts)
+    link_sentences(sentences, load_encoder(machine), likeness=likeness)
     lexicon = lexicon_of(run, "projected")
     for sentence in sentences:
         project_sentence(sentence, lexicon)

@@ -16,7 +16,7 @@ from semproj.reading import numbered_lines, read_lines, require_file
 from semproj.store.output import Output, writing_together
 from semproj.tagging import formats
 from semproj.tagging.loading import load_tagger
-from semproj.tagging.tagger import Settings
+from semproj.tagging.tagger import TagOptions
 from semproj.text.language_check import TextPair, seeming_language
 from semproj.text.languages import Language
 from semproj.wordnets import princeton
@@ -33,7 +33,7 @@ def tag_file(
     *,
     format: str = "text",
     to: Path | None = None,
-    settings: Settings | None = None,
+    settings: TagOptions | None = None,
     wordnet: Sequence[str] = (),
     check_language: bool = True,
     overwrite: bool = False,
@@ -49,7 +49,7 @@ def tag_file(
     if loaded.english.edition == princeton.SAMPLE:
         notice("This tagger was made from the bundled sample, so it knows only the sample's words.")
     is_typed = path is None and sys.stdin.isatty()
-    settings = settings or Settings()
+    settings = settings or TagOptions()
     settings = settings._replace(context="line") if is_typed else settings
     lines = _lines(path)
     if check_language and not is_typed:

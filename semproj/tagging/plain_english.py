@@ -18,7 +18,7 @@ from semproj.records import Document, Sentence
 from semproj.tagging.formats import sentence_units
 from semproj.tagging.loading import load_tagger
 from semproj.tagging.sentences import split_sentences
-from semproj.tagging.tagger import Settings, TaggedText
+from semproj.tagging.tagger import TaggedText, TagOptions
 from semproj.text.language_check import TextPair, seeming_language
 from semproj.text.languages import find_language
 from semproj.text.normal import clean
@@ -47,7 +47,7 @@ class PlainEnglish(corpora.Corpus):
         lines = (clean(line) for _, line in islice(read_lines(Path(self.name)), size))
         if self.tagged:
             tagger = load_tagger(lang="en", machine=self.machine)
-            tagged = tagger.stream(lines, Settings(min_confidence=_MIN_CONFIDENCE))
+            tagged = tagger.stream(lines, TagOptions(min_confidence=_MIN_CONFIDENCE))
             texts = track(tagged, "Tagging the English", size)
         else:
             texts = (TaggedText(line, [], list(split_sentences(line, _ENGLISH))) for line in lines)
