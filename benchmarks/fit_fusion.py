@@ -21,7 +21,7 @@ from semproj.evaluation.contestant import Contestant
 from semproj.evaluation.training import TrainingOptions, read_training
 from semproj.inference.machine import Machine
 from semproj.tagging.candidates import CORPUS_FACTS
-from semproj.tagging.evidence import CORPUS_COSINES, COSINES, Evidence
+from semproj.tagging.evidence import CORPUS_COSINES, COSINES, SenseEvidence
 from semproj.tagging.tagger import Settings
 
 ANSWER_FACTS = ("bias", "odds", "probability", "candidates")
@@ -40,7 +40,7 @@ SETS = (("fr", 2013), ("es", 2013), ("es", 2015), ("en", 2007), ("en", 2013), ("
 class Cases(NamedTuple):
     """The evidence for one set's instances, and which of their candidates are right."""
 
-    evidence: Evidence
+    evidence: SenseEvidence
     right: np.ndarray
     shares: np.ndarray
     """A word's instances count less the more there are, so that no word decides the weights."""
@@ -56,11 +56,11 @@ def plain_passages(bench, tagger):
     """Yield each passage of the plain text, with the instance that each question is, or None."""
     lines = iter(line for line in bench.lines if line.text)
     instances = {}
-    for pieces, passage in tagger.passages((line.text for line in bench.lines), Settings()):
-        sentences = [piece for piece in pieces if piece.words]
-        for piece in sentences:
-            if piece.words is piece.text.sentences[0]:
-                instances[id(piece.text)] = piece.text, next(lines).instances
+    for segments, passage in tagger.passages((line.text for line in bench.lines), Settings()):
+        sentences = [segment for segment in segments if segment.words]
+        for segment in sentences:
+            if segment.words is segment.text.sentences[0]:
+                instances[id(segment.text)] = segment.text, next(lines).instances
         ids = []
         for question in passage.questions:
             text, words = sentences[question.sentence]
@@ -85,7 +85,7 @@ def cases_of(bench, tagger, plain):
     joined = {name: np.concatenate([own[name] for own in values]) for name in values[0]}
     repeats, sizes = Counter(lemmas), np.array(sizes)
     shares = np.array([repeats[lemma] ** -0.5 for lemma in lemmas])
-    evidence = Evidence(joined, np.cumsum(sizes) - sizes, sizes)
+    evidence = SenseEvidence(joined, np.cumsum(sizes) - sizes, sizes)
     return Cases(evidence, np.array(right), shares, len(bench.gold))
 
 
@@ -105,14 +105,14 @@ def gather(run):
 
 
 def joined(cases, names):
-    """Return several sets as one. Evidence that a set lacks is zero there."""
+    """Return several sets as one. SenseEvidence that a set lacks is zero there."""
     values = {
         name: np.concatenate([c.evidence.values.get(name, 0.0 * c.right) for c in cases])
         for name in names
     }
     sizes = np.concatenate([c.evidence.sizes for c in cases])
     right, shares = (np.concatenate([c[field] for c in cases]) for field in (1, 2))
-    evidence = Evidence(values, np.cumsum(sizes) - sizes, sizes)
+    evidence = SenseEvidence(values, np.cumsum(sizes) - sizes, sizes)
     return Cases(evidence, right, shares, sum(c.instances for c in cases))
 
 

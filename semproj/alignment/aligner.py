@@ -1,7 +1,7 @@
 """Align sentences with their translations, or any bitext.
 
-`compare_pairs` needs the encoder and works on a part of the corpus. `link_pairs` needs no model,
-and learns from all the pairs that it is given.
+There are two steps. `compare_pairs` scores every pair of words with the encoder, a shard at a time.
+`link_pairs` needs no model: it counts co-occurrences over all its pairs, and decides the links.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -13,7 +13,7 @@ from threadpoolctl import threadpool_limits
 from semproj.alignment import fit
 from semproj.alignment.linking import Links, link_pieces
 from semproj.alignment.long_pairs import compare_in_pieces
-from semproj.alignment.similarity import Piece, compare
+from semproj.alignment.similarity import ScoredPiece, compare
 from semproj.formats.bitext import Pair
 from semproj.inference.encoder import ENGLISH, TRANSLATIONS, Encoder
 from semproj.progress import Advance, ignore
@@ -23,17 +23,17 @@ from semproj.text.english import english_words
 LEARNT_TOGETHER = 50_000
 """The most pairs whose co-occurrences are counted together. It bounds the memory."""
 _ENCODED_TOGETHER = 1000
-_LONG = 200  # subwords
-_MEASURED = 100
+_LONG = 200  # a pair with more subwords on a side is aligned in pieces
+_LIKENESS_SAMPLE = 100
 
 
 class Compared(Struct):
-    """The encoder's view of some pairs."""
+    """The encoder's scores for some sentence pairs."""
 
-    pieces: list[list[Piece]]
-    """For each pair."""
+    pieces: list[list[ScoredPiece]]
+    """The word scores of each pair: one piece, or several if the pair is long."""
     likeness: list[fit.Likeness]
-    """For each pair if they are to be checked, or else for a sample."""
+    """The sentence scores: of every pair if they are to be checked, or else of a sample."""
 
 
 def compare_pairs(
@@ -53,7 +53,7 @@ def compare_pairs(
     sources = encoder.encode([source for source, _ in pairs], cache=ENGLISH if keep else None)
     translations = [target for _, target in pairs]
     targets = encoder.encode(translations, advance, cache=TRANSLATIONS if keep else None)
-    step = 1 if check else len(pairs) // _MEASURED + 1
+    step = 1 if check else len(pairs) // _LIKENESS_SAMPLE + 1
     with threadpool_limits(1, "blas"):  # no sum may depend on the number of cores
         pieces = [
             compare_in_pieces(*words, encoder)
@@ -64,13 +64,14 @@ def compare_pairs(
         return Compared(pieces, fit.measure(pairs[::step], sources[::step], targets[::step]))
 
 
-def link_pairs(pieces: Sequence[list[Piece]], likeness: float) -> list[Links]:
-    """Return the links of each pair. `likeness` is what is typical of the corpus's pairs."""
+def link_pairs(pieces: Sequence[list[ScoredPiece]], likeness: float) -> list[Links]:
+    """Return the links of each pair. `likeness` is the median likeness of the corpus."""
     with threadpool_limits(1, "blas"):
-        found = iter(link_pieces([piece for own in pieces for piece in own], fit.sight(likeness)))
+        flat = [piece for of_pair in pieces for piece in of_pair]
+        linked = iter(link_pieces(flat, fit.trust(likeness)))
     joined = [Links([], []) for _ in pieces]
-    for whole, own in zip(joined, pieces, strict=True):
-        for part in islice(found, len(own)):
+    for whole, of_pair in zip(joined, pieces, strict=True):
+        for part in islice(linked, len(of_pair)):
             whole.links.extend(part.links)
             whole.near.extend(part.near)
     return joined
@@ -79,15 +80,16 @@ def link_pairs(pieces: Sequence[list[Piece]], likeness: float) -> list[Links]:
 def align_pairs(
     pairs: Iterable[Pair], encoder: Encoder, advance: Advance = ignore
 ) -> Iterator[list[Link]]:
+    """Yield the links of each pair of any bitext."""
     remaining = iter(pairs)
     while corpus := list(islice(remaining, LEARNT_TOGETHER)):
         parts = [
             compare_pairs(corpus[start : start + _ENCODED_TOGETHER], encoder, advance)
             for start in range(0, len(corpus), _ENCODED_TOGETHER)
         ]
-        likeness = fit.typical_likeness([own for part in parts for own in part.likeness])
-        pieces = [own for part in parts for own in part.pieces]
-        yield from (found.links for found in link_pairs(pieces, likeness))
+        likeness = fit.typical_likeness([pair for part in parts for pair in part.likeness])
+        pieces = [pair for part in parts for pair in part.pieces]
+        yield from (linked.links for linked in link_pairs(pieces, likeness))
 
 
 def align_sentences(s, english, *a, **k):
@@ -100,9 +102,9 @@ def link_sentences(
     advance: Advance = ignore,
     likeness: float | None = None,
 ) -> None:
-    """Set the links of sentences that have their words.
+    """Set the links of sentences whose translations are already split into words.
 
-    A few sentences of a run should be given its `likeness`, which they are too few to show.
+    For a few sentences of a run, pass the run's `likeness`: they are too few to estimate it from.
     """
     compared = compare_pairs(list(map(pair_of, sentences)), encoder, advance, keep=True)
     found = link_pairs(compared.pieces, likeness or fit.typical_likeness(compared.likeness))
@@ -111,9 +113,11 @@ def link_sentences(
 
 
 def pair_of(sentence: Sentence) -> Pair:
+    """Return the English words and the target words, as the encoder reads them."""
     return english_words(sentence), [word.text for word in sentence.words]
 
 
-def set_links(sentence: Sentence, found: Links) -> None:
-    sentence.links = found.links
-    sentence.near = [link for link in found.near if sentence.tokens[link.source].senses]
+def set_links(sentence: Sentence, links: Links) -> None:
+    """Store the links in the sentence. Runners-up are kept only for tokens that have a sense."""
+    sentence.links = links.links
+    sentence.near = [link for link in links.near if sentence.tokens[link.source].senses]

@@ -1,4 +1,4 @@
-"""What a corpus's own co-occurrences say about its links, with or without the encoder's help.
+"""Estimate links from the co-occurrences of words in a corpus, with or without the encoder.
 
 Two hidden Markov models, one for each direction (Vogel et al.), are trained to agree (Liang et
 al.). The encoder's similarities are a prior on each pair of words, which no packaged aligner takes.
@@ -16,9 +16,9 @@ from semproj.inference.encoder import Matrix
 from semproj.text.normal import lookup_key
 
 STEM = 5
-"""The letters by which forms of one word are counted together, beside being counted apart."""
+"""Words that share their first so many letters are counted together, as forms of one word."""
 NULL = 0.15
-"""The weight of leaving a word unlinked, where a link by chance weighs 1."""
+"""The weight of leaving a word unlinked. A link between unrelated words has the weight 1."""
 _UNLINKED = 0.3
 _JUMP_DECAY, _JUMP_FLOOR = 0.6, 0.02
 _DIAGONAL = 4.0
@@ -45,6 +45,7 @@ class Batch(NamedTuple):
 
 
 def batches_of(pairs: Sequence[Pair]) -> list[Batch]:
+    """Group sentence pairs of similar lengths, so that little is padded."""
     sizes = [(len(source), len(target)) for source, target in pairs]
     groups: list[list[int]] = [[]]
     height = width = 0
@@ -62,7 +63,7 @@ def batches_of(pairs: Sequence[Pair]) -> list[Batch]:
     return [Batch(group, places(group, 0), places(group, 1)) for group in groups if group]
 
 
-class Counts:
+class LinkCounts:
     """How often each source word is linked to each target word, in the whole corpus."""
 
     def __init__(self, pairs: Sequence[Pair], batches: list[Batch], letters: int | None) -> None:
@@ -90,9 +91,10 @@ class Counts:
         ]
 
     def lifts(self, batch: int, own: Matrix, smoothing: float) -> tuple[Matrix, Matrix]:
-        """Return how much likelier than chance each word makes the other, by other sentences.
+        """Return how many times likelier than chance each word makes the other.
 
-        The first is for the source word given the target word, the second the other way round.
+        The first matrix is for the source word given the target word, and the second the reverse.
+        `own` holds the batch's own link probabilities, which are left out of the counts.
         """
         joint = np.maximum(self._joint[self._cells[batch]] - own, 0)
         words = self.words[batch]
@@ -104,7 +106,7 @@ class Counts:
         )
 
     def commonness(self, batch: int, side: int) -> Matrix:
-        """Return 0 for each word that is under one in a thousand, and 2 for one in ten."""
+        """Return each word's log frequency: 0 up to one word in a thousand, 2 at one in ten."""
         frequencies = self.frequencies[side]
         share = (frequencies[self.words[batch][side]] - 1) / frequencies.sum()
         return np.log10(np.maximum(1000 * share, 1))
@@ -145,7 +147,10 @@ def posteriors(batch: Batch, of_source: Matrix, of_target: Matrix) -> tuple[Matr
 
 
 def _forward_backward(emissions: Matrix, states: NDArray[np.bool_]) -> Matrix:
-    """`emissions` is indexed by step, pair and state. A word with no link keeps the last state."""
+    """Return an HMM's posterior probabilities, indexed like `emissions` by step, pair and state.
+
+    A word with no link stays in the state of the word before it.
+    """
     emissions = np.ascontiguousarray(emissions)
     places = np.arange(states.shape[1], dtype=np.float32)
     jumps = _JUMP_DECAY ** np.abs(places - places[:, None] - 1) + np.float32(_JUMP_FLOOR)

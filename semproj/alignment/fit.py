@@ -1,4 +1,8 @@
-"""Tell whether sentences translate each other, and how well the encoder knows their language."""
+"""Tell whether sentences translate each other, and how well the encoder knows their language.
+
+Both rest on the *likeness* of two sentences: the mean cosine between each subword and its best
+match on the other side, much as in BERTScore.
+"""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -16,7 +20,8 @@ UNRELATED = 0.2
 KNOWN = 0.4
 """The likeness that translations reach where the encoder knows their language."""
 LIKENESS_COUNT = "likeness in hundredths"
-_BLIND = 0.25
+"""The name under which a run's `aligned` stage stores its median likeness."""
+_UNKNOWN = 0.25  # at this median likeness or below, the encoder is not trusted at all
 _SURELY_RELATED = 0.3
 _CHANCE_MARGIN = 0.05
 _SLIP_MARGIN = 0.08
@@ -32,26 +37,27 @@ uk ur uz vi wo xh yi yo zh zu
 """
 """LaBSE's languages, by its model card."""
 _WELL_KNOWN = "ar bg ca cs da de el es et fi fr hi hr hu id it nl no pl pt ro ru sk sl sv tr uk zh"
-"""Languages with so much training text that translations into them are never typically poor."""
+"""Languages that LaBSE knows so well that a low median likeness can only mean wrong pairs."""
 
 
 class Likeness(NamedTuple):
     """How one translation compares with its own English sentence and with others."""
 
     own: float
+    """The likeness to its own English sentence."""
     decoy: float
-    """With another sentence of like length."""
+    """The likeness to an unrelated English sentence of similar length."""
     neighbour: float
-    """By how much it and a neighbouring sentence fit each other better than their own partners."""
+    """How much the likeness would rise if it were paired with a neighbouring English sentence."""
     familiarity: float
     """How well its words find counterparts among the words of many English sentences."""
     size: int
-    """The subwords of the shorter side."""
+    """The number of subwords on the shorter side."""
 
 
 class PairCheck(NamedTuple):
     fits: list[bool]
-    """For each pair. Every pair fits where the encoder cannot tell."""
+    """Whether each pair is a translation. If the encoder cannot tell, all are taken to be."""
     can_tell: bool
     slipped: list[int]
     """The pairs that do not fit because the translation belongs to a neighbouring sentence."""
@@ -108,7 +114,7 @@ def measure(
 
 
 def judge(measured: Sequence[Likeness], language: Language) -> PairCheck:
-    """Decide on each pair, by the standard that the pairs set together."""
+    """Decide which pairs are translations, with a threshold that is set from all of them."""
     threshold = _threshold([pair for pair in measured if pair.size], language)
     if threshold is None:
         return PairCheck([True] * len(measured), False, [])
@@ -136,17 +142,17 @@ def likeness_of(counts: Mapping[str, int]) -> float | None:
 def describe(likeness: float, language: Language) -> str:
     """Say how well the encoder knows the language, and what the links therefore rest on."""
     figure = f"(likeness {likeness:.2f}, where {KNOWN:.2f} is enough)"
-    if sight(likeness) == 1:
+    if trust(likeness) == 1:
         return f"The encoder knows {language.name} well {figure}."
     return (
-        f"The encoder {'partly knows' if sight(likeness) else 'does not know'} {language.name} "
+        f"The encoder {'partly knows' if trust(likeness) else 'does not know'} {language.name} "
         f"{figure}. The links rest on co-occurrences, which take thousands of sentences."
     )
 
 
-def sight(likeness: float) -> float:
+def trust(likeness: float) -> float:
     """Return how far the encoder can be trusted, from 0 to 1, given the typical likeness."""
-    return float(np.clip((likeness - _BLIND) / (KNOWN - _BLIND), 0, 1))
+    return float(np.clip((likeness - _UNKNOWN) / (KNOWN - _UNKNOWN), 0, 1))
 
 
 def _threshold(measured: Sequence[Likeness], language: Language) -> float | None:
@@ -156,7 +162,8 @@ def _threshold(measured: Sequence[Likeness], language: Language) -> float | None
     own = np.array([pair.own for pair in measured])
     chance = np.median([pair.decoy for pair in measured])
     unrelated = float(np.clip(chance, UNRELATED, _SURELY_RELATED))  # short sentences are more alike
-    # If few pairs are alike, most are wrong or the encoder is blind. Familiar words show which.
+    # If few pairs are alike, most are wrong or the encoder does not know the language.
+    # Its familiarity with the words shows which.
     familiarity = np.median([pair.familiarity for pair in measured if pair.familiarity] or [0])
     is_usual_script = find_language(language.code).script == language.script
     is_well_known = is_usual_script and language.among(_WELL_KNOWN.split())
@@ -175,12 +182,12 @@ def _threshold(measured: Sequence[Likeness], language: Language) -> float | None
 
 
 def _allowance(size: int) -> float:
-    """A right translation of two or three words may share none of them, as in a greeting."""
+    """Return how far below the threshold a short pair may fall. A greeting may share no word."""
     return 0.03 * max(6 - size, 0)
 
 
 def _word_parts(words: list[str], encoded: Encoded) -> Matrix:
-    """Return the vectors of the subwords but for punctuation, which any two sentences share."""
+    """Return the subwords' vectors without those of punctuation, which any two sentences share."""
     is_word = np.array([not is_punctuation(word) for word in words], bool)
     return centred(encoded.vectors[:MOST_SUBWORDS])[is_word[encoded.words[:MOST_SUBWORDS]]]
 

@@ -1,7 +1,8 @@
 """Decide the links of a corpus, from the encoder's scores and the corpus's co-occurrences.
 
 Where the encoder knows the language, a small network weighs the two. `benchmarks/fit_links.py`
-fits it on XL-WA, and it serves every language. Where the encoder is blind, the corpus decides.
+fits it on XL-WA, and it serves every language. Where the encoder does not know the language, the
+co-occurrences alone decide. `trust`, from 0 to 1, blends the two cases.
 """
 
 import json
@@ -16,23 +17,24 @@ from numpy.typing import NDArray
 from semproj.alignment.cooccurrence import (
     STEM,
     Batch,
-    Counts,
+    LinkCounts,
     batches_of,
     by_position,
     near_diagonal,
     posteriors,
 )
-from semproj.alignment.similarity import Piece, Scores
+from semproj.alignment.similarity import ScoredPiece, Scores
 from semproj.inference.encoder import Matrix
 from semproj.records import Link
 from semproj.text.normal import is_punctuation
 
 RULES = 2
-"""Raised whenever this package links differently, so that runs link their words anew."""
+"""The version of the linking rules. Raise it when they change, so that runs are aligned again."""
 LINKED = 0.45
-_CANDIDATE = 0.015
+"""The probability above which two words are linked."""
+_CANDIDATE = 0.015  # a pair of words with less certainty is not shown to the network
 _NEUTRAL, _TEMPERATURE = 0.3, 0.07
-_SMOOTHING, _BLIND_SMOOTHING, _BLIND_PRIOR = 2.0, 16.0, 4.0
+_SMOOTHING, _UNTRUSTED_SMOOTHING, _UNTRUSTED_PRIOR = 2.0, 16.0, 4.0
 _NEAR = 0.25
 _USUAL_SIMILARITY = 0.6
 _WORD_ROUNDS, _ORDER_ROUNDS = 3, 3
@@ -44,8 +46,8 @@ class Links(NamedTuple):
     """Runners-up that did not become links."""
 
 
-class Evidence(NamedTuple):
-    """What is known of each cell of one batch."""
+class LinkEvidence(NamedTuple):
+    """The evidence on each cell of a batch. A cell is one source word with one target word."""
 
     batch: Batch
     similarity: Matrix
@@ -62,28 +64,31 @@ def network() -> dict[str, list[list[float]]]:
     return json.loads(files("semproj.models").joinpath("links.json").read_bytes())
 
 
-def link_pieces(pieces: Sequence[Piece], sight: float) -> list[Links]:
-    """Return each piece's links. `sight` is 1 where the encoder knows the language, else less."""
-    found = [Links([], []) for _ in pieces]
-    for evidence in gather_evidence(pieces, sight):
+def link_pieces(pieces: Sequence[ScoredPiece], trust: float) -> list[Links]:
+    """Return each piece's links. `trust` is 1 where the encoder knows the language, else less."""
+    results = [Links([], []) for _ in pieces]
+    for evidence in gather_evidence(pieces, trust):
         forward, backward = evidence.choices
-        probability = (1 - sight) * (forward + backward) / 2
-        probability[evidence.candidates] += sight * _predict(evidence.features)
-        # Later stages judge a link by these two, so the corpus stands in for a blind encoder.
+        probability = (1 - trust) * (forward + backward) / 2
+        probability[evidence.candidates] += trust * _predict(evidence.features)
+        # Later stages judge a link by its certainty and similarity. Where the encoder is not
+        # trusted, both are estimated from the co-occurrences.
         by_corpus = np.sqrt(forward * backward)
-        certainty = sight * evidence.certainty + (1 - sight) * by_corpus
-        similarity = np.maximum(evidence.similarity, (1 - sight) * _USUAL_SIMILARITY * by_corpus)
+        certainty = trust * evidence.certainty + (1 - trust) * by_corpus
+        similarity = np.maximum(evidence.similarity, (1 - trust) * _USUAL_SIMILARITY * by_corpus)
         linked = evidence.batch.cells & (probability > LINKED)
         third_best = np.sort(similarity, axis=2)[:, :, -min(3, similarity.shape[2]), None]
         near = ~linked & (similarity >= third_best) & (similarity > _NEAR)
         for kind, mask in enumerate((linked, near)):
             places = (axis.tolist() for axis in np.nonzero(mask))
-            figures = (own[mask].astype(float).round(2).tolist() for own in (similarity, certainty))
+            figures = (
+                each[mask].astype(float).round(2).tolist() for each in (similarity, certainty)
+            )
             for row, i, j, alike, sure in zip(*places, *figures, strict=True):
                 index = evidence.batch.pairs[row]
                 down, right = pieces[index].start
-                found[index][kind].append(Link(down + i, right + j, alike, sure))
-    return found
+                results[index][kind].append(Link(down + i, right + j, alike, sure))
+    return results
 
 
 def _predict(features: Matrix) -> Matrix:
@@ -92,10 +97,11 @@ def _predict(features: Matrix) -> Matrix:
     return (1 + np.tanh((hidden @ weights["output"] + weights["output_bias"])[:, 0] / 2)) / 2
 
 
-def gather_evidence(pieces: Sequence[Piece], sight: float) -> Iterator[Evidence]:
+def gather_evidence(pieces: Sequence[ScoredPiece], trust: float) -> Iterator[LinkEvidence]:
+    """Count the co-occurrences in the pieces, and yield the evidence on each batch of them."""
     if pieces:
-        corpus = _Corpus(pieces, sight)
-        if sight < 1:
+        corpus = _Corpus(pieces, trust)
+        if trust < 1:
             corpus.train()
         yield from map(corpus.evidence, range(len(corpus.batches)))
 
@@ -103,16 +109,16 @@ def gather_evidence(pieces: Sequence[Piece], sight: float) -> Iterator[Evidence]
 class _Corpus:
     """The pieces in batches, with the present probability of each link and the counts of those."""
 
-    def __init__(self, pieces: Sequence[Piece], sight: float) -> None:
-        self._pieces, self._sight = pieces, sight
+    def __init__(self, pieces: Sequence[ScoredPiece], trust: float) -> None:
+        self._pieces, self._sight = pieces, trust
         pairs = [piece.words for piece in pieces]
         self.batches = batches_of(pairs)
-        self._stems = Counts(pairs, self.batches, STEM)
-        self._views = [self._stems] + ([Counts(pairs, self.batches, None)] if sight < 1 else [])
+        self._stems = LinkCounts(pairs, self.batches, STEM)
+        self._views = [self._stems] + ([LinkCounts(pairs, self.batches, None)] if trust < 1 else [])
         self._recount(
             [
-                sight * self._scores(batch).certainty
-                + (1 - sight) * by_position(batch, batch.cells, batch.cells)
+                trust * self._scores(batch).certainty
+                + (1 - trust) * by_position(batch, batch.cells, batch.cells)
                 for batch in self.batches
             ]
         )
@@ -129,19 +135,21 @@ class _Corpus:
                     links.append(np.sqrt(np.multiply(*posteriors(batch, *weights))))
             self._recount(links)
 
-    def evidence(self, number: int) -> Evidence:
+    def evidence(self, number: int) -> LinkEvidence:
         batch = self.batches[number]
         scores, lifts = self._scores(batch), self._lifts(number)
         choices = posteriors(batch, *self._weights(scores, lifts))
         sides = []
         for side, cohesion in enumerate((scores.source_cohesion, scores.target_cohesion)):
             words = (self._pieces[index].words[side] for index in batch.pairs)
-            punctuation = batch.stack([np.array(list(map(is_punctuation, own))) for own in words])
+            punctuation = batch.stack([np.array(list(map(is_punctuation, row))) for row in words])
             commonness = self._stems.commonness(number, side)
             sides.append(_Side(choices[side], lifts[side], cohesion, punctuation, commonness))
         candidates = batch.cells & (np.maximum(scores.certainty, sum(choices) / 2) > _CANDIDATE)
         features = _features(batch, scores, sides, candidates)
-        return Evidence(batch, scores.similarity, scores.certainty, choices, candidates, features)
+        return LinkEvidence(
+            batch, scores.similarity, scores.certainty, choices, candidates, features
+        )
 
     def _recount(self, links: list[Matrix]) -> None:
         self._links = links
@@ -153,15 +161,19 @@ class _Corpus:
         return Scores(*map(batch.stack, zip(*scores, strict=True)))
 
     def _lifts(self, number: int) -> list[Matrix]:
-        smoothing = _SMOOTHING * _BLIND_SMOOTHING ** (1 - self._sight)
-        found = [view.lifts(number, self._links[number], smoothing) for view in self._views]
-        return [np.mean([own[side] for own in found], axis=0) for side in (0, 1)]
+        smoothing = _SMOOTHING * _UNTRUSTED_SMOOTHING ** (1 - self._sight)
+        by_view = [view.lifts(number, self._links[number], smoothing) for view in self._views]
+        return [np.mean([lifts[side] for lifts in by_view], axis=0) for side in (0, 1)]
 
     def _weights(self, scores: Scores, lifts: list[Matrix]) -> list[Matrix]:
-        """A blind encoder still knows names and numbers, but its silence means nothing."""
-        sight, excess = self._sight, (scores.similarity - _NEUTRAL) / _TEMPERATURE
-        prior = np.exp(np.maximum(excess, sight * excess)) * _BLIND_PRIOR ** (1 - sight)
-        return [prior * lift ** (1 - sight / 2) for lift in lifts]
+        """Return the emission weights of the two HMMs, with the encoder's similarity as a prior.
+
+        An encoder that does not know the language still matches names and numbers. So a high
+        similarity always counts, and a low one counts only as far as the encoder is trusted.
+        """
+        trust, excess = self._sight, (scores.similarity - _NEUTRAL) / _TEMPERATURE
+        prior = np.exp(np.maximum(excess, trust * excess)) * _UNTRUSTED_PRIOR ** (1 - trust)
+        return [prior * lift ** (1 - trust / 2) for lift in lifts]
 
 
 class _Side(NamedTuple):

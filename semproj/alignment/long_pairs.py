@@ -8,12 +8,12 @@ from itertools import pairwise
 
 import numpy as np
 
-from semproj.alignment.similarity import Piece, centred, compare
+from semproj.alignment.similarity import ScoredPiece, centred, compare
 from semproj.inference.encoder import Encoder, Matrix, unit
 from semproj.text.normal import is_punctuation
 
 _SHORTEST, _LONGEST = 10, 80
-"""Source words in a piece."""
+"""The fewest and the most source words in a piece."""
 _WINDOW = 40
 _ROWS_AT_ONCE = 256
 _SENTENCE_ENDS = set(".?!;。？！；।؟")
@@ -22,12 +22,13 @@ _SKIP_SOURCE, _PAIR, _SKIP_TARGET = range(3)
 _Cut = tuple[int, int]
 
 
-def compare_in_pieces(source: list[str], target: list[str], encoder: Encoder) -> list[Piece]:
+def compare_in_pieces(source: list[str], target: list[str], encoder: Encoder) -> list[ScoredPiece]:
+    """Cut the pair where its two sides clearly correspond, and score each piece."""
     path = _monotone_path(_word_vectors(source, encoder), _word_vectors(target, encoder))
     cuts = [(0, 0), *_cuts(path, source, target), (len(source), len(target))]
     pairs = [(source[a[0] : b[0]], target[a[1] : b[1]]) for a, b in pairwise(cuts)]
     sources, targets = (encoder.encode([pair[side] for pair in pairs]) for side in (0, 1))
-    return [piece for own in map(compare, pairs, sources, targets, cuts) for piece in own]
+    return [piece for pieces in map(compare, pairs, sources, targets, cuts) for piece in pieces]
 
 
 def _word_vectors(words: list[str], encoder: Encoder) -> Matrix:
@@ -64,7 +65,7 @@ def _monotone_path(source: Matrix, target: Matrix) -> dict[int, tuple[int, float
 def _cuts(
     path: dict[int, tuple[int, float]], source: list[str], target: list[str]
 ) -> Iterator[_Cut]:
-    """Cut after a pair of the path: a sentence end, or else punctuation, or else a sure pair."""
+    """Yield where to cut: after matching sentence ends, or else punctuation, or else words."""
 
     def merit(i: int) -> tuple[int, float]:
         j, cosine = path[i]

@@ -1,4 +1,4 @@
-"""What the encoder says about each pair of words in a sentence and its translation."""
+"""Score each pair of words in a sentence and its translation, from the encoder's vectors."""
 
 from typing import NamedTuple
 
@@ -9,7 +9,8 @@ from semproj.formats.bitext import Pair
 from semproj.inference.encoder import Encoded, Matrix, unit
 
 MOST_SUBWORDS = 2048
-"""Memory grows with the square. Long pairs come in pieces, so only a mismatch is this long."""
+"""A piece with more on a side gets no links, since memory grows with the square of its length.
+Long pairs are first cut into pieces, so this is reached only if the two sides do not match."""
 _TEMPERATURE = 0.08
 _NEIGHBOUR_WEIGHT = 0.04
 _NEIGHBOURS = {
@@ -31,7 +32,7 @@ class Scores(NamedTuple):
     target_cohesion: Matrix
 
 
-class Piece(Struct, array_like=True, gc=False):
+class ScoredPiece(Struct, array_like=True, gc=False):
     """A sentence pair, or a part of a long one, with its scores at one byte each."""
 
     words: Pair
@@ -48,7 +49,7 @@ class Piece(Struct, array_like=True, gc=False):
 
 def compare(
     words: Pair, source: Encoded, target: Encoded, start: tuple[int, int] = (0, 0)
-) -> list[Piece]:
+) -> list[ScoredPiece]:
     """Return the pair's scores as one piece, or none if a side is empty or far too long."""
     if not all(0 < len(side.words) <= MOST_SUBWORDS for side in (source, target)):
         return []
@@ -65,19 +66,22 @@ def compare(
     support = _support(by_word(_certainty(cosine)))[source.words][:, target.words]
     supported = cosine + _NEIGHBOUR_WEIGHT * support
     scores = [by_word(cosine), by_word(_certainty(supported)), by_word(mutual_best(supported))]
-    for own, side, firsts, found in zip(
+    for side_words, side, firsts, side_vectors in zip(
         words, (source, target), (rows, columns), vectors, strict=True
     ):
-        cohesion = np.zeros(len(own), np.float32)
-        before, after = found[firsts[1:] - 1], found[firsts[1:]]
+        cohesion = np.zeros(len(side_words), np.float32)
+        before, after = side_vectors[firsts[1:] - 1], side_vectors[firsts[1:]]
         cohesion[side.words[firsts[:-1]]] = np.einsum("ij,ij->i", before, after)
         scores.append(cohesion)
     values = np.concatenate([score.ravel() for score in scores]).clip(0, 1)
-    return [Piece(words, start, (values * _STEPS).round().astype(np.uint8).tobytes())]
+    return [ScoredPiece(words, start, (values * _STEPS).round().astype(np.uint8).tobytes())]
 
 
 def centred(vectors: Matrix) -> Matrix:
-    """Take out what the whole sentence shares, such as its language; less so for a short one."""
+    """Return unit vectors with the sentence's mean taken out, since that mostly shows the language.
+
+    The mean of a short sentence holds much of its meaning too, so only part of it is taken out.
+    """
     return unit(vectors - vectors.sum(axis=0) / (len(vectors) + 5))
 
 
@@ -90,12 +94,13 @@ def mutual_best(scores: Matrix) -> Matrix:
 
 
 def _certainty(scores: Matrix) -> Matrix:
+    """Return the geometric mean of the softmax over each row and that over each column."""
     weights = np.exp(scores / _TEMPERATURE)
     return weights / np.sqrt(weights.sum(axis=1, keepdims=True) * weights.sum(axis=0))
 
 
 def _support(certainty: Matrix) -> Matrix:
-    """Return how surely the neighbours of each pair of words belong together."""
+    """Return, for each pair of words, the weighted sum of the certainties of the pairs near it."""
     height, width = certainty.shape
     padded = np.zeros((height + 4, width + 4), np.float32)
     padded[2:-2, 2:-2] = certainty

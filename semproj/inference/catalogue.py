@@ -61,7 +61,7 @@ class Entry(Struct, frozen=True):
     """Whether it is taken, though it has no score, when the hub refuses every scored model."""
     better: str = ""
     score: Score | None = None
-    """For the language that `entries_for` was given."""
+    """Its published score in the language that `entries_for` was called with."""
 
     @property
     def passes_floor(self) -> bool:
@@ -107,7 +107,7 @@ def _score(name: str, language: Language) -> Score | None:
     return Score(round(100 * chrf, 3), test_set, floor, published["source"])
 
 
-def _merit(entry: Entry) -> tuple[bool, bool, int, float]:
+def _rank(entry: Entry) -> tuple[bool, bool, int, float]:
     score = entry.score
     by_score = (_RANKS[score.test_set], -score.chrf) if score else (len(_RANKS), 0.0)
     return not entry.can_be_default, not entry.passes_floor, *by_score
@@ -121,7 +121,7 @@ def entries_for(language: Language) -> tuple[Entry, ...]:
         if code := code_for(language, entry.languages.split()):
             name = entry.name.format(code)
             entries.append(msgspec.structs.replace(entry, name=name, score=_score(name, language)))
-    return tuple(sorted(entries, key=_merit))
+    return tuple(sorted(entries, key=_rank))
 
 
 def catalogued_tags() -> set[str]:

@@ -26,13 +26,14 @@ from semproj.text.normal import normalise
 
 Tokens = list[str]
 BATCH_TOKENS = 2048
+_SMALL_MODEL_BYTES = 150 * 2**20  # t5-small and most of OPUS-MT
 _LOGITS = 2**25
 """The limit on a batch's tokens times the vocabulary, while every token's logits are kept."""
-_LONGEST_LESSON = 300  # characters
+_LONGEST_EXAMPLE = 300  # the shortlist is learnt from sentences of at most so many characters
 _MOST_TOKENS = 500  # Marian has 512 positions
 
 
-class Output(NamedTuple):
+class Hypothesis(NamedTuple):
     text: str
     finished: bool
     """False if the model was stopped at the length limit."""
@@ -40,6 +41,8 @@ class Output(NamedTuple):
 
 @dataclass(frozen=True)
 class Search:
+    """How the model searches for a translation."""
+
     beam: int = 1
     hypotheses: int = 1
     no_repeat: int = 0
@@ -47,6 +50,13 @@ class Search:
     """The limit on output tokens for each source token, so that a loop ends soon."""
     shortlist: bool = False
     """Whether to try the decoder's shortlist before the whole vocabulary."""
+    batch_tokens: int = BATCH_TOKENS
+
+
+def batch_tokens_for(folder: Path) -> int:
+    """Return the batch size for a converted model. Larger is faster, but needs more memory."""
+    is_small = (folder / "model.bin").stat().st_size < _SMALL_MODEL_BYTES
+    return 2 * BATCH_TOKENS if is_small else BATCH_TOKENS
 
 
 class Decoder:
@@ -93,28 +103,28 @@ class Decoder:
 
     def decode(
         self, texts: Sequence[str], search: Search, advance: Advance = ignore
-    ) -> list[list[Output]]:
+    ) -> list[list[Hypothesis]]:
         """Return the hypotheses for each text, best first."""
         sources = [self.source_tokens(text) for text in texts]
         if search.shortlist and self.shortlist:
             found = self._with_shortlist(sources, search, advance)
         else:
             found = self._hypotheses(sources, search, advance)
-        return [[self._output(tokens) for tokens in hypotheses] for hypotheses in found]
+        return [[self._hypothesis(tokens) for tokens in hypotheses] for hypotheses in found]
 
     def _with_shortlist(
         self, sources: list[Tokens], search: Search, advance: Advance
     ) -> list[list[Tokens]]:
-        """Check the shortlist on some of the sources, and use it for the rest if it serves them."""
+        """Translate a sample in full, and use the shortlist for the rest if it would have done."""
         every = shortlists.CHECKED_EVERY
         checked = self._hypotheses(sources[::every], search, advance)
-        hindered = sum(
+        blocked = sum(
             not shortlists.not_copied(hypotheses[0], source) <= self.shortlist
             for source, hypotheses in zip(sources[::every], checked, strict=True)
         )
-        serves = hindered <= shortlists.MOST_HINDERED * len(checked)
+        is_enough = blocked <= shortlists.MOST_BLOCKED * len(checked)
         others = [source for index, source in enumerate(sources) if index % every]
-        rest = iter(self._hypotheses(others, search, advance, use_vmap=serves))
+        rest = iter(self._hypotheses(others, search, advance, use_vmap=is_enough))
         return [next(rest) if i % every else checked[i // every] for i in range(len(sources))]
 
     def _hypotheses(
@@ -123,7 +133,7 @@ class Decoder:
         def run(batch: list[Tokens]) -> list[list[Tokens]]:
             return [r.hypotheses for r in self._translate(batch, search, use_vmap=use_vmap)]
 
-        budget = BATCH_TOKENS * self._machine.batch_factor // search.beam
+        budget = search.batch_tokens * self._machine.batch_factor // search.beam
         batches = length_sorted_batches([len(source) for source in sources], budget)
         return map_batches(run, sources, batches, self._machine.replicas, advance)
 
@@ -148,22 +158,22 @@ class Decoder:
         It depends on the model, the language and the texts alone, and is kept in the cache.
         A GPU gains too little from one.
         """
-        usable = [text for text in texts if len(text) <= _LONGEST_LESSON]
-        lesson = usable[:: max(1, len(usable) // shortlists.SENTENCES)][: shortlists.SENTENCES]
-        if lesson == self._learnt_from or self._machine.ct2_device != "cpu":
+        usable = [text for text in texts if len(text) <= _LONGEST_EXAMPLE]
+        examples = usable[:: max(1, len(usable) // shortlists.SENTENCES)][: shortlists.SENTENCES]
+        if examples == self._learnt_from or self._machine.ct2_device != "cpu":
             return
         tokens: frozenset[str] = frozenset()
-        if lesson:
-            subject = repr((self._folder.name, self.prompt, shortlists.VERSION, lesson))
+        if examples:
+            subject = repr((self._folder.name, self.prompt, shortlists.VERSION, examples))
             path = cache_folder() / "shortlists" / digest(subject.encode())[:32]
-            tokens = frozenset(made_once(path, list[str], lambda: self._choose_shortlist(lesson)))
+            tokens = frozenset(made_once(path, list[str], lambda: self._choose_shortlist(examples)))
         if tokens:
             # CTranslate2 reads the map only while it loads, and the folder serves every language.
             files = {file.name: file.read_bytes() for file in self._folder.iterdir()}
             source_vocabulary = read_vocabulary(self._folder, "source")
             vmap = shortlists.vocabulary_map(tokens, source_vocabulary, self._vocabulary)
             self._model = self._load(files | {"vmap.txt": vmap})
-        self.shortlist, self._learnt_from = tokens, lesson
+        self.shortlist, self._learnt_from = tokens, examples
 
     def _choose_shortlist(self, texts: list[str]) -> list[str]:
         size = len(self._vocabulary)
@@ -182,10 +192,12 @@ class Decoder:
         observations = map_batches(observe, sources, batches, self._machine.replicas, ignore)
         return shortlists.choose_tokens(observations, self._vocabulary)
 
-    def _output(self, tokens: Tokens) -> Output:
-        return Output(normalise(self._subwords.text(tokens), self.language), tokens[-1:] == [END])
+    def _hypothesis(self, tokens: Tokens) -> Hypothesis:
+        return Hypothesis(
+            normalise(self._subwords.text(tokens), self.language), tokens[-1:] == [END]
+        )
 
 
-@lru_cache(1)  # twenty languages must not mean twenty models in memory
+@lru_cache(1)  # a command for many languages holds one model at a time
 def load_decoder(folder: Path, name: str, language: Language, machine: Machine) -> Decoder:
     return Decoder(folder, name, language, machine)

@@ -25,7 +25,8 @@ from semproj.text.languages import Language
 
 __all__ = [
     "BATCH_TOKENS", "ENGLISH", "TRANSLATIONS", "WIDTH", "Encoded", "Encoder", "Matrix",
-    "cache_for", "load_encoder", "loading_encoder", "prepare_encoder", "unit",
+    "ModelNeededError", "cache_for", "forbid_model", "load_encoder", "loading_encoder",
+    "prepare_encoder", "unit",
 ]  # fmt: skip
 
 ENGLISH, TRANSLATIONS = "english", "translations"
@@ -33,8 +34,14 @@ ENGLISH, TRANSLATIONS = "english", "translations"
 _SUBWORD = np.dtype([("word", "<i4"), ("scale", "<f4"), ("vector", "i1", WIDTH)])
 
 
+class ModelNeededError(Exception):
+    """A sentence is not in the cache, and this process may not load the model."""
+
+
 class Encoder:
     """The model is loaded only when a sentence is not in the cache."""
+
+    may_load_model = True
 
     def __init__(self, machine: Machine) -> None:
         self.compute_type = machine.compute_type(half_is_safe=True)
@@ -43,6 +50,8 @@ class Encoder:
         self._loading = threading.Lock()
 
     def model(self) -> Labse:
+        if not self.may_load_model:
+            raise ModelNeededError
         with self._loading:
             self._model = self._model or Labse(self._machine, self.compute_type)
             return self._model
@@ -79,6 +88,11 @@ class Encoder:
 
     def _store(self, cache: str) -> VectorStore:
         return VectorStore(f"{cache}-{self.compute_type}")
+
+
+def forbid_model() -> None:
+    """Make this process raise `ModelNeededError` where it would load the model."""
+    Encoder.may_load_model = False
 
 
 def cache_for(language: Language) -> str:

@@ -1,4 +1,4 @@
-"""What each family of models must be told in order to write a given language."""
+"""Find the prompt or language token that makes a model write a given language."""
 
 import json
 import re
@@ -72,7 +72,9 @@ def _language_pair(folder: Path, name: str) -> tuple[str, str]:
     try:
         config = json.loads(path.read_bytes()) if path.exists() else {}
     except ValueError as error:
-        raise InputError(f"{name}: tokenizer_config.json is not JSON ({error}). Mend it.") from None
+        raise InputError(
+            f"{name}: tokenizer_config.json is not JSON ({error}). Correct it."
+        ) from None
     if config.get("target_lang"):
         return config.get("source_lang") or "en", config["target_lang"]
     match = _OPUS_NAME.search(name)

@@ -8,7 +8,7 @@ import langcodes
 
 from semproj.text.languages import Language
 
-# Codes of a model's own, and varieties that models file a whole language under.
+# Codes that a model has made up, and varieties that models use to stand for a whole language.
 _SYNONYMS = {
     "ns": "nso", "pob": "pt-BR", "no": "nb", "nor": "nb", "pbt": "ps", "fuv": "ff", "quy": "qu",
 }  # fmt: skip
@@ -21,7 +21,7 @@ class Variety(NamedTuple):
 
     @property
     def tag(self) -> str:
-        """Its BCP 47 tag, without a script that goes without saying."""
+        """Its BCP 47 tag, with the script only if it is not the language's usual one."""
         is_usual = variety_of(self.language) == (self.language, self.script, None)
         return "-".join(
             filter(None, (self.language, None if is_usual else self.script, self.region))

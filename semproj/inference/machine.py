@@ -1,4 +1,4 @@
-"""The cores and the GPU at hand, and running batches on them."""
+"""Find the machine's cores and GPU, and run batches on them."""
 
 import ctypes
 import os
@@ -23,12 +23,12 @@ _AVX512 = {"AVX512_SKX", "X86_V4"}  # numpy's old and new name for the same set
 
 @cache
 def tuned_ctranslate2() -> Any:
-    """Return the library, after making the settings that it reads once from the environment."""
+    """Import CTranslate2, after setting the variables that it reads as it loads."""
     import numpy as np
 
     # On Windows and macOS its wheel and torch's can each bring Intel's OpenMP, which then aborts.
     os.environ.setdefault("KMP_DUPLICATE_LIB_OK", "True")
-    # Packed weights cost the encoder more than they gain the translator.
+    # Packed weights slow the encoder down by more than they speed the translator up.
     os.environ.setdefault("CT2_PACKED_GEMM", "0")
     if _AVX512.intersection(np.show_config("dicts")["SIMD Extensions"].get("found", [])):
         os.environ.setdefault("CT2_FORCE_CPU_ISA", "AVX512")  # it never chooses this by itself
@@ -63,7 +63,7 @@ def _has_usable_gpu() -> bool:
 
 @dataclass(frozen=True)
 class Machine:
-    """Where the work runs. On the CPU, none of this changes the output."""
+    """Where the work runs. On a CPU, the output is the same for any threads or scheduler."""
 
     device: str = "auto"
     threads: int | None = None
@@ -91,22 +91,23 @@ class Machine:
 
     @property
     def replicas(self) -> int:
-        """One single-threaded copy a core is fastest, and the copies share their weights."""
+        """How many copies of a model run at once. They share weights; one a core is fastest."""
         return self.cores if self.ct2_device == "cpu" else 1
 
     @property
     def batch_factor(self) -> int:
-        """The models' batch sizes are those that suit one core."""
+        """A factor on batch sizes, which are chosen for one core. A GPU needs larger ones."""
         return 1 if self.ct2_device == "cpu" else 8
 
     def compute_type(self, *, half_is_safe: bool) -> str:
+        """Return the fastest precision of the device. T5 overflows in half precision."""
         supported = tuned_ctranslate2().get_supported_compute_types(self.ct2_device)
         wanted = ["int8_float16"] if half_is_safe and self.ct2_device == "cuda" else []
         return next(name for name in [*wanted, "int8_float32", "float32"] if name in supported)
 
 
 def length_sorted_batches(lengths: Sequence[int], budget: int) -> list[list[int]]:
-    """Indices in batches of at most `budget` padded tokens, longest first."""
+    """Return indices in batches of at most `budget` padded tokens, longest first."""
     batches: list[list[int]] = []
     for index in sorted(range(len(lengths)), key=lambda index: -lengths[index]):
         if batches and (len(batches[-1]) + 1) * lengths[batches[-1][0]] <= budget:
@@ -138,7 +139,7 @@ def map_batches(
     replicas: int,
     advance: Callable[[int], None],
 ) -> list[R]:
-    """Results in the items' order. The batches alone decide them, never the timing."""
+    """Call `run` on each batch of items, in threads, and return the results in the items' order."""
     futures = [
         _pool(replicas).submit(_halving, run, [items[index] for index in batch])
         for batch in batches
@@ -155,6 +156,7 @@ def map_batches(
 
 
 def _halving(run: Callable[[list[T]], list[R]], batch: list[T]) -> list[R]:
+    """Run a batch, or its two halves if the GPU has too little memory for it."""
     try:
         return run(batch)
     except RuntimeError as error:
@@ -166,5 +168,6 @@ def _halving(run: Callable[[list[T]], list[R]], batch: list[T]) -> list[R]:
 
 
 def check_not_gpu(error: Exception) -> None:
+    """Raise a plain message if the error came from the GPU."""
     if any(word in str(error).lower() for word in ("cuda", "cublas", "cudnn")):
         raise ResourceError(f"The GPU failed ({error}). Use --device cpu.") from None

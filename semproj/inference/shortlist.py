@@ -21,18 +21,18 @@ COVERAGE = 0.98
 """The share of those sentences that a shortlist learnt from the others must be able to write."""
 CHECKED_EVERY = 32
 """One text in this many is translated with the whole vocabulary first, to check the shortlist."""
-MOST_HINDERED = 0.1
+MOST_BLOCKED = 0.1
 """If more of those need a token that it lacks, the rest get the whole vocabulary too."""
 _SEPARATORS = frozenset(" \t\r\n")  # a token that holds one would break the map's line
 _SHORTEST_PART = 4
-_WORTHWHILE = 0.75  # of the vocabulary
+_WORTHWHILE = 0.75  # a list that holds more of the vocabulary saves too little time
 
 
 class Observation(NamedTuple):
     """What the model did for one sentence, with its whole vocabulary."""
 
     written: list[int]
-    """The ids of the tokens that it wrote, but for those copied from the source."""
+    """The ids of the tokens that it wrote, except those copied from the source."""
     margins: NDArray[np.float32]
     """For each token, the least by which its logit fell short of a step's best."""
 
@@ -72,6 +72,7 @@ def copies_of(token: str) -> set[str]:
 
 
 def not_copied(written: Iterable[str], source: Iterable[str]) -> set[str]:
+    """Return the written tokens that no source token accounts for."""
     return set(written).difference(*map(copies_of, source))
 
 

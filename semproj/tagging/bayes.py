@@ -20,11 +20,11 @@ COLLOCATIONS = (
 POS_WINDOW = range(-3, 4)
 MOST_EXAMPLES = 10_000
 SMOOTHING = 10.0
-"""Each sense's features are pulled towards the word's own by this many imagined examples."""
+"""Each sense's features are pulled towards the word's own by this many pseudo-counts."""
 SYNSET_PRIOR = 4.0
-"""Imagined examples of the word, shared out by how often each synset occurs under any lemma."""
+"""Pseudo-counts for the prior, shared out by how often each synset occurs under any lemma."""
 FEATURE_WEIGHT = 0.3
-"""The features overlap, so at full weight they would drown the prior."""
+"""The weight of the likelihood. The features overlap, so at 1 they would swamp the prior."""
 
 _Example = tuple[Sentence, int]
 
@@ -50,7 +50,7 @@ class NaiveBayes:
         )
 
     def posterior(self, problem: Problem) -> NDArray[np.float64]:
-        """For each candidate. For a word that the corpus lacks, the synsets' own frequency."""
+        """Return each candidate's probability. For an unseen word it is the synset's frequency."""
         from scipy.special import softmax
 
         by_sense, overall, total = self._model(problem.word)

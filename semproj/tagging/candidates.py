@@ -1,10 +1,11 @@
-"""The senses that a word may have, and what is known of each before its context is read."""
+"""Find the candidate senses of a word, with the evidence on each that needs no context."""
 
 import math
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -30,9 +31,9 @@ FACTS = (
 )  # fmt: skip
 _LONGEST_PHRASE = 6
 _GUESSED_SENSES = 3
-_FAMILIAR = 10  # documents: with this many, a word is half familiar
+_FAMILIAR = 10  # the number of documents at which the fact "familiar" reaches 0.5
 _BORROWED_SENSES = 4
-_FEW_SENSES = 6  # a word with no more than this borrows others
+_FEW_SENSES = 6  # a word with at most this many also gets the senses of its translations
 _JOINT = regex.compile(r"_|(?<=')|(?=-)|(?<=-)")
 
 
@@ -53,7 +54,7 @@ class Choices:
     word_rows: NDArray[np.intp]
     """Each candidate's row among the corpus's word senses, or -1."""
     lemma: str
-    """What tells two forms of one word to be the same word."""
+    """The commonest lemma among the candidates. Forms that share it count as the same word."""
 
     @cached_property
     def synsets(self) -> list[str]:
@@ -73,7 +74,7 @@ class Vocabulary:
         self._spellings = lru_cache(2**16)(self._word_spellings)
 
     def synsets(self, lemma: str) -> list[str]:
-        """Return all that the wordnet or the corpus gives the lemma."""
+        """Return the lemma's synsets in the wordnet and in the corpus."""
         seen = self._corpus.rows.get(lookup_key(lemma), ())
         return sorted({*self._listed(lemma), *seen})
 
@@ -126,27 +127,32 @@ class Vocabulary:
     @cached_property
     def _phrase_starts(self) -> set[str]:
         listed = self._english.lemmas() if self.is_english else self.lexicon.wordnet.keys()
-        keys = (key for own in (listed, self._corpus.rows) for key in own if not key.isalpha())
+        keys = (key for key in chain(listed, self._corpus.rows) if not key.isalpha())
         return {key[: joint.start()] for key in keys for joint in _JOINT.finditer(key)}
 
     def _of_word(self, text: str) -> Choices | None:
         readings = []
         for letter, pos in POS_OF_LETTER.items():
             lemmas = self.lexicon.lemmatiser.candidates(text, pos)
-            known = (own for own in lemmas if any(s[-1] == letter for s in self.synsets(own)))
+            known = (each for each in lemmas if any(s[-1] == letter for s in self.synsets(each)))
             readings += [(lemma, letter, rank > 0) for rank, lemma in enumerate(known)]
         seen = self._corpus.counts.lemmas.get(lookup_key(text), [])
         return self._of_lemmas([*readings, *((lemma, "", bool(readings)) for lemma in seen)])
 
     def _of_lemmas(self, readings: list[tuple[str, str, bool]]) -> Choices | None:
-        """Each reading is a lemma, its part of speech or nothing, and whether it is a fallback."""
+        """Return the choices for a form, given its readings.
+
+        A reading is a lemma, its part of speech (empty for any), and whether it is a second choice.
+        """
         found: dict[str, tuple[str, bool]] = {}
         for lemma, letter, is_second in readings:
             for synset in self.synsets(lemma):
                 if synset.endswith(letter):
                     found.setdefault(synset, (lemma, is_second))
         borrowed = {} if self.is_english or len(found) > _FEW_SENSES else self._borrowed(found)
-        candidates = {Candidate(own, s): second for s, (own, second) in (borrowed | found).items()}
+        candidates = {
+            Candidate(word, s): second for s, (word, second) in (borrowed | found).items()
+        }
         return self._choices(candidates, borrowed=borrowed)
 
     def _borrowed(self, found: dict[str, tuple[str, bool]]) -> dict[str, tuple[str, bool]]:
@@ -167,13 +173,16 @@ class Vocabulary:
         guesses: dict[str, tuple[str, int]] | None = None,
         borrowed: Collection[str] = (),
     ) -> Choices | None:
-        """`guesses` gives each synset the English word that led to it, and that word's rank."""
+        """Return the candidates in order, with their `FACTS`.
+
+        `guesses` gives each synset the English word that led to it, and that word's rank.
+        """
         if not is_second:
             return None
         candidates = sorted(is_second, key=self._rank)
         lemmas = [self._english[synset].lemmas for _, synset in candidates]
-        translations = Counter(lemma for own in lemmas for lemma in own)
-        rows = [self._corpus.rows.get(lookup_key(own), {}).get(s, -1) for own, s in candidates]
+        translations = Counter(chain.from_iterable(lemmas))
+        rows = [self._corpus.rows.get(lookup_key(word), {}).get(s, -1) for word, s in candidates]
         seen = sum(self._corpus.counts.senses[row].documents for row in rows if row >= 0)
         facts = [
             (
@@ -182,13 +191,13 @@ class Vocabulary:
                 math.log1p(len(self.lexicon.wordnet.words(candidate.synset))),
                 is_second[candidate],
                 *self._english_facts(candidate, guesses),
-                0 if self.is_english else math.log(max(map(translations.__getitem__, own))),
+                0 if self.is_english else math.log(max(map(translations.__getitem__, synonyms))),
                 guesses is not None,
                 candidate.synset in borrowed,
                 math.log1p(guesses[candidate.synset][1]) if guesses else 0,
                 *self._corpus_facts(row, seen),
             )
-            for candidate, own, row in zip(candidates, lemmas, rows, strict=True)
+            for candidate, synonyms, row in zip(candidates, lemmas, rows, strict=True)
         ]
         return Choices(
             candidates,
@@ -199,9 +208,9 @@ class Vocabulary:
         )
 
     def _rank(self, candidate: Candidate) -> tuple[float, int, str]:
-        """English words follow WordNet's order of senses."""
-        own = self._english.synsets(candidate.lemma) if self.is_english else []
-        place = own.index(candidate.synset) if candidate.synset in own else len(own)
+        """Return a sort key: WordNet's order for an English word, and else SemCor frequency."""
+        order = self._english.synsets(candidate.lemma) if self.is_english else []
+        place = order.index(candidate.synset) if candidate.synset in order else len(order)
         return place, -self._english.frequency(candidate.synset), candidate.synset
 
     def _english_facts(
@@ -214,7 +223,7 @@ class Vocabulary:
         return math.log1p(self._english.sense_count(key)), math.log(self._english.sense_number(key))
 
     def _corpus_facts(self, row: int, seen: int) -> tuple[float, ...]:
-        """`seen` is the sum of the documents in which the corpus has each of the word's senses."""
+        """Return `CORPUS_FACTS`. `seen` sums the document counts of the word's senses."""
         sense = self._corpus.counts.senses[row] if row >= 0 else None
         count, documents = (sense.count, sense.documents) if sense else (0, 0)
         share, familiar = documents / (seen + 1), seen / (seen + _FAMILIAR)

@@ -1,4 +1,4 @@
-"""What a tagged corpus in the target language says: each word's senses, and their vectors."""
+"""Learn each word's senses, and a vector for each, from a tagged corpus in the target language."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
@@ -26,7 +26,7 @@ class WordSense(Struct, frozen=True, array_like=True, gc=False):
     documents: int
 
 
-class CorpusCounts(Struct):
+class SenseCounts(Struct):
     senses: list[WordSense] = []
     lemmas: dict[str, list[str]] = {}
     """The lemmas that the corpus gives each form, commonest first, unless that is the form."""
@@ -46,14 +46,17 @@ NO_VECTORS = MeanVectors(np.zeros((0, WIDTH), np.int8), np.zeros(0, np.float32))
 
 
 class CorpusSenses:
-    """`means` returns the vectors of some rows of `counts.senses`, and may have to encode them."""
+    """The word senses of a corpus, with vectors that are made when they are first needed.
+
+    `means` returns the vectors of some rows of `counts.senses`, and may have to encode them.
+    """
 
     def __init__(
         self,
-        counts: CorpusCounts | None = None,
+        counts: SenseCounts | None = None,
         means: Callable[[Sequence[int]], MeanVectors] = NO_VECTORS.take,
     ) -> None:
-        self.counts, self.means = counts or CorpusCounts(), means
+        self.counts, self.means = counts or SenseCounts(), means
         self.rows: dict[str, dict[str, int]] = {}
         """By lemma and synset, the row of `counts.senses` and of `word_vectors`."""
         self._of_synset: dict[str, list[int]] = defaultdict(list)
@@ -99,7 +102,7 @@ class CorpusSenses:
         self._synset_rows.update(zip(new, range(first, first + len(new)), strict=True))
 
 
-def _count(sentences: Iterable[Sentence]) -> CorpusCounts:
+def _count(sentences: Iterable[Sentence]) -> SenseCounts:
     documents: dict[tuple[str, str], list[str]] = defaultdict(list)
     spellings: dict[str, Counter[str]] = defaultdict(Counter)
     forms: dict[str, Counter[str]] = defaultdict(Counter)
@@ -110,7 +113,7 @@ def _count(sentences: Iterable[Sentence]) -> CorpusCounts:
                 documents[key, sense.synset].append(sentence.document.name)
                 spellings[key][token.lemma or token.text] += 1
                 forms[lookup_key(token.text)][key] += 1
-    return CorpusCounts(
+    return SenseCounts(
         [
             WordSense(spellings[key].most_common(1)[0][0], synset, len(names), len(set(names)))
             for (key, synset), names in sorted(documents.items())
@@ -124,12 +127,12 @@ def _count(sentences: Iterable[Sentence]) -> CorpusCounts:
 
 
 class _Encoding:
-    """The mean vectors of a corpus that is still in memory."""
+    """Computes mean vectors from a corpus's sentences. A saved tagger has them stored instead."""
 
     def __init__(
         self,
         sentences: Sequence[Sentence],
-        counts: CorpusCounts,
+        counts: SenseCounts,
         language: Language,
         machine: Machine,
     ) -> None:

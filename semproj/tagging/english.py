@@ -1,4 +1,4 @@
-"""What English says of each synset: the vectors of its SemCor examples and of its gloss.
+"""Vectors for each synset, made from its English examples in SemCor and from its gloss.
 
 The vectors are comparable across languages, so one cache serves them all. A synset is encoded when
 it is first needed, and its vectors are the same whatever else has been asked for.
@@ -32,7 +32,7 @@ _SYNSETS_AT_ONCE = 20_000
 _MOST_SYNSETS = 117_659
 
 
-class Likeness(NamedTuple):
+class SenseFit(NamedTuple):
     """How well a word fits each of some synsets, on English evidence alone."""
 
     centroid: Matrix
@@ -44,7 +44,10 @@ class Likeness(NamedTuple):
 
 
 class EnglishSenses:
-    """`without` holds the ids of SemCor sentences that are not to be used as examples."""
+    """The vectors of the synsets of one WordNet edition.
+
+    `without` holds the ids of SemCor sentences that must not be used as examples.
+    """
 
     def __init__(self, edition: str, machine: Machine, without: Collection[str] = ()) -> None:
         self.edition, self.wordnet = edition, princeton.load_wordnet(edition)
@@ -63,11 +66,11 @@ class EnglishSenses:
         """Return the tagger's unit vector for each span of words, in any language."""
         return self.space.project(span_vectors(encoded, spans))
 
-    def compare(self, vector: Matrix, synsets: Sequence[str]) -> Likeness:
+    def compare(self, vector: Matrix, synsets: Sequence[str]) -> SenseFit:
         """Score synsets for one of `word_vectors`. To be fast, call `prepare` on them all first."""
         cosines = self.vectors[self.rows(synsets)] @ vector
         counts = np.array([self.wordnet.frequency(synset) for synset in synsets], np.float32)
-        return Likeness(cosines[:, CENTROID], cosines[:, GLOSS], counts)
+        return SenseFit(cosines[:, CENTROID], cosines[:, GLOSS], counts)
 
     def rows(self, synsets: Sequence[str]) -> NDArray[np.intp]:
         """Return each synset's row in `vectors`."""
@@ -110,6 +113,7 @@ class EnglishSenses:
         return VectorStore(f"synsets-{self._name}-{settings}")
 
     def _sums(self, synsets: list[str]) -> Matrix:
+        """Return each synset's four vectors before normalising, from the cache if possible."""
         stored = {} if self._without else self.store.get(synset.encode() for synset in synsets)
         if missing := [synset for synset in synsets if synset.encode() not in stored]:
             built = self._build(missing).astype(np.float16)
@@ -135,6 +139,7 @@ class EnglishSenses:
         return np.stack([centroid, whole, topic, gloss_topic], axis=1)
 
     def gloss_text(self, synset: str) -> Text:
+        """Return `lemma, lemma: definition`, with a span for the lemmas."""
         entry = self.wordnet[synset]
         lemmas = ", ".join(entry.lemmas[:_GLOSS_LEMMAS]).replace("_", " ")
         return Text([lemmas, ":", entry.gloss], [(0, 1)])
@@ -142,5 +147,5 @@ class EnglishSenses:
 
 @cache
 def load_english(edition: str, machine: Machine) -> EnglishSenses:
-    """Return this process's one copy. `edition` is a run's `manifest.wordnet`."""
+    """Return this process's synset vectors. `edition` is a run's `manifest.wordnet`."""
     return EnglishSenses(edition, machine)

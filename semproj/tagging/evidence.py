@@ -18,7 +18,7 @@ from semproj.tagging.vectors import Span
 
 Weights = Mapping[str, float]
 _COSINE_SCALE = 10  # brings cosines to the size of the other evidence
-_ALIKE = 4.0
+_SHARPNESS = 4.0  # how strongly a word is averaged with only its most similar occurrences
 _WORD, _SAME_WORD, _SENTENCE, _PASSAGE, _PASSAGE_WORDS, _ANY_GLOSS = range(6)
 COSINES = {
     "centroid": (CENTROID, _WORD),
@@ -29,7 +29,7 @@ COSINES = {
     "passage": (TOPIC, _PASSAGE),
     "passage, gloss": (GLOSS_TOPIC, _PASSAGE),
     "passage words": (CENTROID, _PASSAGE_WORDS),
-    "like a gloss": (CENTROID, _ANY_GLOSS),  # such a centroid is far from all running text
+    "like a gloss": (CENTROID, _ANY_GLOSS),  # it marks a centroid with no examples
 }
 """Each compares one of a synset's vectors with one of the text's."""
 CORPUS_COSINES = ("corpus centroid", "word centroid")
@@ -42,7 +42,7 @@ class Question(NamedTuple):
     span: Span
     choices: Choices
     vector: Matrix
-    """As the encoder gives it."""
+    """The mean of its subwords' vectors, before the map into the tagger's space."""
     may_be_name: bool = False
 
 
@@ -50,15 +50,16 @@ class Passage(NamedTuple):
     """Neighbouring sentences, which are each other's context."""
 
     sentences: Matrix
-    """Each sentence's mean vector, as the encoder gives it."""
+    """Each sentence's mean vector, before the map into the tagger's space."""
     questions: list[Question]
 
 
-class Evidence(NamedTuple):
-    """Each value has one number for each candidate, question after question."""
+class SenseEvidence(NamedTuple):
+    """Each kind of evidence as one array, with the candidates of all questions end to end."""
 
     values: dict[str, Matrix]
     starts: NDArray[np.intp]
+    """Where each question's candidates begin."""
     sizes: NDArray[np.intp]
 
     def total(self, weights: Weights) -> Matrix:
@@ -93,13 +94,15 @@ class Answer(NamedTuple):
 
 
 class Fusion(NamedTuple):
+    """The weights that choose a sense, and those that estimate the confidence in it."""
+
     senses: Weights
     confidence: Weights
 
     def plus(self, other: "Fusion") -> "Fusion":
         return Fusion({**self.senses, **other.senses}, {**self.confidence, **other.confidence})
 
-    def answers(self, evidence: Evidence) -> list[Answer]:
+    def answers(self, evidence: SenseEvidence) -> list[Answer]:
         probabilities = evidence.probabilities(self.senses)
         best = evidence.best(probabilities)
         values = evidence.of_answers(probabilities, best)
@@ -118,13 +121,15 @@ def fusion_weights() -> dict[str, Fusion]:
     return {name: Fusion(**table) for name, table in tables.items()}
 
 
-def gather_evidence(passage: Passage, english: EnglishSenses, corpus: CorpusSenses) -> Evidence:
-    """The passage needs at least one question."""
+def gather_evidence(
+    passage: Passage, english: EnglishSenses, corpus: CorpusSenses
+) -> SenseEvidence:
+    """Return the evidence on every candidate in a passage, which must have a question."""
     questions, space = passage.questions, english.space
     choices = [question.choices for question in questions]
-    sizes = np.array([len(own.candidates) for own in choices], np.intp)
+    sizes = np.array([len(each.candidates) for each in choices], np.intp)
     starts, owner = np.cumsum(sizes) - sizes, np.repeat(np.arange(len(sizes)), sizes)
-    synsets = [synset for own in choices for synset in own.synsets]
+    synsets = [synset for each in choices for synset in each.synsets]
     raw = np.array([question.vector for question in questions])
     words, sentences = space.project(raw), unit(space.topics(passage.sentences))
     same_word = _same_word_means(words, choices)
@@ -136,19 +141,19 @@ def gather_evidence(passage: Passage, english: EnglishSenses, corpus: CorpusSens
     rows = english.rows(synsets)
     cosines = _COSINE_SCALE * np.concatenate(
         [
-            english.vectors[rows[start : start + size]].reshape(-1, space.width) @ own.T
-            for start, size, own in zip(starts, sizes, queries, strict=True)
+            english.vectors[rows[start : start + size]].reshape(-1, space.width) @ query.T
+            for start, size, query in zip(starts, sizes, queries, strict=True)
         ]
     ).reshape(len(rows), -1, queries.shape[1])
     classes = space.classes(raw)
     classes[:, 0] += classes[:, NAME]  # a name that takes a sense takes a noun's
     classes[:, NAME] *= [question.may_be_name for question in questions]
-    facts = np.concatenate([own.facts for own in choices])
+    facts = np.concatenate([each.facts for each in choices])
     values = dict(zip(FACTS, facts.T, strict=True))
     values |= {
         **{name: cosines[:, part, query] for name, (part, query) in COSINES.items()},
         "part of speech": np.log(
-            classes[owner, np.concatenate([own.classes for own in choices])] + 0.01
+            classes[owner, np.concatenate([each.classes for each in choices])] + 0.01
         ),
         "proper": values["proper"] * classes[owner, NAME],
         "multiword": np.repeat([q.span[1] - q.span[0] > 1 for q in questions], sizes).astype("f"),
@@ -157,24 +162,24 @@ def gather_evidence(passage: Passage, english: EnglishSenses, corpus: CorpusSens
         corpus.prepare(synsets)
         sums = english.vectors[rows, CENTROID] * english.weights[rows, None]
         both = unit(sums + corpus.synset_sums[corpus.synset_rows(synsets)])
-        own = corpus.word_vectors[np.concatenate([own.word_rows for own in choices])]
+        of_word = corpus.word_vectors[np.concatenate([each.word_rows for each in choices])]
         query = _COSINE_SCALE * same_word[owner]
-        # Each is a difference from English evidence, so it is zero where the corpus is silent.
+        # Each is a difference from English evidence, so it is zero where the corpus lacks the sense.
         values["corpus centroid"] = np.vecdot(both, query) - values["same word"]
-        values["word centroid"] = (np.vecdot(own, query) - values["same word"]) * values[
+        values["word centroid"] = (np.vecdot(of_word, query) - values["same word"]) * values[
             "in corpus"
         ]
         # The better the corpus knows a word, the less the English frequency has to say.
         values["familiar frequency"] = values["familiar"] * values["english frequency"]
-    return Evidence(values, starts, sizes)
+    return SenseEvidence(values, starts, sizes)
 
 
 def _same_word_means(words: Matrix, choices: Sequence[Choices]) -> Matrix:
-    """Average each word with its other occurrences, the more the more alike they are.
+    """Average each word with its other occurrences, weighted by how similar they are.
 
     A word tends to keep one sense in a passage, but two unlike uses must be free to differ.
     """
     numbers: dict[str, int] = {}
-    groups = np.array([numbers.setdefault(own.lemma, len(numbers)) for own in choices])
-    weights = np.exp(_ALIKE * (words @ words.T - 1)) * (groups[:, None] == groups)
+    groups = np.array([numbers.setdefault(each.lemma, len(numbers)) for each in choices])
+    weights = np.exp(_SHARPNESS * (words @ words.T - 1)) * (groups[:, None] == groups)
     return unit(weights @ words)

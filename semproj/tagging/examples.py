@@ -1,4 +1,4 @@
-"""The tagged words of a corpus, grouped by sense, and the mean vectors of each group."""
+"""Group the tagged words of a corpus by sense, and average the vectors of each group."""
 
 import hashlib
 from collections import defaultdict
@@ -62,7 +62,7 @@ class Examples(Struct):
         description: str,
         without: Collection[str] = (),
     ) -> Means:
-        """Encode only the sentences that these groups need. `without` holds sentence ids."""
+        """Return the groups' mean vectors, leaving out the sentences whose ids are in `without`."""
         uses = defaultdict(list)
         counts = np.zeros(len(groups), np.float32)
         for row, group in enumerate(groups):

@@ -17,13 +17,13 @@ from semproj.tagging.vectors import Span, span_vectors
 from semproj.text.normal import has_letters
 from semproj.wordnets.princeton import SAMPLE
 
-# How likely a word may be to be a name or a function word, and still take a sense.
+# A word takes no sense once its probability of being a name or a function word reaches these.
 _MOST_DOUBT = 0.6
 _MOST_DOUBT_IF_UNKNOWN = 0.25
 _MOST_DOUBT_IF_AUXILIARY = 0.1
 
 
-class _Found(NamedTuple):
+class _Lookup(NamedTuple):
     span: Span
     choices: Choices | None
     most_doubt: float
@@ -46,18 +46,20 @@ class Finder:
     def passage(
         self, sentences: Iterable[tuple[list[Word], Encoded]], names: bool, guess: bool
     ) -> Passage:
-        """Return the sentences' questions. A multiword and its words are all asked about."""
+        """Return a question for each word to tag. A multiword and each of its words all get one."""
         means, questions, unknown = [], [], []
         for number, (words, encoded) in enumerate(sentences):
-            found = self.look_up(words)
-            vectors = span_vectors(encoded, [(0, len(words)), *(own.span for own in found)])
+            known = self.look_up(words)
+            vectors = span_vectors(encoded, [(0, len(words)), *(each.span for each in known)])
             means.append(vectors[0])
             classes = self._space.classes(vectors[1:]).tolist()
             in_name: set[int] = set()
-            for (span, choices, most), vector, own in zip(found, vectors[1:], classes, strict=True):
+            for (span, choices, most), vector, chance in zip(
+                known, vectors[1:], classes, strict=True
+            ):
                 text = words[span[0]].text
-                name = own[NAME] if not text.islower() and not (names and choices) else 0
-                function = own[FUNCTION] if span[1] - span[0] == 1 else 0
+                name = chance[NAME] if not text.islower() and not (names and choices) else 0
+                function = chance[FUNCTION] if span[1] - span[0] == 1 else 0
                 if name + function >= most or span[0] in in_name:
                     in_name.update(range(*span))
                 elif choices:
@@ -66,7 +68,7 @@ class Finder:
                     unknown.append(_Unknown(text, number, span, vector))
         return Passage(np.array(means), questions + self._guesses(unknown))
 
-    def look_up(self, words: Sequence[Word]) -> list[_Found]:
+    def look_up(self, words: Sequence[Word]) -> list[_Lookup]:
         """Return the known multiwords, and then the words that may be content words."""
         vocabulary, singles = self._vocabulary, []
         kinds = [vocabulary.lexicon.word_class(word.text) for word in words]
@@ -74,17 +76,17 @@ class Finder:
             if kind == CONTENT and has_letters(word.text):
                 choices = vocabulary.of_word(word.text)
                 most = _MOST_DOUBT if choices else _MOST_DOUBT_IF_UNKNOWN
-                singles.append(_Found((index, index + 1), choices, most))
+                singles.append(_Lookup((index, index + 1), choices, most))
             elif kind in (*AUXILIARY, HELPER) and (choices := vocabulary.of_word(word.text)):
-                singles.append(_Found((index, index + 1), choices, _MOST_DOUBT_IF_AUXILIARY))
+                singles.append(_Lookup((index, index + 1), choices, _MOST_DOUBT_IF_AUXILIARY))
         return [
-            _Found(span, choices, _MOST_DOUBT)
+            _Lookup(span, choices, _MOST_DOUBT)
             for span, choices in vocabulary.phrases(words)
             if CONTENT in kinds[slice(*span)]
         ] + singles
 
     def _guesses(self, unknown: list[_Unknown]) -> list[Question]:
-        nearest = self._nearest.of(np.array([own.vector for own in unknown])) if unknown else []
+        nearest = self._nearest.of(np.array([word.vector for word in unknown])) if unknown else []
         return [
             Question(sentence, span, choices, vector)
             for (text, sentence, span, vector), english in zip(unknown, nearest, strict=True)

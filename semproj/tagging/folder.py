@@ -16,7 +16,7 @@ from semproj.inference.catalogue import ENCODER
 from semproj.inference.machine import Machine
 from semproj.projection.lexicon import Lexicon, LexiconData
 from semproj.store.folder import is_run
-from semproj.tagging.corpus import CorpusCounts, CorpusSenses, MeanVectors
+from semproj.tagging.corpus import CorpusSenses, MeanVectors, SenseCounts
 from semproj.tagging.english import load_english
 from semproj.tagging.tagger import Tagger
 from semproj.text.languages import find_language
@@ -84,7 +84,7 @@ class SavedTagger:
 
     def corpus(self) -> CorpusSenses:
         means = MeanVectors(self._array(_VALUES), self._array(_SCALES))
-        return CorpusSenses(self._json(_SENSES, CorpusCounts), means.take)
+        return CorpusSenses(self._json(_SENSES, SenseCounts), means.take)
 
     def sentences(self) -> set[int]:
         """Return the fingerprints of the sentences that it was trained on."""

@@ -1,4 +1,4 @@
-"""The English words nearest to a word that the wordnet and the corpus both lack."""
+"""Find the nearest English words to a word that the wordnet and the corpus both lack."""
 
 from functools import cached_property
 
@@ -20,29 +20,29 @@ class NearestWords:
 
     def of(self, vectors: Matrix) -> list[tuple[str, ...]]:
         """Return the nearest lemmas, nearest first, for each of the encoder's word vectors."""
-        lemmas, table = self._index
-        cosines = self._english.space.project(vectors) @ table.T
+        lemmas, matrix = self._index
+        cosines = self._english.space.project(vectors) @ matrix.T
         best = np.argpartition(-cosines, NEAREST)[:, :NEAREST]
         return [
-            tuple(lemmas[index] for index in own[np.argsort(-row[own])])
-            for row, own in zip(cosines, best, strict=True)
+            tuple(lemmas[index] for index in top[np.argsort(-row[top])])
+            for row, top in zip(cosines, best, strict=True)
         ]
 
     @cached_property
     def _index(self) -> tuple[list[str], Matrix]:
         store, names = self._english.store, _KEY + b", names"
-        found = store.get([_KEY, names])
-        if not found:
+        stored = store.get([_KEY, names])
+        if not stored:
             lemmas = self._lemmas()
             texts = [Text([lemma], []) for lemma in lemmas]
             encoded = text_vectors(texts, self._english.encoder, "Encoding English words, once")
             vectors = np.concatenate(list(encoded))
-            table = self._english.space.project(vectors).astype(np.float16)
-            found = {_KEY: table.tobytes(), names: " ".join(lemmas).encode()}
-            store.put(found)
-        lemmas = found[names].decode().split()
-        stored = np.frombuffer(found[_KEY], np.float16).reshape(len(lemmas), -1)
-        return lemmas, stored.astype(np.float32)
+            matrix = self._english.space.project(vectors).astype(np.float16)
+            stored = {_KEY: matrix.tobytes(), names: " ".join(lemmas).encode()}
+            store.put(stored)
+        lemmas = stored[names].decode().split()
+        rows = np.frombuffer(stored[_KEY], np.float16).reshape(len(lemmas), -1)
+        return lemmas, rows.astype(np.float32)
 
     def _lemmas(self) -> list[str]:
         wordnet = self._english.wordnet

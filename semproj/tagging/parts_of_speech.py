@@ -9,7 +9,7 @@ _SUFFIXES = (4, 3, 2, 1)
 
 
 class PosTagger:
-    """A word's commonest tag, or failing that its longest known suffix's."""
+    """Gives a word its commonest tag, and an unseen word that of its longest known suffix."""
 
     def __init__(self, sentences: Iterable[Sentence]) -> None:
         pairs = Counter((t.text.lower(), t.pos) for sentence in sentences for t in sentence.tokens)
@@ -20,8 +20,8 @@ class PosTagger:
             for length in _SUFFIXES:
                 suffixes[word[-length:]][pos] += 1
         self._words, self._suffixes = (
-            {key: counts.most_common(1)[0][0] for key, counts in table.items()}
-            for table in (words, suffixes)
+            {key: counts.most_common(1)[0][0] for key, counts in by_key.items()}
+            for by_key in (words, suffixes)
         )
 
     def tag(self, word: str) -> str:

@@ -1,4 +1,4 @@
-"""How common a synset is likely to be, whatever the word and its context."""
+"""Evidence on how common a synset is, whatever the word and its context."""
 
 import math
 from functools import cache
@@ -24,7 +24,7 @@ def synset_number(synset: str) -> int:
 def _coverage() -> tuple[NDArray[np.int64], NDArray[np.uint8]]:
     """Return each synset's number, and how many Wiktionaries and wordnets have a word for it.
 
-    SemCor is from 1961, so these counts know better which senses are common today.
+    SemCor is from 1961, so these counts are a better guide to which senses are common today.
     """
     data = files("semproj.models").joinpath("coverage.npz").read_bytes()
     with np.load(BytesIO(data), allow_pickle=False) as arrays:
@@ -42,7 +42,7 @@ def priors_of(synset: str, wordnet: WordNet) -> tuple[float, ...]:
         math.log1p(frequency),
         frequency > 0,
         math.log1p(sum(map(wordnet.frequency, wordnet.related(synset)))),
-        math.log(min(wordnet.sense_number(wordnet.sense_in(synset, own).key) for own in lemmas)),
+        math.log(min(wordnet.sense_number(wordnet.sense_in(synset, word).key) for word in lemmas)),
         synset[-1] == "n" and lemmas[0][:1].isupper(),
         *map(math.log1p, covered),
     )

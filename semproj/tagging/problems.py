@@ -1,4 +1,4 @@
-"""What a tagger is asked: a word in its sentence, and the synsets to choose among."""
+"""An instance to disambiguate: a word in its sentence, and the synsets to choose among."""
 
 from typing import NamedTuple
 
@@ -20,7 +20,7 @@ class Problem(NamedTuple):
     sentence: Sentence
     position: int
     candidates: list[str]
-    """In the order in which a tagger with nothing to go on should take them."""
+    """The synsets, with the one that a tagger should fall back on first."""
 
     @property
     def token(self) -> Token:

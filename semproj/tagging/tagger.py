@@ -18,9 +18,9 @@ from semproj.tagging.corpus import CorpusSenses
 from semproj.tagging.english import EnglishSenses
 from semproj.tagging.evidence import (
     Answer,
-    Evidence,
     Passage,
     Question,
+    SenseEvidence,
     fusion_weights,
     gather_evidence,
 )
@@ -62,8 +62,8 @@ class TagOptions(NamedTuple):
     guess: bool = True
 
 
-class _Piece(NamedTuple):
-    """A sentence of a text, or with no words, the end of that text."""
+class _Segment(NamedTuple):
+    """One sentence of a text. A segment with no words marks the end of the text."""
 
     text: TaggedText
     words: list[Word]
@@ -108,31 +108,31 @@ class Tagger:
 
         With `at_once`, each passage is answered before the next is read, as for a person typing.
         """
-        for pieces, passage in self.passages(texts, settings, at_once=at_once):
-            sentences = [piece for piece in pieces if piece.words]
+        for segments, passage in self.passages(texts, settings, at_once=at_once):
+            sentences = [segment for segment in segments if segment.words]
             for question, answer in _without_overlaps(passage.questions, self.predict(passage)):
                 if answer.confidence >= settings.min_confidence:
-                    piece = sentences[question.sentence]
-                    piece.text.tags.append(self._sense_tag(piece, question, answer))
-            yield from (piece.text for piece in pieces if not piece.words)
+                    segment = sentences[question.sentence]
+                    segment.text.tags.append(self._sense_tag(segment, question, answer))
+            yield from (segment.text for segment in segments if not segment.words)
 
     def predict(self, passage: Passage) -> list[Answer]:
         """Return an answer for each of the passage's questions."""
         return self.fusion.answers(self.evidence(passage)) if passage.questions else []
 
-    def evidence(self, passage: Passage) -> Evidence:
+    def evidence(self, passage: Passage) -> SenseEvidence:
         with _blas().limit(limits=1):  # its idle threads would spin on the encoder's cores
             return gather_evidence(passage, self.english, self.corpus)
 
     def prepare(self, passages: Iterable[Passage]) -> None:
         """Load the vectors that these passages need in one go, which is far faster."""
         choices = {question.choices for passage in passages for question in passage.questions}
-        synsets = {synset for own in choices for synset in own.synsets}
+        synsets = {synset for each in choices for synset in each.synsets}
         self.english.prepare(synsets)
         self.corpus.prepare(synsets)
 
     def warmed_up(self) -> "Tagger":
-        """Build the tables that the first sentence needs, which can go on as the encoder loads."""
+        """Build the indexes that the first sentence needs. Call it while the encoder loads."""
         for words in split_sentences("a word", self.language):
             self.finder.look_up(words)
         self.english.wordnet.frequency("")
@@ -145,7 +145,7 @@ class Tagger:
 
     def passages(
         self, texts: Iterable[str], settings: TagOptions, *, at_once: bool = False
-    ) -> Iterator[tuple[list[_Piece], Passage]]:
+    ) -> Iterator[tuple[list[_Segment], Passage]]:
         """Split and encode the texts, and find the words that take a sense."""
         if settings.context not in CONTEXTS:
             raise InputError(f"Unknown context {settings.context!r}. Give passage or line.")
@@ -155,40 +155,40 @@ class Tagger:
             with _blas().limit(limits=1):
                 passages = [
                     self.finder.passage(
-                        [(piece.words, next(remaining)) for piece in pieces if piece.words],
+                        [(segment.words, next(remaining)) for segment in segments if segment.words],
                         settings.names,
                         settings.guess,
                     )
-                    for pieces in batch
+                    for segments in batch
                 ]
                 self.prepare(passages)
             yield from zip(batch, passages, strict=True)
 
-    def _cut(self, texts: Iterable[str], context: str) -> Iterator[list[_Piece]]:
-        pieces: list[_Piece] = []
+    def _cut(self, texts: Iterable[str], context: str) -> Iterator[list[_Segment]]:
+        segments: list[_Segment] = []
         size = 0
         for text in map(TaggedText, texts):
             for words in split_sentences(text.text, self.language):
                 if size >= PASSAGE_WORDS:
-                    yield pieces
-                    pieces, size = [], 0
+                    yield segments
+                    segments, size = [], 0
                 text.sentences.append(words)
-                pieces.append(_Piece(text, words))
+                segments.append(_Segment(text, words))
                 size += len(words)
-            pieces.append(_Piece(text, []))
+            segments.append(_Segment(text, []))
             if context == "line" or not text.sentences:
-                yield pieces
-                pieces, size = [], 0
-        if pieces:
-            yield pieces
+                yield segments
+                segments, size = [], 0
+        if segments:
+            yield segments
 
     def _encoded(
-        self, batches: Iterable[list[list[_Piece]]], ahead: bool
-    ) -> Iterator[tuple[list[list[_Piece]], list[Encoded]]]:
+        self, batches: Iterable[list[list[_Segment]]], ahead: bool
+    ) -> Iterator[tuple[list[list[_Segment]], list[Encoded]]]:
         """With `ahead`, the encoder works on the next batch while this one is being tagged."""
 
-        def encode(batch: list[list[_Piece]]) -> tuple[list[list[_Piece]], list[Encoded]]:
-            words = [[w.text for w in p.words] for pieces in batch for p in pieces if p.words]
+        def encode(batch: list[list[_Segment]]) -> tuple[list[list[_Segment]], list[Encoded]]:
+            words = [[w.text for w in p.words] for segments in batch for p in segments if p.words]
             return batch, load_encoder(self.machine).encode(words)
 
         with ThreadPoolExecutor(1) as pool:
@@ -199,13 +199,13 @@ class Tagger:
                     yield waiting.pop(0).result()
             yield from (future.result() for future in waiting)
 
-    def _sense_tag(self, piece: _Piece, question: Question, answer: Answer) -> SenseTag:
+    def _sense_tag(self, segment: _Segment, question: Question, answer: Answer) -> SenseTag:
         lemma, synset = question.choices.candidates[answer.candidate]
-        start, end = piece.words[question.span[0]].start, piece.words[question.span[1] - 1].end
+        start, end = segment.words[question.span[0]].start, segment.words[question.span[1] - 1].end
         return SenseTag(
             start,
             end,
-            piece.text.text[start:end],
+            segment.text.text[start:end],
             self.vocabulary.spelling(lemma),
             POS_OF_LETTER[synset[-1]],
             synset,
@@ -214,11 +214,11 @@ class Tagger:
         )
 
 
-def _batches(passages: Iterable[list[_Piece]], size: int) -> Iterator[list[list[_Piece]]]:
+def _batches(passages: Iterable[list[_Segment]], size: int) -> Iterator[list[list[_Segment]]]:
     batch, words = [], 0
-    for pieces in passages:
-        batch.append(pieces)
-        words += sum(len(piece.words) or 1 for piece in pieces)
+    for segments in passages:
+        batch.append(segments)
+        words += sum(len(segment.words) or 1 for segment in segments)
         if words >= size:
             yield batch
             batch, words = [], 0

@@ -23,6 +23,8 @@ def span_vectors(encoded: Encoded, spans: Sequence[Span]) -> Matrix:
 
 
 class Text(NamedTuple):
+    """A sentence, and the spans in it whose vectors are wanted."""
+
     words: list[str]
     spans: list[Span]
 
@@ -44,7 +46,7 @@ def text_vectors(
 
 
 def size_of(resource: Path) -> int:
-    """Return the bytes of a file or folder. In a cache's name, they tell a partial copy apart."""
+    """Return the size of a file or folder. Caches are named by it, to notice a changed copy."""
     parts = resource.rglob("*") if resource.is_dir() else [resource]
     return sum(file.stat().st_size for file in parts if file.is_file())
 

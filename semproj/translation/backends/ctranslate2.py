@@ -1,10 +1,11 @@
 """Translations from a local model, run by CTranslate2."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from msgspec import Struct
 
-from semproj.inference.decoder import Decoder, Output, Search
+from semproj.inference.decoder import BATCH_TOKENS, Decoder, Hypothesis, Search
 from semproj.inference.translators import Model
 from semproj.progress import Advance, ignore
 from semproj.records import Doubtful
@@ -13,7 +14,7 @@ from semproj.translation.backends import pieces, steering
 from semproj.translation.backends.protocol import MISSING, Reply, Request
 
 PIECE_TOKENS = 100
-"""Well inside every model's window, and about as long as the sentences they learnt from."""
+"""The most subwords that are translated at once. Models are trained on few longer sentences."""
 _STEERING_TRIAL = 40
 
 
@@ -34,9 +35,9 @@ class ModelBackend:
     retries = 1
     is_local_model = True
 
-    def __init__(self, decoder: Decoder, beam: int = 1) -> None:
+    def __init__(self, decoder: Decoder, beam: int = 1, batch_tokens: int = BATCH_TOKENS) -> None:
         self.decoder = decoder
-        self._beam = beam
+        self._search = Search(beam, batch_tokens=batch_tokens)
 
     def pieces(self, english: str) -> list[str]:
         def fits(text: str) -> bool:
@@ -45,19 +46,22 @@ class ModelBackend:
         return [p for part in pieces.split_sentences(english) for p in pieces.fit(part, fits)]
 
     def translate(self, requests: Sequence[Request], attempt: int, advance: Advance) -> list[Reply]:
-        """A repeated text is translated once, and one with no letters is copied."""
+        """Translate each distinct text once. A text with no letters is copied."""
         texts = list(dict.fromkeys(r.english for r in requests if has_letters(r.english)))
         if attempt:
             outputs = self._by_clause(texts)
         else:
-            search = Search(self._beam, shortlist=True)
+            search = replace(self._search, shortlist=True)
             outputs = [found[:1] for found in self.decoder.decode(texts, search, advance)]
             advance(len(requests) - len(texts))
         replies = dict(zip(texts, map(_reply, outputs), strict=True))
         return [replies.get(request.english) or Reply(request.english) for request in requests]
 
     def mend(self, doubtful: Sequence[Doubtful]) -> list[Reply]:
-        """Not every model can be steered, least of all in another script, so try a few first."""
+        """Translate the sentences again, steering the model towards trusted words.
+
+        Some models cannot be steered, above all in another script, so a few are tried first.
+        """
         replies = self._steered(doubtful[:_STEERING_TRIAL])
         is_steerable = sum(reply is not MISSING for reply in replies) >= _STEERING_TRIAL / 10
         rest = doubtful[_STEERING_TRIAL:]
@@ -73,7 +77,7 @@ class ModelBackend:
             if len(self.pieces(sentence.english)) == 1
         }
         replies = [MISSING] * len(doubtful)
-        outputs = self.decoder.decode(list(texts.values()), Search(self._beam))
+        outputs = self.decoder.decode(list(texts.values()), self._search)
         for index, (output, *_) in zip(texts, outputs, strict=True):
             sentence, doubts = doubtful[index]
             text = steering.spliced(sentence.translation, output.text, doubts)
@@ -83,16 +87,16 @@ class ModelBackend:
                 )
         return replies
 
-    def _by_clause(self, texts: list[str]) -> list[list[Output]]:
-        """Translate each text in two halves, with repeats barred and more room."""
+    def _by_clause(self, texts: list[str]) -> list[list[Hypothesis]]:
+        """Translate each text in two halves, with a ban on repeated words and a higher limit."""
         halves = [pieces.halve(text) for text in texts]
-        search = Search(max(self._beam, 2), no_repeat=4, length_factor=4)
+        search = replace(self._search, beam=max(self._search.beam, 2), no_repeat=4, length_factor=4)
         outputs = iter(
             self.decoder.decode([part for own in halves for part in own], search, ignore)
         )
         return [[next(outputs)[0] for _ in own] for own in halves]
 
 
-def _reply(outputs: list[Output]) -> Reply:
+def _reply(outputs: list[Hypothesis]) -> Reply:
     text = " ".join(output.text for output in outputs).strip()
     return Reply(text, "" if all(output.finished for output in outputs) else "cut")
