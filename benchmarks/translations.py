@@ -12,12 +12,12 @@ from pathlib import Path
 from data import DATA, gold
 from semproj import api
 from semproj.formats import raganato
+from semproj.text.language_check import TextPair, seeming_language
 from semproj.text.languages import find_language
 from semproj.text.normal import normalise
 from semproj.translation.backends.file import FileBackend
 from semproj.translation.backends.protocol import Reply
 from semproj.translation.cleaning import is_decoded_twice
-from semproj.translation.language_check import Pair, seeming_language
 from semproj.translation.translator import Translator
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
@@ -40,13 +40,13 @@ def semeval(code, year):
 
 def right_files():
     for code in ("ar", "hi", "id", "ko", "pl", "ru", "tr"):
-        yield "PUD", code, list(map(Pair, pud("en"), pud(code)))
+        yield "PUD", code, list(map(TextPair, pud("en"), pud(code)))
     for code, year in (("fr", 2013), ("es", 2013), ("bn", 2015), ("zh", 2015)):
         english, target = semeval("en", year), semeval(code, year)
-        yield "SemEval", code, [Pair(english[name], target[name]) for name in english]
+        yield "SemEval", code, [TextPair(english[name], target[name]) for name in english]
     for run in map(api.Run.open, sys.argv[1:]):
         sentences = (s for s in run.sentences("translated") if not s.flags)
-        yield "t5-small", run.language.code, [Pair(s.english, s.translation) for s in sentences]
+        yield "t5-small", run.language.code, [TextPair(s.english, s.translation) for s in sentences]
 
 
 def checks():
