@@ -164,7 +164,7 @@ def gather_evidence(
         both = unit(sums + corpus.synset_sums[corpus.synset_rows(synsets)])
         of_word = corpus.word_vectors[np.concatenate([each.word_rows for each in choices])]
         query = _COSINE_SCALE * same_word[owner]
-        # Each is a difference from English evidence, so it is zero where the corpus lacks the sense.
+        # Each is a difference from English evidence, and so zero for a sense the corpus lacks.
         values["corpus centroid"] = np.vecdot(both, query) - values["same word"]
         values["word centroid"] = (np.vecdot(of_word, query) - values["same word"]) * values[
             "in corpus"
