@@ -88,8 +88,8 @@ def _store_evidence(run: Run, settings: CorrectSettings, workers: Workers) -> No
 
 def _survey(run: Run, settings: CorrectSettings, workers: Workers) -> dict[str, str]:
     """Survey every shard, store the merged counts, and return their aggregates' names."""
-    sizes, task = run.translated_sizes(), partial(tasks.survey_counts, run)
-    with workers.stream_with_encoder(task, sizes, "Asking the tagger") as surveys:
+    sizes, task = run.translated_sizes(), partial(tasks.survey_counts, run, workers.machine)
+    with workers.stream(task, run.shards, sizes, "Asking the tagger") as surveys:
         lexicon, english = lexicon_of(run, "corrected"), load_wordnet(run.manifest.wordnet)
         judge = build_judge(lexicon, english, surveys, alpha=settings.alpha)
     return {

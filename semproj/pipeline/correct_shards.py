@@ -160,7 +160,7 @@ def _judged(run: Run, shard: int, *, keep: bool = False) -> tuple[list[Sentence]
     contexts = judge.contexts(sentences)
     if (tags := saved.judged.get(shard)) is not None:
         return _with_tags(sentences, tags), contexts
-    opinions = _survey(run, Machine("cpu", threads=1), shard).opinions  # made here only if damaged
+    opinions = _survey(run, Machine("cpu"), shard).opinions  # made here only if it is damaged
     for sentence, context in zip(sentences, contexts, strict=True):
         judge.judge(sentence, opinions, context)
     if keep:

@@ -15,6 +15,7 @@ from typing import TypeVar
 from joblib.externals.loky import process_executor
 
 from semproj.errors import ResourceError
+from semproj.inference.encoder import ModelNeededError, forbid_model
 
 R = TypeVar("R")
 
@@ -41,16 +42,24 @@ class ProcessPool:
         """Yield the task's result for each shard, in order, using up to `workers` of the pool.
 
         This process takes shards too, since it has loaded what the workers have yet to load.
+        It alone runs the encoder, on all cores: once a worker finds that a sentence is not in the
+        cache of vectors, the remaining shards are done here.
         """
-        dispatchers = ThreadPoolExecutor(workers)
+        dispatchers, model_needed = ThreadPoolExecutor(workers), threading.Event()
         try:
-            futures = {shard: dispatchers.submit(self._call, task, shard) for shard in shards}
-            unclaimed = (shard for shard in shards if shard in futures and futures[shard].cancel())
+            futures = {n: dispatchers.submit(self._call, task, n, model_needed) for n in shards}
+            unclaimed = (n for n in shards if n in futures and futures[n].cancel())
             done_here: dict[int, R] = {}
             for shard in shards:
                 while not futures[shard].done() and (claimed := next(unclaimed, None)) is not None:
                     done_here[claimed] = task(claimed)
-                yield done_here.pop(shard) if shard in done_here else futures.pop(shard).result()
+                future = futures.pop(shard)
+                if shard in done_here:
+                    yield done_here.pop(shard)
+                elif isinstance(future.exception(), ModelNeededError):
+                    yield task(shard)
+                else:
+                    yield future.result()
         finally:
             dispatchers.shutdown(wait=False, cancel_futures=True)
 
@@ -59,9 +68,14 @@ class ProcessPool:
         self._executor.shutdown(kill_workers=True)
         self._lifeline.close()
 
-    def _call(self, task: Callable[[int], R], shard: int) -> R:
+    def _call(self, task: Callable[[int], R], shard: int, model_needed: threading.Event) -> R:
+        if model_needed.is_set():
+            raise ModelNeededError
         try:
             return self._executor.submit(task, shard).result()
+        except ModelNeededError:
+            model_needed.set()
+            raise
         except BrokenExecutor:
             raise ResourceError(
                 "A worker process was killed, most likely for lack of memory. Run the same "
@@ -99,6 +113,7 @@ def _set_up_worker(lifeline: Connection, gc_thresholds: tuple[int, int, int]) ->
 
     threading.Thread(target=exit_with_parent, daemon=True).start()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent gets it too, and stops the workers
+    forbid_model()
     gc.set_threshold(*gc_thresholds)
     # loky would take a loaded wordnet for a memory leak, and start the worker again.
     process_executor._MAX_MEMORY_LEAK_SIZE = sys.maxsize

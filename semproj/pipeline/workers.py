@@ -3,10 +3,9 @@
 import threading
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor, as_completed
-from contextlib import AbstractContextManager, closing, contextmanager
+from contextlib import AbstractContextManager, closing
 from dataclasses import replace
 from functools import cached_property, partial
-from itertools import chain
 from typing import TYPE_CHECKING, Self, TypeVar
 
 from threadpoolctl import threadpool_limits
@@ -76,28 +75,6 @@ class Workers:
         # The model has threads of its own. A few shards at once keep them all busy.
         cores = self.machine.cores
         return map_in_threads(task, shards, sizes, description, min(cores, 2 + cores // 8))
-
-    @contextmanager
-    def stream_with_encoder(
-        self, task: Callable[[Machine, int], R], sizes: Sequence[int], description: str
-    ) -> Iterator[Iterator[R]]:
-        """Like `stream`, on all shards, for a task that runs the encoder for what no cache holds.
-
-        The task is given its share of the machine. This process does the first shard by itself,
-        which puts what all shards need into the cache before the workers look for it.
-        """
-        shards, machine = range(len(sizes)), self.machine
-        processes = self._processes_for(sum(sizes))
-        if processes == 1 or machine.ct2_device != "cpu":  # a GPU holds one copy of the encoder
-            runner = self.in_one_process()
-            with runner.stream(partial(task, machine), shards, sizes, description) as results:
-                yield results
-            return
-        self._pool_of(processes - 1)
-        first = _on_one_core(partial(task, machine), 0)
-        share = replace(machine, threads=machine.cores // processes)
-        with self.stream(partial(task, share), shards[1:], sizes, description) as results:
-            yield chain([first], results)
 
     def in_one_process(self) -> "Workers":
         """Return workers that start no process. A cluster is still used."""
