@@ -1,5 +1,7 @@
 """Work is never lost or mixed: kills, full disks, damage, changed inputs and clusters."""
 
+import itertools
+import json
 import os
 import random
 import resource
@@ -9,35 +11,40 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
-from corpora import french_lines, raganato, snapshot, write
+from corpora import french_lines, raganato, sentences_of, snapshot, write
 
-from semproj import api
+from semproj import api, files
 from semproj.alignment.aligner import align_pairs
 from semproj.bitext import links as bitext_links
 from semproj.correction import survey
 from semproj.correction.evidence import count_shard
+from semproj.correction.judge import Judge
 from semproj.errors import RunError
 from semproj.formats import semcor
-from semproj.inference import decoder
+from semproj.inference import convert, decoder
+from semproj.inference.machine import Machine
+from semproj.pipeline import workers
+from semproj.pipeline.processes import ProcessPool
 from semproj.projection.confidence import weights
 from semproj.store import shards
 from semproj.store.folder import locked
 from semproj.store.run import Run
 from semproj.text import tokenise
 from semproj.translation import translator
-from semproj.wordnets.resources import SAMPLE
 
 RUN = ["run", "--lang", "fr", "--corpus", "sample", "--model", "t5-small", "--out", "r"]
 EXPORT = ["export", "r", "--format", "raganato", "--to", "r/out/fr"]
-# Six shards in place of one. The process signals itself at its nth rename, with the file unmoved.
-INTERRUPTED = """
+SMALL_SHARD = 7  # six shards in place of one
+# The process signals itself at its nth rename, with the file unmoved.
+INTERRUPTED = f"""
 import itertools, os, signal, sys
 from semproj.cli.main import main
 from semproj.store import shards
-shards.SHARD_SENTENCES = 7
+shards.SHARD_SENTENCES = {SMALL_SHARD}
 signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job inherits none
 renames, at, number = itertools.count(), int(sys.argv.pop(1)), int(sys.argv.pop(1))
 def hook(event, arguments):
@@ -50,16 +57,64 @@ main()
 
 @pytest.fixture(autouse=True)
 def _small_shards(sample_run, monkeypatch):
-    monkeypatch.setattr(shards, "SHARD_SENTENCES", 7)
+    monkeypatch.setattr(shards, "SHARD_SENTENCES", SMALL_SHARD)
+
+
+@contextmanager
+def copying_at_renames(folder, copies):
+    """Copy a folder before each rename in it. The nth copy is what a kill at that point leaves."""
+    numbers = itertools.count()
+
+    def copying(rename):
+        def wrapper(source, target, **options):
+            if Path(target).resolve().is_relative_to(Path(folder).resolve()):
+                copy = Path(copies, f"{next(numbers):03}")
+                shutil.copytree(folder, copy, copy_function=os.link)  # files are never rewritten
+            rename(source, target, **options)
+
+        return wrapper
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(os, "rename", copying(os.rename))
+        patch.setattr(os, "replace", copying(os.replace))
+        yield
+
+
+@pytest.fixture(scope="module")
+def reference(semproj, sample_run, tmp_path_factory):
+    """A folder with a straight run `r`, its state after `translate`, and its state at each kill."""
+    folder = tmp_path_factory.mktemp("straight")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(folder)
+        patch.setattr(shards, "SHARD_SENTENCES", SMALL_SHARD)
+        with copying_at_renames("r", "killed"):  # with one thread, nothing is written meanwhile
+            semproj("translate", *RUN[1:], "--threads", 1)
+            shutil.copytree("r", "translated")
+            semproj(*RUN, "--threads", 1)
+            semproj(*EXPORT)
+    return folder
 
 
 @pytest.fixture
-def straight(semproj):
-    semproj(*RUN)
-    semproj(*EXPORT)
-    files = snapshot("r")
-    shutil.rmtree("r")
-    return files
+def finishes(semproj, reference):
+    """Return a check that the run `r` resumes, and ends with the bytes of a straight run."""
+
+    def check(*options):
+        semproj(*RUN, *options)
+        semproj(*EXPORT)
+        assert snapshot("r") == snapshot(reference / "r")
+
+    return check
+
+
+@pytest.fixture
+def translated(reference):
+    shutil.copytree(reference / "translated", "r")
+
+
+@pytest.fixture
+def finished(reference):
+    shutil.copytree(reference / "r", "r", ignore=shutil.ignore_patterns("out"))
 
 
 def command_for(arguments, at=-1, number=signal.SIGKILL):
@@ -70,43 +125,99 @@ def interrupted(arguments, at, number=signal.SIGKILL):
     return subprocess.run(command_for(arguments, at, number), capture_output=True, text=True)
 
 
-def test_kill_at_seeded_points(semproj, straight):
-    chance = random.Random(6)
-    for low, high in ((0, 15), (15, 29), (29, 43), (43, 64), (64, 90)):
-        assert interrupted(RUN, chance.randrange(low, high)).returncode == -signal.SIGKILL
-        done = {path: path.stat().st_mtime_ns for path in Path("r").glob("*/*.done")}
-        semproj(*RUN)
-        assert interrupted(EXPORT, chance.randrange(4)).returncode == -signal.SIGKILL
-        semproj(*EXPORT)
-        assert snapshot("r") == straight
-        assert done == {path: path.stat().st_mtime_ns for path in done}
-        shutil.rmtree("r")
+def kill_points(reference, unfinished):
+    """Return the copies in which a file that fits the pattern was being written."""
+    return [copy for copy in sorted(reference.glob("killed/*")) if any(copy.glob(unfinished))]
 
 
-def test_kill_in_a_conversion(semproj, straight, own_cache):
-    assert interrupted(RUN, 0).returncode == -signal.SIGKILL
-    assert list(Path("cache").glob(".*t5*.partial"))
-    semproj(*RUN)
-    semproj(*EXPORT)
-    assert snapshot("r") == straight and not list(Path("cache").glob(".*"))
+@pytest.mark.parametrize(
+    "unfinished",
+    [
+        "source/.*", "translated/.*", "aligned/.*", "projected/.*", "tables/.judged*",
+        "tables/.mended*", "corrected/.*.done.*", ".semcor.*", ".report.html.*", "out/.*.partial",
+    ],
+)  # fmt: skip
+def test_a_kill_costs_only_the_work_in_flight(reference, finishes, unfinished):
+    shutil.copytree(random.Random(6).choice(kill_points(reference, unfinished)), "r")
+    done = {path: path.stat().st_mtime_ns for path in Path("r").glob("*/*.done")}
+    finishes()
+    assert done == {path: path.stat().st_mtime_ns for path in done}
 
 
-def test_correct_keeps_the_surveys_that_it_has_made(semproj, straight, monkeypatch):
+def test_worker_processes_give_the_same_bytes(translated, finishes, monkeypatch):
+    sent = set()
+    call = ProcessPool._call
+
+    def noting(pool, task, *arguments):
+        sent.add(task.args[0].func.__name__)
+        return call(pool, task, *arguments)
+
+    monkeypatch.setattr(workers, "SENTENCES_PER_PROCESS", 10)
+    monkeypatch.setattr(ProcessPool, "_call", noting)
+    finishes("--threads", 2)
+    assert {"_project_shard", "survey_counts", "correct_shard", "_write_group"} <= sent
+
+
+def test_a_finished_run_is_checked_once_and_not_written_again(semproj, finished, monkeypatch):
+    def times():
+        outputs = [*Path("r").glob("*/*.jsonl"), *Path("r").glob("semcor/*/*")]
+        return {path: path.stat().st_mtime_ns for path in [*outputs, Path("r/corrections.tsv")]}
+
+    before, read = times(), []
+    read_bytes = Path.read_bytes
+    monkeypatch.setattr(Path, "read_bytes", lambda path: read.append(path) or read_bytes(path))
+    monkeypatch.setattr(decoder, "load_decoder", None)
     semproj("translate", *RUN[1:])
     semproj("project", "r")
-    assert interrupted(["correct", "r"], 9).returncode == -signal.SIGKILL
+    semproj("correct", "r")
+    shards_read = [path for path in read if path.suffix == ".jsonl"]
+    assert times() == before and len(shards_read) == len(set(shards_read)) == 5 * 6
+    Path("r/semcor/tagfiles/town").unlink()
+    semproj("correct", "r")
+    assert Path("r/semcor/tagfiles/town").exists()
+
+
+def test_new_judgements_are_applied_without_judging_again(semproj, finished, monkeypatch):
+    sentence = sentences_of("r")["river.s2"]
+    tag = next(sentence.word_tags())
+    span = [sentence.words[tag.start].start, sentence.words[tag.end - 1].end]
+    judgement = {"translation": sentence.translation, "span": span, "synsets": []}
+    write("r/overrides.json", json.dumps({tag.id: judgement}))
+    shutil.copytree("r", "afresh", ignore=shutil.ignore_patterns("*.counts"))
+    semproj("correct", "afresh")
+    monkeypatch.setattr(Judge, "judge", None)
+    assert semproj("correct", "r", "--json").json["corrected"]["overrides"] == 1
+    assert snapshot("r") == snapshot("afresh")
+
+
+def test_a_killed_or_damaged_conversion_is_made_again(semproj, models, own_cache):
+    def translate(out):
+        convert._checked.clear()  # as in a new process
+        options = ("--model", models / "marian-fr", "--trust-translations", "--limit", 1)
+        semproj("translate", "--lang", "fr", "--corpus", "sample", *options, "--out", out)
+
+    translate("first")
+    (vocabulary,) = Path("cache").glob("*/shared_vocabulary.json")
+    whole = snapshot(vocabulary.parent)
+    vocabulary.parent.rename(files.scratch_name(vocabulary.parent))
+    translate("after-a-kill")
+    assert snapshot(vocabulary.parent) == whole and not list(Path("cache").glob(".*"))
+    vocabulary.write_bytes(vocabulary.read_bytes().replace(b"e", b"E"))
+    translate("after-damage")
+    assert snapshot(vocabulary.parent) == whole
+
+
+def test_correct_keeps_the_surveys_that_it_has_made(reference, finishes, monkeypatch):
+    shutil.copytree(kill_points(reference, "tables/.survey*")[3], "r")
     damaged, *whole = sorted(Path("r/tables").glob("survey*.counts"))
     damaged.write_bytes(damaged.read_bytes()[:-9])
     counted = []
     monkeypatch.setattr(survey, "count_shard", lambda *a: counted.append(a) or count_shard(*a))
-    semproj(*RUN)
-    semproj(*EXPORT)
+    finishes()
     assert whole and len(counted) == len(Run.open("r").shards) - len(whole)
-    assert snapshot("r") == straight
 
 
-def test_a_read_only_folder_is_named_and_left_resumable(semproj, straight):
-    semproj("translate", *RUN[1:])
+def test_a_read_only_folder_is_named_and_left_resumable(semproj, translated, finishes):
     before = snapshot("r")
     # Root may write anywhere unless it gives that right up.
     as_a_user = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
@@ -116,36 +227,34 @@ def test_a_read_only_folder_is_named_and_left_resumable(semproj, straight):
     assert refused.returncode == 1 and "Traceback" not in refused.stderr
     assert "manifest.json: Permission denied. Check the path and its perm" in refused.stderr
     assert snapshot("r") == before
-    semproj(*RUN)
-    semproj(*EXPORT)
-    assert snapshot("r") == straight
+    finishes()
 
 
-def test_other_batches_never_finish_a_translation(semproj, monkeypatch):
-    semproj("translate", *RUN[1:])
-    monkeypatch.setattr(decoder, "BATCH_TOKENS", 100)
-    before = snapshot("r")
+def test_a_begun_translation_keeps_its_batches_and_precision(semproj, translated, monkeypatch):
+    before, receipt = snapshot("r"), Path("r/translated/00001.done")
+    monkeypatch.setattr(decoder, "batch_tokens_for", lambda _: 100)
+    receipt.unlink()
     semproj("translate", *RUN[1:])
     assert snapshot("r") == before
-    Path("r/translated/00001.done").unlink()
-    assert "begun with batch_tokens 2048. Finish it" in semproj.refuses("translate", *RUN[1:])
-
-
-def test_a_stopped_overwrite_is_not_resumed_with_another_limit(semproj, straight):
+    monkeypatch.setattr(Machine, "compute_type", lambda *_, **__: "float32")
     semproj("translate", *RUN[1:])
-    assert interrupted([*RUN, "--limit", "5", "--overwrite"], 1).returncode == -signal.SIGKILL
-    semproj(*RUN)
-    semproj(*EXPORT)
-    assert snapshot("r") == straight
+    assert snapshot("r") == before
+    receipt.unlink()
+    assert "begun in int8_float32. Finish it" in semproj.refuses("translate", *RUN[1:])
 
 
-def test_a_repair_keeps_later_work_unless_the_shard_changes(semproj, monkeypatch):
-    semproj(*RUN)
+def test_a_stopped_overwrite_is_not_resumed_with_another_limit(semproj, translated, finishes):
+    with copying_at_renames("r", "killed"):
+        semproj("translate", *RUN[1:], "--limit", 5, "--overwrite", "--threads", 1)
+    shutil.rmtree("r")
+    shutil.copytree("killed/001", "r")
+    finishes()
+
+
+def test_a_repair_keeps_later_work_unless_the_shard_changes(semproj, finished, monkeypatch):
     before = snapshot("r")
     Path("r/source/00001.done").write_bytes(b'{"inputs": "\xff"}')
-    with monkeypatch.context() as patch:
-        patch.setattr(decoder, "BATCH_TOKENS", 100)
-        semproj("translate", *RUN[1:])
+    semproj("translate", *RUN[1:])
     assert snapshot("r") == before
     Path("r/translated/00001.done").unlink()
     monkeypatch.setattr(translator, "repair", lambda text, *_: text + " !")
@@ -154,8 +263,7 @@ def test_a_repair_keeps_later_work_unless_the_shard_changes(semproj, monkeypatch
     assert not Path("r/semcor").exists()
 
 
-def test_a_stopped_repair_leaves_no_later_stage_looking_current(semproj, monkeypatch):
-    semproj(*RUN)
+def test_a_stopped_repair_leaves_no_later_stage_looking_current(semproj, finished, monkeypatch):
     Path("r/translated/00001.done").unlink()
     finish = Run.finish
 
@@ -204,15 +312,6 @@ def test_the_remedy_for_damage_keeps_the_runs_options(semproj, run):
     assert snapshot(run) == before
 
 
-def test_a_damaged_model_is_converted_again(semproj, straight, own_cache):
-    semproj("translate", *RUN[1:], "--limit", 1, "--out", "trial")
-    (vocabulary,) = Path("cache").glob("*t5*/shared_vocabulary.json")
-    vocabulary.write_bytes(vocabulary.read_bytes().replace(b'eau"', b'EAU"'))
-    assert interrupted(RUN, -1).returncode == 0
-    semproj(*EXPORT)
-    assert snapshot("r") == straight
-
-
 def test_a_stopped_split_leaves_no_old_half(semproj, run):
     split = ["export", str(run), "--format", "jsonl", "--to", "x.jsonl", "--dev"]
     semproj(*split, 0.6)
@@ -240,26 +339,12 @@ def test_a_folder_export_is_whole_or_refused_beside_another_command(
     assert len(list(run.glob("nltk/**/*.xml"))) == 3
 
 
-def test_runs_of_two_corpora_are_each_aligned_with_their_own_english(semproj, shared):
-    for name in ("river", "town"):
-        corpus = shutil.copy(SAMPLE / "tagfiles" / name, name)
-        semproj(
-            "translate",
-            "--lang",
-            "fr",
-            "--model",
-            "t5-small",
-            "--corpus",
-            corpus,
-            "--limit",
-            5,
-            "--out",
-            f"{name}-run",
-        )
-    shutil.copytree("town-run", "alone")
-    api.project([Path("river-run"), Path("town-run")])
+def test_project_takes_several_runs(semproj, translated):
+    semproj("translate", *RUN[1:], "--limit", 5, "--out", "short")
+    shutil.copytree("short", "alone")
+    api.project([Path("r"), Path("short")])
     semproj("project", "alone")
-    assert snapshot("town-run") == snapshot("alone")
+    assert snapshot("short") == snapshot("alone") and Run.open("r").has("projected")
 
 
 def test_correct_bitext_keeps_the_links_that_it_has_made(semproj, shared, monkeypatch):
@@ -309,17 +394,14 @@ def test_correct_bitext_keeps_audit_keys_through_a_stop(semproj, shared, monkeyp
     assert snapshot("out") == before
 
 
-def test_ctrl_c_is_clean(semproj, straight):
-    stopped = interrupted(RUN, 20, signal.SIGINT)
+def test_ctrl_c_is_clean(semproj, translated, finishes):
+    stopped = interrupted(RUN, 6, signal.SIGINT)
     assert stopped.returncode == 130 and "Traceback" not in stopped.stderr
     assert "unfinished" in semproj.refuses(*EXPORT)
-    semproj(*RUN)
-    semproj(*EXPORT)
-    assert snapshot("r") == straight
+    finishes()
 
 
-def test_a_write_that_fails_leaves_the_run_resumable(semproj, straight):
-    semproj("translate", *RUN[1:])
+def test_a_write_that_fails_leaves_the_run_resumable(semproj, translated, finishes):
     before = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (9000, before[1]))
     try:
@@ -327,21 +409,16 @@ def test_a_write_that_fails_leaves_the_run_resumable(semproj, straight):
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, before)
     assert "Free some space" in message and ".jsonl" in message
-    semproj(*RUN)
-    semproj(*EXPORT)
-    assert snapshot("r") == straight
+    finishes()
 
 
 @pytest.mark.parametrize("stage", ["source", "translated", "projected", "corrected"])
-def test_a_damaged_shard_is_named_and_rebuilt(semproj, straight, stage):
-    semproj(*RUN)
+def test_a_damaged_shard_is_named_and_rebuilt(finished, finishes, stage):
     shard = Path(f"r/{stage}/00002.jsonl")
     shard.write_bytes(shard.read_bytes().replace(b"school", b"schoal"))
     with pytest.raises(RunError, match=r"00002\.jsonl: this shard is damaged"):
         list(Run.open("r").sentences(stage))
-    semproj(*RUN)
-    semproj(*EXPORT)
-    assert snapshot("r") == straight
+    finishes()
 
 
 def test_a_second_process_is_refused(semproj, run):
@@ -392,7 +469,7 @@ def test_a_newer_format_is_refused(semproj, run):
     assert "Upgrade semproj" in semproj.refuses("correct", run)
 
 
-def test_a_cluster_gives_the_same_bytes_though_a_worker_dies(semproj, straight):
+def test_a_cluster_gives_the_same_bytes_though_a_worker_dies(semproj, reference):
     from distributed import Client, LocalCluster
 
     options = {"host": "127.0.0.1", "dashboard_address": None, "worker_dashboard_address": None}
@@ -414,4 +491,4 @@ def test_a_cluster_gives_the_same_bytes_though_a_worker_dies(semproj, straight):
         options = ("--method", "mwn", "--scheduler", cluster.scheduler_address)
         assert "A worker has semproj 0.0" in semproj.refuses("correct", "copy", *options)
     semproj(*EXPORT)
-    assert snapshot("r") == straight
+    assert snapshot("r") == snapshot(reference / "r")

@@ -11,6 +11,7 @@ import openpyxl
 import pytest
 from corpora import french_lines, raganato, sentences_of, snapshot, tags_of, write
 
+from semproj.store import shards
 from semproj.store.run import Run
 
 SAMPLE = ("--lang", "fr", "--corpus", "sample")
@@ -202,13 +203,32 @@ def test_a_sample_covers_more_senses_than_the_first_sentences(semproj, rows):
     assert len(senses("--sample", 10)) > len(senses("--limit", 10))
 
 
-def test_a_partial_translation_with_ids(semproj, rows):
+def test_a_partial_translation_with_ids(semproj, rows, monkeypatch):
+    monkeypatch.setattr(shards, "SHARD_SENTENCES", 7)
+    given = [*rows[:2], *rows[11:14]]  # one document, in two shards
     counts = semproj(
-        "run", *SAMPLE, "--translations", write("a.tsv", FILES["plain.tsv"](rows[:5])), "--json"
+        "run", *SAMPLE, "--translations", write("a.tsv", FILES["plain.tsv"](given)), "--json"
     ).json
     assert counts["translated"]["flag: missing"] == 55
     assert counts["projected"]["left out: no translation"] > 150
     assert Path("runs/fr-sample/semcor/tagfiles/river").read_text().count("<s ") == 5
+    assert counts["source"]["tags"] == sum(
+        n for name, n in counts["projected"].items() if name.startswith(("senses", "names", "left"))
+    )
+
+    # The others are stored only once, but every stage gives them to a reader.
+    run, texts = Run.open("runs/fr-sample"), {key: text for key, _, text in given}
+    for stage in ("translated", "aligned", "projected", "corrected"):
+        assert (
+            sum(file.read_bytes().count(b"\n") for file in run.path.glob(f"{stage}/*.jsonl")) == 5
+        )
+        assert [s.id for s in run.translated_sentences(stage)] == list(texts)
+        assert [(s.id, "missing" in s.flags) for s in run.sentences(stage)] == [
+            (key, key not in texts) for key, *_ in rows
+        ]
+    third, second = run.read("corrected", 0, [2, 1])
+    assert (second.id, bool(second.tags)) == ("river.s2", True)
+    assert (third.id, set(third.left_out.values())) == ("river.s3", {"no translation"})
 
 
 def test_slipped_lines_get_no_tags(semproj, sample_run):

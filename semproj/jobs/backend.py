@@ -111,7 +111,8 @@ def _model_settings(
         notice(f"{language.name}: {model.name} ({model.licence}), revision {model.revision[:8]}")
         if known and is_finished:
             return replace(known, model=model, beam=beam)
-        family = prompt_for(translators.prepare_model(model), model.name, language).family
+        folder = translators.prepare_model(model)
+        family = prompt_for(folder, model.name, language).family
     except ResourceError as error:
         is_said = other_ways in str(error)
         raise error if is_said else ResourceError(f"{error}\n{other_ways}") from None
@@ -119,7 +120,7 @@ def _model_settings(
         model=model,
         beam=beam,
         compute_type=workers.compute_type(half_is_safe=family != "t5"),
-        batch_tokens=decoder.BATCH_TOKENS,
+        batch_tokens=decoder.batch_tokens_for(folder),
         semproj=__version__,
         shortlist=shortlist.VERSION,
     )

@@ -22,10 +22,8 @@ from semproj.text.languages import Language
 from semproj.translation.backends.endpoint import EndpointSettings, Estimate
 from semproj.translation.opening import BackendSettings, backend_settings, open_endpoint
 
-_DECODER_SETTINGS = {"compute_type", "batch_tokens"}
-"""These are not the user's choice. They may change unless the translation is partly done."""
-_NOT_COMPARED = {"babelnet_map", "semproj", "shortlist", "quality", "trusted"}
-"""The map is part of the corpus's hash, and the others leave the translated text as it is."""
+_NOT_COMPARED = {"babelnet_map", "semproj", "shortlist", "quality", "trusted", "batch_tokens"}
+"""The map is part of the corpus's hash. A run that has begun keeps its own values of the others."""
 
 
 def translate(job: Job, machine: Machine | None = None) -> list[Run]:
@@ -112,15 +110,15 @@ def _can_resume(
         known = run.settings(stage) or wanted
         differing = {key for key in {*known, *wanted} if known.get(key) != wanted.get(key)}
         differing -= {subject, *_NOT_COMPARED}  # a file that has only moved has the same hash
-        if differing & _DECODER_SETTINGS and len(run.pending(stage)) in (0, len(run.shards)):
-            differing -= _DECODER_SETTINGS
+        if "compute_type" in differing and len(run.pending(stage)) in (0, len(run.shards)):
+            differing.remove("compute_type")  # it matters only while a translation is partly done
         changed += sorted(key.replace("sha256", subject) for key in differing)
     if not changed or overwrite:
         return not changed
-    if _DECODER_SETTINGS.issuperset(changed):
-        begun_with = ", ".join(f"{key} {run.settings('translated').get(key)}" for key in changed)
+    if changed == ["compute_type"]:
+        begun_in = run.settings("translated")["compute_type"]
         raise RunError(
-            f"{run.name}: its translation was begun with {begun_with}. Finish it with the --device "
+            f"{run.name}: its translation was begun in {begun_in}. Finish it with the --device "
             "that began it, or add --overwrite to begin again."
         )
     raise RunError(

@@ -40,7 +40,7 @@ def backend_settings(stored: Mapping[str, Any]) -> BackendSettings | None:
 def open_model(settings: ModelSettings, language: Language, machine: Machine) -> ModelBackend:
     folder = translators.prepare_model(settings.model)
     loaded = decoder.load_decoder(folder, settings.model.name, language, machine)
-    return ModelBackend(loaded, settings.beam)
+    return ModelBackend(loaded, settings.beam, settings.batch_tokens)
 
 
 def open_file(
