@@ -1,4 +1,4 @@
-"""How many of a French lexicon's best pairs the references have, and the fit of its ranking.
+"""Score the ranking of French wordnet entries against reference wordnets, and optionally fit it.
 
 Usage: python benchmarks/lexicon.py RUN [--fit]
 
@@ -17,7 +17,8 @@ import numpy as np
 from data import BABELNET_MAP, DATA
 from semproj.correction.review import Review
 from semproj.exports import ranking
-from semproj.exports.pairs import collect_pairs
+from semproj.exports.entries import collect_entries
+from semproj.exports.occurrences import find_examples
 from semproj.exports.selection import Selection
 from semproj.formats import raganato
 from semproj.projection.stored import lexicon_of
@@ -44,11 +45,11 @@ def in_references(pairs, selection):
     )
 
 
-def fit(rows, found):
+def fit(rows, is_listed):
     from sklearn.linear_model import LogisticRegression
 
-    table = [list(row.values()) for row in rows]
-    model = LogisticRegression(solver="newton-cholesky").fit(table, found)
+    features = [list(row.values()) for row in rows]
+    model = LogisticRegression(solver="newton-cholesky").fit(features, is_listed)
     fitted = zip(("bias", *rows[0]), (*model.intercept_, *model.coef_[0]), strict=True)
     WEIGHTS.write_text(json.dumps({name: round(w, 3) for name, w in fitted}, indent=2) + "\n")
 
@@ -61,22 +62,23 @@ def main():
     if run.language.code != "fr" or lexicon.wordnet:
         sys.exit("Give a French run that was made with --wordnet none.")
     counts = ranking.Ranking(lexicon, selection.wordnet)
-    pairs = list(collect_pairs(selection.sentences(), selection.wordnet, counts, Review()).values())
-    found = in_references(pairs, selection)
+    examples = find_examples(selection.sentences(), selection.wordnet)
+    pairs = list(collect_entries(examples, counts, Review()).values())
+    is_listed = in_references(pairs, selection)
     held_out = np.array([zlib.crc32(pair.synset.encode()) % 2 == 1 for pair in pairs])
     if "--fit" in sys.argv:
         fitted = (pair for pair, is_held in zip(pairs, held_out, strict=True) if not is_held)
-        fit([features for _, features in counts.features(fitted)], found[~held_out])
+        fit([features for _, features in counts.features(fitted)], is_listed[~held_out])
     counts.rank(pairs)
     order = np.argsort([-pair.confidence for pair in pairs], kind="stable")
     print("| Best pairs | Least confidence | Found, % | Found among held-out synsets, % |")
     print("|---|---|---|---|")
     for size in (*(size for size in SIZES if size < len(pairs)), len(pairs)):
         best = order[:size]
-        figures = (100 * found[own].mean() for own in (best, best[held_out[best]]))
+        figures = (100 * is_listed[part].mean() for part in (best, best[held_out[best]]))
         cells = (f"{size:,}", f"{pairs[best[-1]].confidence:.2f}", *(f"{f:.1f}" for f in figures))
         print(f"| {' | '.join(cells)} |")
-    shares = np.cumsum(found[order]) / np.arange(1, len(pairs) + 1)
+    shares = np.cumsum(is_listed[order]) / np.arange(1, len(pairs) + 1)
     print(f"\nThe best {np.flatnonzero(shares >= 0.65).max(initial=-1) + 1:,} pairs reach 65%.")
 
 

@@ -1,4 +1,4 @@
-"""All of SemCor to French: each command's time and memory, the real client, and the report's speed.
+"""Time each stage on all of SemCor in French, then open the result in NLTK and in a browser.
 
 Usage: python benchmarks/whole_run.py RUN     (a folder that does not exist yet)
 """
@@ -13,8 +13,6 @@ from pathlib import Path
 from measure import machine, semproj
 
 import data  # noqa: F401  (sets NLTK_DATA)
-
-FORMATS = "raganato nltk semcor ufsac conllu jsonl bitext omw lmf lexicon".split()  # noqa: SIM905
 
 
 def read_with_nltk(folder):
@@ -37,7 +35,7 @@ def time_report(path):
     search = """async (query) => {
         const start = performance.now();
         history.pushState(null, "", "#q=" + encodeURIComponent(query));
-            await show();
+        await show();
         await new Promise(requestAnimationFrame);
         return performance.now() - start;
     }"""
@@ -63,10 +61,7 @@ def main():
         commands = {
             "translate": ("translate", "--lang", "fr", "--model", "t5-small", "--out", run),
             **{name: (name, run) for name in ("project", "correct", "report")},
-            **{
-                f"export {f}": ("export", run, "--format", f, "--to", Path(scratch, f))
-                for f in FORMATS
-            },
+            "export": ("export", run, "--format", "nltk", "--to", Path(scratch, "nltk")),
         }
         for name, arguments in commands.items():
             seconds, memory = semproj(*arguments)

@@ -14,12 +14,11 @@ from semproj.inference.machine import Machine
 from semproj.jobs.correct import correct
 from semproj.jobs.job import Job
 from semproj.jobs.project import project
+from semproj.jobs.report import search, write_report
 from semproj.jobs.run import run_all
 from semproj.jobs.translate import estimate_requests, translate
 from semproj.records import Sentence, Tag
 from semproj.report.languages import describe_language
-from semproj.report.page import write_report
-from semproj.report.search import search
 from semproj.store.run import Run
 from semproj.tagging.command import tag_file
 from semproj.tagging.loading import load_tagger

@@ -1,8 +1,8 @@
-"""The errors that a user can mend. Each message is one line: place, cause and remedy."""
+"""The errors that a user can fix. Each message is one line with the place, cause and remedy."""
 
 
 class SemprojError(Exception):
-    """Something that the user can put right."""
+    """The base class of all errors that a user can fix."""
 
 
 class InputError(SemprojError):
@@ -10,7 +10,7 @@ class InputError(SemprojError):
 
 
 class ResourceError(SemprojError):
-    """A model, corpus, wordnet or extra cannot be had."""
+    """A model, corpus, wordnet or extra is missing and cannot be downloaded."""
 
 
 class ModelRefusedError(ResourceError):

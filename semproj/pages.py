@@ -1,4 +1,4 @@
-"""Self-contained HTML pages from templates. Everything put into them is escaped."""
+"""Write self-contained HTML pages from templates. Every value put into them is escaped."""
 
 from typing import IO
 

@@ -1,4 +1,4 @@
-"""Spell a command so that it can be pasted into this system's shell."""
+"""Quote a command so that it can be pasted into this system's shell."""
 
 import os
 import shlex

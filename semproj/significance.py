@@ -1,10 +1,12 @@
-"""The tests and intervals that scores are reported with."""
+"""Significance tests and confidence intervals. SciPy is slow to import, so that waits until use."""
 
 from dataclasses import dataclass
 
 
 @dataclass
 class Comparison:
+    """The numbers of cases that only the first or only the second system gets right."""
+
     only_first: int
     only_second: int
     p_value: float
@@ -24,6 +26,7 @@ def mcnemar(only_first: int, only_second: int) -> Comparison:
 
 
 def wilson_interval(right: int, total: int) -> tuple[float, float]:
+    """Return the 95% Wilson interval of `right / total`, in percent."""
     from scipy import stats
 
     low, high = stats.binomtest(right, total).proportion_ci(method="wilson")

@@ -16,7 +16,7 @@ from semproj.files import open_text
 from semproj.reading import read_lines
 
 SEPARATORS = "\t;,"
-"""The first wins a tie: a text is likelier to hold commas than semicolons."""
+"""In order of preference when several fit equally well, since sentences often contain commas."""
 BYTE_ORDER_MARK = "\ufeff"
 """Written first in a CSV file for people: without it, Excel does not see that it is UTF-8."""
 Recogniser = Callable[[list[str]], object]
@@ -34,9 +34,9 @@ _SPREADSHEET_ERROR = re.compile(r"#(NAME\?|NOM\?|VALUE!|REF!|ERROR!|N/A|DIV/0!)|
 
 class Row(NamedTuple):
     line: int
-    """Where the row starts in the file, or its number in the sheet."""
+    """The line on which the row starts, or its number in a spreadsheet."""
     cells: list[str]
-    """Stripped of spaces, and without the empty cells at the row's end. Never empty."""
+    """At least one cell. Spaces around a cell, and empty cells at the row's end, are removed."""
 
     def cell(self, column: int | None) -> str:
         """Return the cell, or an empty string if the row or the table lacks that column."""
@@ -54,7 +54,7 @@ def read_table(
 
     The separator is the one under which `recognise` accepts most of the first rows; in a workbook
     it chooses the sheets. Titles and headers are yielded like any other row. Spreadsheet quoting
-    and the guard against formulas are undone.
+    and the apostrophe that `as_text` adds are removed.
     """
     if workbooks.is_workbook(path):
         return _workbook_rows(path, recognise)
@@ -69,12 +69,12 @@ def split_rows(
     *,
     separators: str = SEPARATORS,
 ) -> Iterator[Row]:
-    """Do the work of `read_table` on numbered lines that the caller has read or filtered."""
+    """Yield rows as `read_table` does, from numbered lines that the caller has already read."""
     lines = iter(lines)
     head = list(_first_lines(lines))
     if head and (hint := _SEPARATOR_HINT.fullmatch(head[0][1])):
         head, separators = head[1:], hint[1]
-    separator = max(separators, key=lambda mark: _fit(head, mark, recognise))
+    separator = max(separators, key=lambda mark: _separator_score(head, mark, recognise))
     yield from _tidied(_split(head, lines, separator, place))
 
 
@@ -86,16 +86,18 @@ def _first_lines(lines: _Lines) -> Iterator[tuple[int, str]]:
             return
 
 
-def _fit(head: list[tuple[int, str]], separator: str, recognise: Recogniser | None) -> Any:
-    """Rank a separator by the rows that are recognised, then by the rows of one width."""
+def _separator_score(
+    head: list[tuple[int, str]], separator: str, recognise: Recogniser | None
+) -> Any:
+    """Return a sort key: the rows that are recognised, then the rows that have the same width."""
     rows: list[list[str]] = []
-    for number, text in head:  # one by one, so that a title's quotation mark spoils only itself
+    for number, text in head:  # separately, so that a stray quotation mark spoils only one line
         line = (number, text[: limits.SENTENCE_CHARACTERS])
         with suppress(InputError):
             rows += [row.cells for row in _tidied(_split([line], (), separator, ""))]
     widths = Counter(len(cells) for cells in rows if len(cells) > 1)
     recognised = sum(bool(recognise(cells)) for cells in rows) if recognise else 0
-    # Text has commas and spaces of its own but no tabs, so a few tabs outweigh them.
+    # Sentences contain commas and spaces but no tabs, so tabs are the stronger sign.
     is_tabbed = separator == "\t" and 2 * widths.total() >= len(rows)
     return recognised, is_tabbed, max(widths.values(), default=0)
 
@@ -142,7 +144,7 @@ def _csv_rows(lines: _Lines, separator: str, place: object) -> Iterator[tuple[in
 
 
 def _tsv_rows(lines: _Lines, unquoted: Collection[int]) -> Iterator[tuple[int, list[str]]]:
-    """Split TSV, which is mostly written with no quoting: `csv` would let a `"` swallow rows."""
+    """Split TSV at tabs. Most TSV is unquoted, and `csv` would merge the rows after a stray `"`."""
     for number, line in _with_cells_joined(lines):
         cells = line.split("\t")
         if '"' in line:
@@ -154,7 +156,7 @@ def _tsv_rows(lines: _Lines, unquoted: Collection[int]) -> Iterator[tuple[int, l
 
 
 def _columns_without_quoting(lines: _Lines) -> set[int]:
-    """Find the columns with a bare quotation mark, in which `"Yes."` is a quotation too."""
+    """Return the columns that have an unescaped `"`. There, `"Yes."` keeps its quotation marks."""
     return {
         column
         for _, line in _with_cells_joined(lines)
@@ -209,11 +211,11 @@ def read_records(
     is_data: Recogniser | None = None,
     any_encoding: bool = False,
 ) -> Iterator[tuple[int, dict[str, str]]]:
-    """Yield the line and the cells by `column_name` of each row under a header.
+    """Yield each data row's line number, and its cells by `column_name`.
 
-    The header is a row with all the `required` names, and a later one, as in two tables that were
-    joined, governs the rows below it. Rows above the first are titles, except those that `is_data`
-    accepts: sorting a sheet can move its header down.
+    The header is a row with all the `required` names. A later header, as in two joined tables,
+    applies to the rows below it. Rows above the first header are skipped as titles unless
+    `is_data` accepts them, because sorting a spreadsheet can move its header down.
     """
 
     def is_header(cells: list[str]) -> bool:
@@ -231,9 +233,7 @@ def read_records(
             waiting = []
     if not header:
         names = ", ".join(f"`{name}`" for name in required)
-        raise InputError(
-            f"{path}: no header with the columns {names} stands above the rows. Restore it."
-        )
+        raise InputError(f"{path}: there is no header with the columns {names}. Restore it.")
 
 
 def check_cell(cell: str, place: object) -> str:

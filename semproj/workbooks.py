@@ -1,4 +1,4 @@
-"""Excel workbooks, for `tables`, which is what the rest of the project calls."""
+"""Read and write Excel workbooks. The rest of the project uses this through `tables`."""
 
 import warnings
 import zipfile
@@ -24,7 +24,10 @@ Sheet = Iterator[tuple[int, list[str]]]
 
 
 def is_workbook(path: Path) -> bool:
-    """Tell by content, so that a spreadsheet of another kind is named and not read as text."""
+    """Return whether the file starts like a spreadsheet of any kind, whatever its name.
+
+    An .xls or .ods file then gets a clear error, and is not read as text.
+    """
     if not require_file(path).is_file():  # a pipe can be read only once
         return False
     with path.open("rb") as file:
@@ -33,7 +36,7 @@ def is_workbook(path: Path) -> bool:
 
 @contextmanager
 def open_sheets(path: Path) -> Iterator[list[Sheet]]:
-    """Give the numbered rows of each visible sheet, with every cell as text."""
+    """Yield the numbered rows of each visible sheet, with every cell as text."""
     import openpyxl
 
     with path.open("rb") as file:

@@ -15,7 +15,7 @@ from playwright.sync_api import expect, sync_playwright
 from spreadsheets import load_csv
 
 from semproj.audit.items import load_keys
-from semproj.report.search import search
+from semproj.jobs.report import search
 from semproj.report.wording import name_of
 from semproj.store.run import Run
 
@@ -135,16 +135,18 @@ def expect_count(page, count):
     expect(page.locator("#status")).to_have_text(f"{count} sentence{'s' * (count != 1)}")
 
 
-def test_the_overview_leads_with_what_arrived_and_opens_its_sentences(open_page, sample_run):
+def test_the_overview_leads_with_what_was_carried_over_and_opens_its_sentences(
+    open_page, sample_run
+):
     sentences = sentences_of(sample_run).values()
     english = sum(bool(token.meanings) for s in sentences for token in s.tokens)
-    arrived = sum(
+    carried = sum(
         bool(t.current) and t.source is not None for s in sentences for t in s.word_tags()
     )
     page = open_page(sample_run / "report.html")
     page.click("#show-overview")
     share, model, audit = page.locator("#headline p").all_inner_texts()
-    assert f"{arrived / english:.1%}" in share and "t5-small" in model and "Not audited" in audit
+    assert f"{carried / english:.1%}" in share and "t5-small" in model and "Not audited" in audit
     fates = page.locator("figure").first
     assert sum(map(int, fates.locator("b").all_inner_texts())) == english
     assert not re.search(r"unattested sense|no link\b|: mwn", page.inner_text("#charts"))
@@ -212,7 +214,7 @@ def test_back_and_reload_keep_the_search_and_the_place(open_page, sample_run):
 
 # For each linked English word: whether its first link runs from under it to over its word.
 FOLLOWABLE = """async () => {
-  const pair = new Pair(await sentenceAt(0), new Query(""));
+  const pair = new SentencePair(await sentenceAt(0), new Query(""));
   byId("results").replaceChildren(pair.node);
   for (const step of ["measureWords", "cut", "measureLinks", "draw"]) pair[step]();
   const touches = (path, length, { node }) => {

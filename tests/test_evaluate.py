@@ -5,10 +5,10 @@ from pathlib import Path
 import pytest
 from corpora import labels_in, raganato, write
 
-from semproj.evaluation.bench import Bench, WsdTest
 from semproj.evaluation.gold import select_documents
 from semproj.evaluation.overlap import examples_in_test, without_test
 from semproj.evaluation.scoring import calibration, compare, score
+from semproj.evaluation.wsd_benchmark import WsdBenchmark, WsdTest
 from semproj.formats.raganato import read_raganato
 from semproj.inference.machine import Machine
 from semproj.tagging.english import EnglishSenses, load_english
@@ -44,6 +44,15 @@ def test_alignment_error_rate(semproj, gold, aer):
     write("x.src-tgt", "the black cat ||| le chat noir\n")
     write("x.gold", gold)
     assert semproj("evaluate", "alignment", "x.src-tgt", "--json").json["aer"] == aer
+
+
+def test_simalign_is_scored_as_a_baseline(semproj):
+    write("x.tsv", "the black cat\tle chat noir\t0-0 1-2 2-1\n")
+    ours, baseline = (
+        semproj("evaluate", "alignment", "x.tsv", "--json", *option).json
+        for option in ((), ("--simalign",))
+    )
+    assert baseline["aer"] == 0 and baseline["signature"] != ours["signature"]
 
 
 def test_links_that_may_count_from_either_end(semproj):
@@ -194,7 +203,7 @@ def test_a_run_is_scored_with_its_own_wordnet_and_lemmas(semproj, shared, run):
 
 def test_english_examples_that_translate_the_test_set_are_left_out(semproj, shared, run):
     semproj("export", run, "--format", "raganato", "--to", "fr", "--dev", 0.3)
-    bench = Bench(WsdTest(Path("fr.dev.data.xml")), Machine())
+    bench = WsdBenchmark(WsdTest(Path("fr.dev.data.xml")), Machine())
     english = load_english("sample", Machine())
     left_out = examples_in_test(english.examples, bench.sentences, bench.language)
     assert left_out == {

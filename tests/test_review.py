@@ -11,10 +11,10 @@ from corpora import french_lines, sentences_of, write
 from spreadsheets import load_csv, save_csv, save_xlsx
 
 from semproj.correction.review import PairVerdict, Review, apply_review
-from semproj.exports.pairs import collect_pairs
+from semproj.exports.entries import collect_entries
+from semproj.exports.occurrences import find_examples, find_occurrences
 from semproj.exports.ranking import Ranking
 from semproj.exports.review_sheet import COLUMNS
-from semproj.exports.sightings import Sightings
 from semproj.projection.lexicon import Lexicon
 from semproj.records import Document, Evidence, Link, Sense, Sentence, Tag, Token, Verdict, Word
 from semproj.store.run import Run
@@ -217,8 +217,7 @@ def sentence_of(english, french, lemma, **options):
 
 
 def test_an_untagged_word_gives_a_pair_only_if_it_has_one_sense(shared):
-    sightings = Sightings(load_wordnet())
-    (found,) = sightings.of(sentence_of("deadlines", "délais", "délai"))
+    (found,) = find_occurrences(sentence_of("deadlines", "délais", "délai"), load_wordnet())
     assert (found.synset, found.lemma, found.confidence) == ("15180082-n", "délai", None)
     for sentence in (
         sentence_of("bank", "banque", "banque"),
@@ -226,7 +225,7 @@ def test_an_untagged_word_gives_a_pair_only_if_it_has_one_sense(shared):
         sentence_of("deadline", "délai", "délai", attrs={"ot": "idiom"}),
         msgspec.structs.replace(sentence_of("deadline", "délai", "délai"), hints={0: ["délai"]}),
     ):
-        assert not list(sightings.of(sentence))
+        assert not list(find_occurrences(sentence, load_wordnet()))
 
 
 def test_the_usual_real_word_ranks_above_a_stray_and_an_invented_one():
@@ -237,7 +236,7 @@ def test_the_usual_real_word_ranks_above_a_stray_and_an_invented_one():
         sentences[-1].tags = [Tag("t", "projected", 0, [sense], 0, 1, lemma, Evidence(0.8), 0.8)]
     english = load_wordnet("sample")
     ranking = Ranking(Lexicon(find_language("fr"), TargetWordnet()), english)
-    pairs = collect_pairs(sentences, english, ranking, Review()).values()
+    pairs = collect_entries(find_examples(sentences, english), ranking, Review()).values()
     ranking.rank(pairs)
     usual, stray, invented = (pair.confidence for pair in pairs)
     assert usual > 0.5 > stray > invented

@@ -4,7 +4,6 @@ import inspect
 import re
 import shutil
 from pathlib import Path
-from typing import get_type_hints
 
 import pytest
 import typer
@@ -52,7 +51,7 @@ def commands(group, words=()):
 
 def cases():
     for name, command in commands(typer.main.get_command(app)):
-        types = get_type_hints(inspect.unwrap(command.callback))
+        types = inspect.signature(command.callback).parameters
         for parameter in command.params:
             option, is_path = parameter.opts[0], "Path" in str(types.get(parameter.name))
             if option.startswith("--") and is_path and option not in READ:

@@ -1,1 +1,1 @@
-"""Blind judging of a sample of tags."""
+"""The `audit` command: a speaker judges a sample of tags without knowing which sense is ours."""

@@ -1,14 +1,14 @@
-"""Several judges: how far they agree, where they differ, and what most of them say."""
+"""Combine several judges' answers: their agreement, their differences and their majority."""
 
 from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 
 from semproj.audit.items import Item, Key
-from semproj.audit.tally import Judgement, is_right
+from semproj.audit.scoring import Judgement, is_right
 
 Answers = dict[str, list[str]]
-"""The synsets that one judge found to fit, by item."""
+"""For each item, the synsets that one judge chose."""
 
 
 @dataclass
@@ -17,24 +17,25 @@ class Difference:
     sentence: str
     glosses: list[str]
     answers: dict[str, str]
-    """By judge: the numbers of the glosses, or `neither`."""
+    """Each judge's answer: the numbers of the chosen glosses, or `neither`."""
 
 
 @dataclass
 class Agreement:
     items: int
-    """Those that two judges or more answered."""
+    """The number of items that two or more judges answered."""
     alpha: float | None
-    """Krippendorff's α on whether the tag is right. None if no judgement differs from any other."""
+    """Krippendorff's α on whether the tag is right. None if all the judgements are the same."""
     alpha_of_answers: float | None
-    """The same on the very senses that were chosen."""
+    """Krippendorff's α on exactly which senses were chosen."""
     differences: list[Difference]
 
 
 def majority(key: Key, sheets: Sequence[Answers], *, ties: bool = True) -> list[Judgement]:
-    """Return the commonest answer of each item's majority. A tie goes against the tag.
+    """Return one answer for each item: the commonest among the judges in the majority.
 
-    Without `ties`, the items on which the judges are evenly split are left out.
+    The judges are divided by whether they find the tag right, and a tie counts as wrong.
+    If `ties` is false, the items on which the judges are evenly split are left out.
     """
     judgements = []
     for name, item in key.items.items():
@@ -47,19 +48,19 @@ def majority(key: Key, sheets: Sequence[Answers], *, ties: bool = True) -> list[
     return judgements
 
 
-def measure(key: Key, sheets: Mapping[str, Answers]) -> Agreement:
+def measure_agreement(key: Key, sheets: Mapping[str, Answers]) -> Agreement:
     by_item = {
         name: {judge: sheet[name] for judge, sheet in sheets.items() if name in sheet}
         for name in key.items
     }
-    shared = {name: own for name, own in by_item.items() if len(own) > 1}
+    shared = {name: by_judge for name, by_judge in by_item.items() if len(by_judge) > 1}
     verdicts = {
-        name: {judge: is_right(key.items[name], chosen) for judge, chosen in own.items()}
-        for name, own in shared.items()
+        name: {judge: is_right(key.items[name], chosen) for judge, chosen in by_judge.items()}
+        for name, by_judge in shared.items()
     }
     answers = {
-        name: {judge: _as_typed(key.items[name], chosen) for judge, chosen in own.items()}
-        for name, own in shared.items()
+        name: {judge: _as_typed(key.items[name], chosen) for judge, chosen in by_judge.items()}
+        for name, by_judge in shared.items()
     }
     differences = [
         Difference(name, item.marked_text, list(item.options.values()), answers[name])
@@ -78,7 +79,11 @@ def alpha(labels: Mapping[str, Mapping[str, Hashable]]) -> float | None:
     """Return Krippendorff's α for nominal labels, given by item and then by judge."""
     from nltk.metrics.agreement import AnnotationTask
 
-    data = [(judge, item, label) for item, own in labels.items() for judge, label in own.items()]
+    data = [
+        (judge, item, label)
+        for item, by_judge in labels.items()
+        for judge, label in by_judge.items()
+    ]
     if len({label for _, _, label in data}) < 2:
         return None
     return round(AnnotationTask(data).alpha(), 3)

@@ -1,17 +1,15 @@
-"""The `audit` command: draw sheets, score them, and apply the judgements."""
+"""The `audit` command: draw a sample, score the answers, and apply them to the run."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from semproj import files
-from semproj.audit import agreement, draw, items, sheets, tally
+from semproj.audit import agreement, draw, items, scoring, sheets
 from semproj.audit.agreement import Agreement, Answers
 from semproj.correction.overrides import Override, read_overrides
 from semproj.errors import InputError
 from semproj.files import as_json
-from semproj.inference.machine import Machine
-from semproj.pipeline.correct import correct_locked
 from semproj.projection.stored import lexicon_of
 from semproj.store.folder import CORRECTIONS, OVERRIDES, SUMMARY
 from semproj.store.output import Output
@@ -30,11 +28,11 @@ class AuditScore:
     judged: int
     is_current: bool
     """False if the tags have been made again since the sample was drawn."""
-    by_rule: dict[str, tally.Outcomes]
-    precision: dict[str, tally.Precision]
+    by_rule: dict[str, scoring.Outcomes]
+    precision: dict[str, scoring.Precision]
     """With several judges, a tag is right if more than half of those who answered say so."""
     signature: str
-    by_judge: dict[str, tally.Precision] = field(default_factory=dict)
+    by_judge: dict[str, scoring.Precision] = field(default_factory=dict)
     agreement: Agreement | None = None
 
 
@@ -51,11 +49,14 @@ def draw_audit(
     to: Path | None = None,
     overwrite: bool = False,
 ) -> tuple[Path, Path, int]:
-    """Return the page, the CSV and the number of items. The key stays in `folder`."""
+    """Draw a sample, and return the paths of its web page and CSV file and the number of items.
+
+    The answer key is stored in `folder`, which is a run or the output of `correct-bitext`.
+    """
     if sample not in (items.CORRECTIONS, items.TAGS) or (
         sample == items.TAGS and _is_bitext(folder)
     ):
-        raise InputError("--sample is corrections or, for a run, tags.")
+        raise InputError("--sample must be `corrections` or, for a run, `tags`.")
     stem = to or Path(f"audit-{folder.resolve().name}-{sample}-{seed}")
     stem = stem.with_suffix("") if stem.suffix.lower() in (".csv", ".html") else stem
     page, table = (
@@ -87,8 +88,8 @@ def _read_sheets(folder: Path, sheet: Sheets) -> tuple[items.Key, dict[Path, Ans
         keys = [key for key in keys if key.items.keys() >= answers.keys()]
         if not keys:
             raise InputError(
-                f"{path}: its items are not those of one audit of {folder}. Give the run that it "
-                "was drawn from, and sheets of one audit only."
+                f"{path}: its items do not all belong to one audit of {folder}. Give the run that "
+                "they were drawn from, and sheets from one audit only."
             )
     return keys[0], {
         path: {
@@ -112,52 +113,59 @@ def score_audit(folder: Path, sheet: Sheets, *, judges: Sequence[str] = ()) -> A
         sample=key.kind,
         drawn=len(key.items),
         judged=len(judgements),
-        is_current=key.digest in _present_digests(folder),
-        by_rule=tally.outcomes_by_rule(judgements) if key.kind == items.CORRECTIONS else {},
-        precision=tally.precision_by_group(judgements),
+        is_current=key.digest in _current_digests(folder),
+        by_rule=scoring.outcomes_by_rule(judgements) if key.kind == items.CORRECTIONS else {},
+        precision=scoring.precision_by_group(judgements),
         signature=f"audit:{key.kind}|seed:{key.seed}|judged:{len(judgements)}/{len(key.items)}|"
         f"tags:{key.digest[:12]}",
     )
     if len(answers) > 1:
-        score.agreement = agreement.measure(key, by_judge)
+        score.agreement = agreement.measure_agreement(key, by_judge)
         score.by_judge = {
-            label: tally.precision_of([(key.items[name], chosen) for name, chosen in own.items()])
-            for label, own in by_judge.items()
+            label: scoring.precision_of(
+                [(key.items[name], chosen) for name, chosen in chosen_by_item.items()]
+            )
+            for label, chosen_by_item in by_judge.items()
         }
     if not _is_bitext(folder):
-        _keep(Run.open(folder), key, score, judgements, list(judges) or [""] * len(answers))
+        _save_in_run(Run.open(folder), key, score, judgements, list(judges) or [""] * len(answers))
     return score
 
 
-def _present_digests(folder: Path) -> list[str]:
+def _current_digests(folder: Path) -> list[str]:
     if _is_bitext(folder):
         return [files.digest_files([folder / CORRECTIONS])]
     return [stage.digest for stage in Run.open(folder).manifest.stages.values()]
 
 
-def _keep(
+def _save_in_run(
     run: Run,
     key: items.Key,
     score: AuditScore,
-    judgements: list[tally.Judgement],
+    judgements: list[scoring.Judgement],
     judges: list[str],
 ) -> None:
-    figures = {name: (found.precision, *found.interval) for name, found in score.precision.items()}
+    figures = {name: (group.precision, *group.interval) for name, group in score.precision.items()}
     title = f"Audit: precision of {key.kind}"
     save_score(run, StoredScore(title, score.signature, figures, key.digest))
     stages = (name for name, stage in run.manifest.stages.items() if stage.digest == key.digest)
     basis = key.basis or next((basis_of(run, name) for name in stages), "")
     if key.kind == items.TAGS and basis:
-        tags = [(item.confidence or 0.0, tally.is_right(item, own)) for item, own in judgements]
+        tags = [
+            (item.confidence or 0.0, scoring.is_right(item, chosen)) for item, chosen in judgements
+        ]
         alpha = score.agreement.alpha if score.agreement else None
         save_audit(run, next(iter(key.items)), StoredAudit(key.digest, basis, judges, tags, alpha))
 
 
 def apply_audit(folder: Path, sheet: Sheets) -> Run:
-    """Keep the judgements as overrides, and correct the run again with its own settings.
+    """Store the judgements in the run, and run `correct` again with the same settings.
 
     An item on which the judges are evenly split is left as it is.
     """
+    from semproj.inference.machine import Machine
+    from semproj.pipeline.correct import correct_locked  # drawing and scoring do not need it
+
     if _is_bitext(folder):
         raise InputError(f"{folder}: judgements can be applied to a run only. Leave out --apply.")
     key, answers = _read_sheets(folder, sheet)
@@ -165,7 +173,7 @@ def apply_audit(folder: Path, sheet: Sheets) -> Run:
         settings = run.settings("corrected") or run.stage("corrected").settings
         overrides = read_overrides(run)
         for item, chosen in agreement.majority(key, list(answers.values()), ties=False):
-            # Where our sense is among those that fit, it alone stands.
+            # If the judge chose our sense among others, the tag keeps only ours.
             synsets = [synset for synset in chosen if synset in item.ours] or chosen
             overrides[item.tag] = Override(item.text, item.span, synsets)
         files.write_bytes(run.path / OVERRIDES, as_json(overrides))

@@ -3,7 +3,7 @@
 import heapq
 import json
 import random
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TypeVar
@@ -31,15 +31,15 @@ _BITEXT_COLUMNS = (
 
 
 def _sample(population: Iterable[T], size: int, seed: int) -> list[T]:
-    """Draw uniformly and in random order, without holding the population in memory."""
-    chance = random.Random(seed).random
-    return heapq.nsmallest(size, population, key=lambda _: chance())
+    """Return a uniform sample in random order, without holding the population in memory."""
+    generator = random.Random(seed).random
+    return heapq.nsmallest(size, population, key=lambda _: generator())
 
 
-def _key(kind: str, seed: int, digest: str, items: list[Item], folder: object) -> Key:
+def _answer_key(kind: str, seed: int, digest: str, items: list[Item], folder: object) -> Key:
     if not items:
         raise InputError(
-            f"{folder}: it has no {kind} to judge. For a run's other tags, add --sample tags."
+            f"{folder}: it has no {kind} to judge. To judge all tags of a run, add --sample tags."
         )
     name = files.digest(f"{kind} {seed} {digest} {len(items)}".encode())[:6]
     return Key(
@@ -47,63 +47,73 @@ def _key(kind: str, seed: int, digest: str, items: list[Item], folder: object) -
     )
 
 
-def _shuffled(options: dict[str, str], chance: random.Random) -> dict[str, str]:
-    return dict(chance.sample(list(options.items()), len(options)))
+def _shuffled(options: dict[str, str], generator: random.Random) -> dict[str, str]:
+    return dict(generator.sample(list(options.items()), len(options)))
 
 
 def draw_from_run(run: Run, wordnet: TargetWordnet, kind: str, size: int, seed: int) -> Key:
     stage = run.tagged_stage("corrected" if kind == CORRECTIONS else None)
-    english, chance = load_wordnet(run.manifest.wordnet), random.Random(seed)
-    seen: dict[str, Counter[str]] = defaultdict(Counter)
+    english, generator = load_wordnet(run.manifest.wordnet), random.Random(seed)
+    seen: dict[str, set[str]] = defaultdict(set)  # the synsets of each lemma in the run
 
     def population() -> Iterator[tuple[Sentence, Tag]]:
-        for sentence in track(run.sentences(stage), "Drawing", run.size):
+        for sentence in track(
+            run.translated_sentences(stage), "Drawing", sum(run.translated_sizes())
+        ):
             for tag in sentence.word_tags():
-                seen[lookup_key(tag.lemma)].update(sense.synset for sense in tag.current)
+                for sense in tag.current:
+                    seen[lookup_key(tag.lemma)].add(sense.synset)
                 is_correction = tag.outcome != "kept" and tag.origin != "override"
                 if is_correction if kind == CORRECTIONS else tag.current:
                     yield sentence, tag
 
     chosen = _sample(population(), size, seed)
-    spare = sorted({synset for counts in seen.values() for synset in counts})
+    pool = sorted(set().union(*seen.values()))
     items = []
     for sentence, tag in chosen:
         ours = [sense.synset for sense in tag.current]
         old = [sense.synset for sense in tag.senses] if kind == CORRECTIONS else []
         shown = [*ours[:1], *old[:1]] if kind == CORRECTIONS else ours[: MOST_OPTIONS - 1]
-        others = _other_senses(tag, wordnet, seen[lookup_key(tag.lemma)], english, chance)
+        others = _other_senses(tag, wordnet, seen[lookup_key(tag.lemma)], english, generator)
         shown += others[: (2 if kind == CORRECTIONS else MOST_OPTIONS) - len(shown)]
-        if len(shown) < 2:  # a word with one sense is shown beside that of another word
-            strangers = chance.sample(spare, min(len(spare), 5))
-            shown += [synset for synset in strangers if synset not in shown][:1]
+        if len(shown) < 2:  # the word has only one sense, so add a sense of another word
+            unrelated = generator.sample(pool, min(len(pool), 5))
+            shown += [synset for synset in unrelated if synset not in shown][:1]
         items.append(
             Item(
                 tag.id, sentence.translation, span_of(sentence, tag),
-                _shuffled({synset: english[synset].gloss for synset in shown}, chance), ours, old,
+                _shuffled({synset: english[synset].gloss for synset in shown}, generator),
+                ours, old,
                 f"{tag.outcome}: {tag.verdict.rule}" if tag.verdict and old else "",
                 POS_OF_LETTER[(tag.current or tag.senses)[0].synset[-1]], tag.confidence,
                 run.language.tag,
             )
         )  # fmt: skip
-    key = _key(kind, seed, run.stage(stage).digest, items, run.name)
+    key = _answer_key(kind, seed, run.stage(stage).digest, items, run.name)
     key.basis = basis_of(run, stage)
     return key
 
 
 def _other_senses(
-    tag: Tag, wordnet: TargetWordnet, seen: Counter[str], english: WordNet, chance: random.Random
+    tag: Tag, wordnet: TargetWordnet, seen: set[str], english: WordNet, generator: random.Random
 ) -> list[str]:
-    """Return the word's other senses, then the English word's; its part of speech first."""
-    own = {sense.synset for sense in (*tag.senses, *tag.current)}
-    of_word = sorted((wordnet.synsets(tag.lemma) | seen.keys()) - own)
-    of_english = sorted(set(english.synsets(tag.english_lemma)) - own - set(of_word))
-    others = [*chance.sample(of_word, len(of_word)), *chance.sample(of_english, len(of_english))]
+    """Return distractors: the word's other senses, then the English word's, in random order.
+
+    Those with the tag's part of speech come first.
+    """
+    of_tag = {sense.synset for sense in (*tag.senses, *tag.current)}
+    of_word = sorted((wordnet.synsets(tag.lemma) | seen) - of_tag)
+    of_english = sorted(set(english.synsets(tag.english_lemma)) - of_tag - set(of_word))
+    others = [
+        *generator.sample(of_word, len(of_word)),
+        *generator.sample(of_english, len(of_english)),
+    ]
     return sorted(others, key=lambda synset: synset[-1] != tag.senses[0].synset[-1])
 
 
 def draw_from_bitext(folder: Path, size: int, seed: int) -> Key:
     languages = json.loads((folder / layout.SUMMARY).read_bytes())["languages"]
-    path, chance = folder / layout.CORRECTIONS, random.Random(seed)
+    path, generator = folder / layout.CORRECTIONS, random.Random(seed)
     rows = _sample(read_records(path, _BITEXT_COLUMNS), size, seed)
     items = []
     for _, row in rows:
@@ -113,9 +123,9 @@ def draw_from_bitext(folder: Path, size: int, seed: int) -> Key:
         items.append(
             Item(
                 row["tag"], " ".join(words), (start, start + len(words[position])),
-                _shuffled(options, chance), [row["new sense"]], [row["old sense"]],
+                _shuffled(options, generator), [row["new sense"]], [row["old sense"]],
                 f"{row['rule']}: {row['side']}", row["pos"], None,
                 languages[row["side"] == "target"],
             )
         )  # fmt: skip
-    return _key(CORRECTIONS, seed, files.digest_files([path]), items, folder)
+    return _answer_key(CORRECTIONS, seed, files.digest_files([path]), items, folder)

@@ -1,4 +1,4 @@
-"""What an audit asks, and the key that only the scoring sees."""
+"""The items of an audit and their answer key, which is stored where the judge does not see it."""
 
 from pathlib import Path
 
@@ -13,14 +13,17 @@ CORRECTIONS, TAGS = "corrections", "tags"
 
 
 class Item(Struct):
+    """One question: which of these senses does the marked word have in this sentence?"""
+
     tag: str
     text: str
     span: tuple[int, int]
     options: dict[str, str]
     """Glosses by synset, in the order shown."""
     ours: list[str]
-    """Empty for a rejected tag."""
+    """The synsets that semproj gives the word. Empty for a rejected tag."""
     old: list[str]
+    """In an audit of corrections, the synsets that the tag had before."""
     rule: str
     pos: str
     confidence: float | None
@@ -36,15 +39,15 @@ class Key(Struct):
     kind: str
     seed: int
     digest: str
-    """The hash of the tags that it was drawn from."""
+    """The hash of the tags from which the sample was drawn."""
     items: dict[str, Item]
-    """By a name that gives nothing away."""
+    """By an id that tells the judge nothing about the tag."""
     basis: str = ""
-    """For a run, `scores.basis_of` its tags."""
+    """For a run, a hash of everything that produced the tags, except speakers' judgements."""
 
 
 def save_key(folder: Path, key: Key) -> None:
-    data = msgspec.json.encode(key)  # the order of the options must stay
+    data = msgspec.json.encode(key)  # not `as_json`, which would sort the options
     files.write_bytes(folder / AUDITS / f"{files.digest(data)[:12]}.json", data)
 
 
@@ -54,5 +57,5 @@ def load_keys(folder: Path) -> list[Key]:
         return [msgspec.json.decode(path.read_bytes(), type=Key) for path in paths]
     except files.BAD_JSON as error:
         raise InputError(
-            f"{folder / AUDITS}: a key is damaged ({error}). Delete it and draw again."
+            f"{folder / AUDITS}: an answer key is damaged ({error}). Delete it and draw again."
         ) from None

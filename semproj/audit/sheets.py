@@ -1,4 +1,4 @@
-"""The sheets that a judge sees, as a page and as CSV, and reading them back."""
+"""Write the questions for a judge, as a web page and as CSV, and read the answers back."""
 
 import re
 from pathlib import Path
@@ -41,13 +41,13 @@ def write_sheets(key: Key, page: Output, table: Output) -> None:
 
 
 def read_answers(path: Path) -> dict[str, tuple[int, str]]:
-    """Return each item's line and answer. Only ASCII cells matter, so any encoding will do."""
+    """Return each item's line and answer. Any encoding is accepted, as both cells are ASCII."""
     answers: dict[str, tuple[int, str]] = {}
     for number, row in read_records(path, ("item", "answer"), is_data=_has_item, any_encoding=True):
         item, answer = row["item"].lower(), row["answer"].lower()
         if answer and not _ITEM.fullmatch(item):
             raise InputError(
-                f"{path}, line {number}: {item!r} is no item of an audit. Restore the cell."
+                f"{path}, line {number}: {item!r} is not the id of an audit item. Restore the cell."
             )
         if answer and answers.setdefault(item, (number, answer))[1] != answer:
             raise InputError(f"{path}, line {number}: {item} has another answer above. Keep one.")

@@ -1,4 +1,4 @@
-"""The `correct-bitext` command. MWN reads the bitext once and BP twice; neither holds it."""
+"""The `correct-bitext` command. It streams the bitext, once for MWN and twice for BP."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -9,7 +9,7 @@ from pathlib import Path
 
 from semproj import files
 from semproj.bitext.links import align_bitext
-from semproj.bitext.sides import BitextSide, read_own_wordnets
+from semproj.bitext.sides import BitextSide, read_given_wordnets
 from semproj.correction import bp
 from semproj.correction.bitext import FILTERS, BitextCorrector, Change, bp_change, mwn_change
 from semproj.errors import InputError
@@ -36,7 +36,7 @@ _Bitext = RaganatoBitext | EuroSenseBitext
 
 @dataclass(frozen=True)
 class BitextJob:
-    """The fields are `correct-bitext`'s options. With `langs`, `source` is a EuroSense file."""
+    """The options of `semproj correct-bitext`. Without `target`, `source` is a EuroSense file."""
 
     source: Path
     out: Path
@@ -51,14 +51,15 @@ class BitextJob:
 
 
 def correct_bitext(job: BitextJob, machine: Machine | None = None) -> dict[str, int]:
+    """Write the corrected bitext into `job.out`, and return the counts of changes and filters."""
     machine, languages = machine or Machine(), _checked_languages(job)
     output = _checked_output(job)
     if not job.target:  # refuse a bad file before the wordnets and the encoder are loaded
         next(_eurosense(job).pairs(), None)
     labels = Labels(load_wordnet(), job.babelnet_map)
-    own = read_own_wordnets(job.wordnet, languages)
+    wordnets = read_given_wordnets(job.wordnet, languages)
     places = (job.source, job.target or job.source)
-    source, target = map(BitextSide, languages, own, [labels] * 2, places)
+    source, target = map(BitextSide, languages, wordnets, [labels] * 2, places)
     for side, path in zip((source, target), places, strict=True) if job.target else ():
         side.check_keys(raganato.key_file(path))
     shared = source.shares_ids_with(target)
@@ -73,7 +74,7 @@ def correct_bitext(job: BitextJob, machine: Machine | None = None) -> dict[str, 
     )
     sides = {"source": source, "target": target}
     with _output_folder(output) as (folder, saved):
-        scratch = folder / "scratch"  # it can be gigabytes, and here the next try clears it
+        scratch = folder / "scratch"  # it can take gigabytes; here, a later run clears it
         scratch.mkdir()
         bitext = _open(job, scratch, machine)
         links = job.alignments or align_bitext(bitext.pairs(), folder / LINKS, saved, machine)
@@ -90,7 +91,7 @@ def correct_bitext(job: BitextJob, machine: Machine | None = None) -> dict[str, 
 
 @contextmanager
 def _output_folder(output: Output) -> Iterator[tuple[Path, Path]]:
-    """Give the folder that will become the output, and one for the links that outlast a stop."""
+    """Yield a scratch folder for the output, and one for links that survives an interruption."""
     out = output.path.resolve()
     saved, lock = (out.with_name(f".{out.name}.{end}") for end in ("saved", "lock"))
     with files.exclusive(lock, out):
@@ -104,7 +105,7 @@ def _output_folder(output: Output) -> Iterator[tuple[Path, Path]]:
 
 
 def _checked_output(job: BitextJob) -> Output:
-    """The audit keys stay in the folder, since a judge may still be working on their sheets."""
+    """Return the output folder. Audit keys in it are kept, since a judge may still be at work."""
     inputs = [job.source, job.target, job.alignments, job.babelnet_map, *job.wordnet]
     return Output(job.out, overwrite=job.overwrite, inputs=inputs, is_folder=True, beside=[AUDITS])
 
@@ -149,8 +150,8 @@ def _correct(
     if job.method == "bp":
         weights = Counter(
             (source.synset, target.synset)
-            for pair, own in track(with_links(bitext.pairs(), links), "Weighing", total)
-            for source, target in corrector.sense_pairs(pair, own)
+            for pair, word_links in track(with_links(bitext.pairs(), links), "Weighing", total)
+            for source, target in corrector.sense_pairs(pair, word_links)
         )
         mapping = bp.synset_mapping(weights, job.alpha)
         _write_mapping(mapping, folder / MAPPING)
@@ -161,8 +162,10 @@ def _correct(
     )
     with files.open_text(folder / CORRECTIONS) as output:
         table = TableWriter(output, _COLUMNS, "\t")
-        for pair, own in track(with_links(bitext.rewrite(folder), links), "Correcting", total):
-            for source, target in corrector.sense_pairs(pair, own):
+        for pair, word_links in track(
+            with_links(bitext.rewrite(folder), links), "Correcting", total
+        ):
+            for source, target in corrector.sense_pairs(pair, word_links):
                 if change := rule(source, target):
                     counts[_apply(change, pair, sides[change.side], job.method, table)] += 1
     if isinstance(bitext, EuroSenseBitext):
@@ -173,16 +176,17 @@ def _correct(
 def _apply(
     change: Change, pair: SentencePair, side: BitextSide, rule: str, table: TableWriter
 ) -> str:
+    """Relabel the word and log the change. Return the name under which it is counted."""
     mention = change.sense.mention
     label = side.label(change.synset, mention)
     if label is None:
         return "left alone: no BabelNet id for the new sense"
-    own = getattr(pair, change.side)
-    position = min(position for position, found in own.mentions.items() if found is mention)
+    sentence = getattr(pair, change.side)
+    position = min(position for position, other in sentence.mentions.items() if other is mention)
     table.write(
         mention.id, change.side, rule, change.other.lemma, mention.lemma, mention.pos,
         mention.labels[0], side.gloss(change.sense.synset), label, side.gloss(change.synset),
-        position, " ".join("_".join(word.split()) or "_" for word in own.words),
+        position, " ".join("_".join(word.split()) or "_" for word in sentence.words),
     )  # fmt: skip
     mention.labels = [label]
     return f"corrected: {change.side}"

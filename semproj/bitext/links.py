@@ -1,4 +1,4 @@
-"""Link the words of a bitext, so that a stop loses only one batch."""
+"""Align the words of a bitext in batches, so that an interruption loses only one batch."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -20,7 +20,7 @@ PAIRS_AT_ONCE = 1000
 
 
 def align_bitext(pairs: Iterator[SentencePair], path: Path, saved: Path, machine: Machine) -> Path:
-    """Write the links to `path`. Each batch's are kept in `saved`, under a hash of their inputs."""
+    """Write the links to `path`. Each batch is cached in `saved`, by a hash of its inputs."""
     encoder = load_encoder(machine)
     settings = [__version__, ENCODER, BATCH_TOKENS, encoder.compute_type]
     with files.open_text(path) as output, progress_bar("Aligning", None) as advance:

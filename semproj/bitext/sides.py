@@ -1,4 +1,4 @@
-"""Each side's wordnet, and the spelling of its labels."""
+"""One language of a bitext: its wordnet, and the way in which its key file writes senses."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -23,7 +23,7 @@ class BitextSide:
     def __init__(
         self, language: Language, wordnet: TargetWordnet | None, labels: Labels, place: object
     ) -> None:
-        """`wordnet` is the user's own for this language, if one was given."""
+        """`wordnet` is the one that the user gave for this language, or None for the default."""
         self.language = language
         self._labels, self._place = labels, place
         english = labels.wordnet
@@ -36,22 +36,23 @@ class BitextSide:
         self._wordnet = wordnet
         synsets = [entry.synset for entry in wordnet.entries()] if wordnet else []
         self._ids = set(synsets)
-        self.has_own_ids = 2 * sum(synset not in english for synset in synsets) > len(synsets)
+        self.has_other_ids = 2 * sum(synset not in english for synset in synsets) > len(synsets)
+        """True if most of the wordnet's synset ids are not offsets of WordNet 3.0."""
         self.vocabulary = Vocabulary(
             lru_cache(_CACHED)(self._synsets), lru_cache(_CACHED)(self._synset)
         )
 
     def shares_ids_with(self, other: "BitextSide") -> bool:
-        if self.has_own_ids and other.has_own_ids:
+        if self.has_other_ids and other.has_other_ids:
             return not self._ids.isdisjoint(other._ids)
-        return self.has_own_ids == other.has_own_ids
+        return self.has_other_ids == other.has_other_ids
 
     def check_keys(self, path: Path) -> None:
-        """Refuse another WordNet's offsets, among which the corrections would be 3.0's."""
-        rows = () if self.has_own_ids else islice(key_lines(path), _CHECKED_KEYS)
+        """Refuse a key file of WordNet 3.1 offsets, since corrections would mix in those of 3.0."""
+        rows = () if self.has_other_ids else islice(key_lines(path), _CHECKED_KEYS)
         offsets = {synset_of_offset(label) for _, _, labels in rows for label in labels}
         if map_to_wordnet_30(list(filter(None, offsets)), self._labels.wordnet, path):
-            raise InputError(f"{path}: its offsets are WordNet 3.1's. Give sense keys, or 3.0's.")
+            raise InputError(f"{path}: its offsets are WordNet 3.1's. Use sense keys or 3.0's.")
 
     def _synsets(self, lemma: str) -> frozenset[str]:
         lemma = normalise(lemma, self.language)
@@ -60,12 +61,12 @@ class BitextSide:
         return self._wordnet.synsets(lemma)
 
     def _synset(self, label: str) -> str | None:
-        if self.has_own_ids and (label in self._ids or kind_of(label) in (None, "offsets")):
+        if self.has_other_ids and (label in self._ids or kind_of(label) in (None, "offsets")):
             return synset_of_offset(label) or label
         return next(iter(self._labels.synsets(label, self._place)), None)
 
     def label(self, synset: str, mention: Mention) -> str | None:
-        """Of the same kind as the mention's. None where the BabelNet map lacks the synset."""
+        """Return the synset written as the mention's label is, or None if it has no BabelNet id."""
         old = mention.labels[0]
         kind = kind_of(old)
         if kind == "offsets" and synset_of_offset(synset):
@@ -77,20 +78,22 @@ class BitextSide:
         return self._labels.label(sense, kind)
 
     def gloss(self, synset: str) -> str:
-        """With ids of its own, a synset's words are all that is known of it."""
-        if self.has_own_ids or synset not in self._labels.wordnet:
+        """Return the English gloss or, for a synset outside WordNet 3.0, its lemmas."""
+        if self.has_other_ids or synset not in self._labels.wordnet:
             return ", ".join(self._wordnet.words(synset) if self._wordnet else [])
         return self._labels.wordnet[synset].gloss
 
 
-def read_own_wordnets(
+def read_given_wordnets(
     names: Sequence[str], languages: list[Language]
 ) -> list[TargetWordnet | None]:
+    """Return each language's wordnet from the `--wordnet` files, or None if they have none."""
     files = [omw.read_wordnet_file(Path(name), languages) for name in names]
-    for name, found in zip(names, files, strict=True):
-        if not any(found.values()):
+    for name, by_language in zip(names, files, strict=True):
+        if not any(by_language.values()):
             wanted = " or ".join(language.name for language in languages)
             raise InputError(f"{name}: it has no lemma in {wanted}. Check its language code.")
     return [
-        omw.merge([found[language] for found in files], language) or None for language in languages
+        omw.merge([by_language[language] for by_language in files], language) or None
+        for language in languages
     ]

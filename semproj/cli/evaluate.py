@@ -20,13 +20,13 @@ def _print_scores(title: str, scores: "dict[str, Score]") -> None:
         (name, s.instances, s.answered, s.precision, s.recall, s.f1, s.f1_interval)
         for name, s in scores.items()
     )
-    print_table([title, "instances", "answered", "P", "R", "F1", "95%"], rows)
+    print_table([title, "instances", "answered", "P", "R", "F1", "95% interval"], rows)
 
 
-def _print_comparison(first: str, second: str, found: "Comparison") -> None:
+def _print_comparison(first: str, second: str, result: "Comparison") -> None:
     print(
-        f"Right only with {first}: {found.only_first}; only with {second}: "
-        f"{found.only_second}. McNemar p = {found.p_value:.2g}"
+        f"Right only with {first}: {result.only_first}; only with {second}: "
+        f"{result.only_second}. McNemar p = {result.p_value:.2g}"
     )
 
 
@@ -37,12 +37,15 @@ def _last_run_or_none() -> str:
     try:
         return str(run_or_last(None))
     except RunError:
-        notice("There is no run here, so the tagger has English evidence and the wordnet alone.")
+        notice("There is no run here, so the tagger uses only English SemCor and the wordnet.")
         return "none"
 
 
 def wsd(
-    test: Annotated[Path, Option(metavar="FILE", help="X.data.xml, with its key file beside it.")],
+    test: Annotated[
+        Path,
+        Option(metavar="FILE", help="The test set in Raganato XML, with its key file beside it."),
+    ],
     train: Annotated[
         list[str] | None,
         Argument(
@@ -52,19 +55,26 @@ def wsd(
         ),
     ] = None,
     inventory: Annotated[
-        Path | None, Option(metavar="FILE", help="Each word's candidate senses.")
+        Path | None, Option(metavar="FILE", help="A sense inventory: each word's candidate senses.")
     ] = None,
     babelnet_map: o.BabelnetMap = None,
-    tagger: Annotated[str, Option(metavar="NAME", help="fusion, embedding, nb or mfs.")] = "fusion",
+    tagger: Annotated[
+        str,
+        Option(
+            metavar="NAME",
+            help="fusion (all the evidence, as in `tag`), embedding (nearest sense vector), "
+            "nb (naive Bayes) or mfs (most frequent sense).",
+        ),
+    ] = "fusion",
     compare: Annotated[
         str | None,
         Option(
             metavar="RUN",
-            help="Test against another run or corpus, or `projected`: this one before `correct`.",
+            help="Compare with another run or corpus, or with `projected`: this run uncorrected.",
         ),
     ] = None,
     raw: Annotated[
-        bool, Option("--raw", help="Give plain text, with no lemma, part of speech or inventory.")
+        bool, Option("--raw", help="Give the tagger plain text, without lemmas or parts of speech.")
     ] = False,
     names: Names = False,
     wordnet: o.Wordnet = None,
@@ -87,7 +97,7 @@ def wsd(
     from semproj.evaluation.wsd import WsdTest, evaluate_wsd
     from semproj.inference.machine import Machine
 
-    found = evaluate_wsd(
+    result = evaluate_wsd(
         train or [_last_run_or_none()],
         WsdTest(test, inventory, babelnet_map, documents),
         tagger=tagger.lower(),
@@ -102,32 +112,35 @@ def wsd(
         machine=Machine(device, threads),
     )
     if as_json:
-        print_json(found)
+        print_json(result)
         return
-    _print_scores("Tagger", found.scores)
+    _print_scores("Tagger", result.scores)
     print()
-    _print_scores(found.tagger, found.by_pos)
+    _print_scores(result.tagger, result.by_pos)
     print()
-    for other, comparison in found.comparisons.items():
-        _print_comparison(found.tagger, other, comparison)
-    if found.confidence:
+    for other, comparison in result.comparisons.items():
+        _print_comparison(result.tagger, other, comparison)
+    if result.confidence:
         print(
-            f"The more confident half of the answers is {found.confidence.confident_half:.1f}% "
-            f"right. The calibration error is {found.confidence.error:.3f}."
+            f"The more confident half of the answers is {result.confidence.confident_half:.1f}% "
+            f"right. The calibration error is {result.confidence.error:.3f}."
         )
-    print(found.signature)
+    print(result.signature)
 
 
 def projection(
-    source: Annotated[Path, Option(metavar="FILE", help="The English A.data.xml.")],
+    source: Annotated[
+        Path, Option(metavar="FILE", help="The tagged English text, in Raganato XML.")
+    ],
     target: Annotated[
-        Path, Option(metavar="FILE", help="Its translation, B.data.xml, with gold of its own.")
+        Path, Option(metavar="FILE", help="Its translation in Raganato XML, with gold senses.")
     ],
     raw: Annotated[
-        bool, Option("--raw", help="Withhold the target's lemmas and multiwords, as in a real run.")
+        bool, Option("--raw", help="Ignore the target's lemmas and multiwords, as in a real run.")
     ] = False,
     lang: Annotated[
-        str | None, Option(metavar="LANG", help="If the target does not name its language.")
+        str | None,
+        Option(metavar="LANG", help="The target's language, if the file does not name it."),
     ] = None,
     wordnet: o.Wordnet = None,
     documents: o.Documents = None,
@@ -138,7 +151,7 @@ def projection(
     threads: o.Threads = None,
     as_json: o.Json = False,
 ) -> None:
-    """Project gold senses onto a human translation, and score them against its gold.
+    """Project gold senses onto a human translation, and score them.
 
     \b
     semproj evaluate projection --source en.data.xml --target es.data.xml --raw
@@ -146,26 +159,25 @@ def projection(
     from semproj.evaluation.projection import evaluate_projection
     from semproj.inference.machine import Machine
 
-    found = evaluate_projection(
+    result = evaluate_projection(
         source, target, raw=raw, lang=lang, wordnet=wordnet or (), documents=documents,
         babelnet_map=babelnet_map, predictions=predictions, overwrite=overwrite,
         machine=Machine(device, threads),
     )  # fmt: skip
     if as_json:
-        print_json(found)
+        print_json(result)
         return
     scores = {
-        "before correct": found.before,
-        "after correct": found.after,
-        "  projected tags": found.after_projected,
-        "  filled-in tags": found.after_filled,
+        "before correct": result.before,
+        "after correct": result.after,
+        "  projected tags": result.after_projected,
+        "  filled-in tags": result.after_filled,
     }
     _print_scores("", scores)
-    if found.documents_left_out:
-        print(
-            f"Left out, since their sentences do not pair up: {', '.join(found.documents_left_out)}"
-        )
-    print(found.signature)
+    if result.documents_left_out:
+        names = ", ".join(result.documents_left_out)
+        print(f"These documents are left out, since their sentences do not pair up: {names}")
+    print(result.signature)
 
 
 def alignment(
@@ -174,16 +186,20 @@ def alignment(
         Argument(help="X.src-tgt with X.gold beside it, or a TSV of source, target and links."),
     ],
     gold: Annotated[
-        Path | None, Option(metavar="FILE", help="The links, if they are elsewhere.")
+        Path | None, Option(metavar="FILE", help="The gold links, if they are in another file.")
     ] = None,
     first: Annotated[
         int | None, Option(min=0, max=1, metavar="N", help="Whether the links count from 0 or 1.")
     ] = None,
+    simalign: Annotated[
+        bool,
+        Option("--simalign", help="Score SimAlign's Itermax on the same encoder, as a baseline."),
+    ] = False,
     device: o.Device = "auto",
     threads: o.Threads = None,
     as_json: o.Json = False,
 ) -> None:
-    """Score the aligner against gold links.
+    """Score the word aligner against gold links.
 
     \b
     semproj evaluate alignment enfr.src-tgt
@@ -191,12 +207,12 @@ def alignment(
     from semproj.evaluation.alignment import evaluate_alignment
     from semproj.inference.machine import Machine
 
-    found = evaluate_alignment(file, gold, first, Machine(device, threads))
+    result = evaluate_alignment(file, gold, first, Machine(device, threads), simalign=simalign)
     if as_json:
-        print_json(found)
+        print_json(result)
         return
     print_table(
         ["", "sentences", "P", "R", "AER"],
-        [(file.name, found.sentences, found.precision, found.recall, found.aer)],
+        [(file.name, result.sentences, result.precision, result.recall, result.aer)],
     )
-    print(found.signature)
+    print(result.signature)

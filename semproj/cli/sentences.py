@@ -1,10 +1,10 @@
-"""Sentences and their tags in the terminal."""
+"""Print the result of `show`: sentences and their tags, in colour."""
 
 from rich.console import Console
 from rich.text import Text
 
 from semproj.records import Sentence
-from semproj.report.search import Found
+from semproj.report.search import SearchResult
 from semproj.report.view import kind_of, notes_on
 from semproj.report.wording import FLAGS, LEFT_OUT
 from semproj.store.run import Run
@@ -16,20 +16,19 @@ _STYLES = {
 }  # fmt: skip
 
 
-def print_found(found: Found, run: Run) -> None:
+def print_search_result(result: SearchResult, run: Run) -> None:
     console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
     wordnet = load_wordnet(run.manifest.wordnet)
-    for lemma, synset, count in found.senses:
+    for lemma, synset, count in result.senses:
         console.print(f"{count:6,} × {lemma}  {synset}  {wordnet[synset].gloss}")
-    for position, sentence in enumerate(found.sentences):
-        if position or found.senses:
+    for position, sentence in enumerate(result.sentences):
+        if position or result.senses:
             console.print()
         for line in _lines(sentence, wordnet):
             console.print(line)
-    if found.total > len(found.sentences):
-        console.print(
-            f"\n{len(found.sentences):,} of {found.total:,} sentences. --limit shows more."
-        )
+    if result.total > len(result.sentences):
+        shown = len(result.sentences)
+        console.print(f"\n{shown:,} of {result.total:,} sentences. For more, add --limit N.")
 
 
 def _lines(sentence: Sentence, wordnet: WordNet) -> list[Text]:

@@ -11,7 +11,7 @@ from semproj.cli.tools import Overwrite
 from semproj.shell import command_line
 
 Names = Annotated[
-    bool, Option("--names", help="Tag a name too, where the wordnet has it: Paris, United Nations.")
+    bool, Option("--names", help="Also tag the names that the wordnet has, such as Paris.")
 ]
 
 
@@ -20,7 +20,7 @@ def train(
         list[str] | None,
         Argument(
             metavar="[RUN]...",
-            help="Runs or tagged corpora. By default the run under runs/ translated last.",
+            help="Runs or tagged corpora. By default, the most recently translated run in runs/.",
             show_default=False,
         ),
     ] = None,
@@ -28,11 +28,14 @@ def train(
         Path | None, Option(metavar="DIR", help="The tagger's folder. By default RUN/tagger.")
     ] = None,
     lang: Annotated[
-        str | None, Option(metavar="LANG", help="For a corpus that does not name its language.")
+        str | None, Option(metavar="LANG", help="The language, if the corpus does not name it.")
     ] = None,
     test: Annotated[
         Path | None,
-        Option(metavar="FILE", help="X.data.xml: score it as plain text, for the card."),
+        Option(
+            metavar="FILE",
+            help="A test set in Raganato XML. Its score goes into the tagger's README.",
+        ),
     ] = None,
     stage: o.Stage = None,
     min_confidence: o.MinConfidence = 0.0,
@@ -43,7 +46,7 @@ def train(
     threads: o.Threads = None,
     as_json: o.Json = False,
 ) -> None:
-    """Save a sense tagger made from runs or tagged corpora.
+    """Train a sense tagger on runs or tagged corpora, and save it.
 
     \b
     semproj train runs/fr
@@ -52,30 +55,32 @@ def train(
     from semproj.exports.tagger import train as train_tagger
     from semproj.inference.machine import Machine
 
-    found = train_tagger(
+    result = train_tagger(
         sources or [run_or_last(None)], out, lang=lang, stage=stage, min_confidence=min_confidence,
         wordnet=wordnet or (), babelnet_map=babelnet_map, test=test, overwrite=overwrite,
         machine=Machine(device, threads),
     )  # fmt: skip
     if as_json:
-        print_json(found)
+        print_json(result)
         return
     print(
-        f"Saved {found.path}, from {found.tags:,} tags of {found.lemmas:,} lemmas and "
-        f"{found.synsets:,} synsets in {found.sentences:,} sentences."
+        f"Saved {result.path}, from {result.tags:,} tags of {result.lemmas:,} lemmas and "
+        f"{result.synsets:,} synsets in {result.sentences:,} sentences."
     )
-    for line in found.scores:
+    for line in result.scores:
         print(line)
-    print("Next:", command_line("semproj", "tag", "FILE", "--tagger", found.path))
+    print("Next:", command_line("semproj", "tag", "FILE", "--tagger", result.path))
 
 
 def tag(
     file: Annotated[str, Argument(metavar="FILE", help="Plain text, or - for standard input.")],
     tagger: Annotated[
-        Path | None, Option(metavar="DIR", help="What `train` saved, or a run that has it.")
+        Path | None,
+        Option(metavar="DIR", help="The folder that `train` saved, or a run that has one."),
     ] = None,
     lang: Annotated[
-        str | None, Option(metavar="LANG", help="Tag with no run, from the language's wordnet.")
+        str | None,
+        Option(metavar="LANG", help="Tag without a trained tagger, using the language's wordnet."),
     ] = None,
     format: Annotated[
         str, Option(metavar="NAME", help="text (for reading), jsonl, conllu or raganato.")
@@ -91,18 +96,23 @@ def tag(
     ] = None,
     min_confidence: Annotated[
         float | None,
-        Option(min=0, max=1, metavar="P", help="Give no sense below this. By default 0.3."),
+        Option(
+            min=0,
+            max=1,
+            metavar="P",
+            help="Leave a word untagged below this confidence. By default 0.3.",
+        ),
     ] = None,
     context: Annotated[
         str,
         Option(
             metavar="NAME",
-            help="passage: nearby lines help, up to an empty one. line: each stands alone.",
+            help="`passage` uses nearby lines as context, up to an empty line. `line` does not.",
         ),
     ] = "passage",
     names: Names = False,
     guess: Annotated[
-        bool, Option(help="Give a word that has no candidate a sense of the nearest English words.")
+        bool, Option(help="For a word with no known sense, guess one from similar English words.")
     ] = True,
     check_language: Annotated[
         bool, Option(help="Refuse a text that seems to be in another language.")
@@ -119,12 +129,12 @@ def tag(
     semproj tag news.txt --tagger runs/fr --format jsonl --to news.jsonl
     """
     from semproj.inference.machine import Machine
-    from semproj.pipeline.tag import tag_file
-    from semproj.tagging.tagger import MIN_CONFIDENCE, Settings
+    from semproj.tagging.command import tag_file
+    from semproj.tagging.tagger import MIN_CONFIDENCE, TagOptions
 
     threshold = MIN_CONFIDENCE if min_confidence is None else min_confidence
     tag_file(
         file, tagger, lang, format=format.lower(), to=to, wordnet=wordnet or (),
-        settings=Settings(context.lower(), threshold, names, guess),
+        settings=TagOptions(context.lower(), threshold, names, guess),
         check_language=check_language, overwrite=overwrite, machine=Machine(device, threads),
     )  # fmt: skip

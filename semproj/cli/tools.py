@@ -1,4 +1,4 @@
-"""The commands that write other files: exports, links and corrected bitexts."""
+"""The `export`, `review`, `align` and `correct-bitext` commands."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -21,7 +21,7 @@ Overwrite = Annotated[
 
 _EXPORT_HELP = "\n".join(
     [
-        "Write a run in another format, with a data card.",
+        "Write a run in a format that other tools read, with a data card.",
         "\n\b",
         *(f"{entry.name:9} {entry.summary}" for entry in FORMATS.values()),
         "\n\b",
@@ -35,24 +35,37 @@ _EXPORT_HELP = "\n".join(
 
 def export(
     format: Annotated[str, Option(metavar="NAME", help="One of the formats above.")],
-    to: Annotated[Path, Option(metavar="PATH", help="The file, folder or stem to write.")],
+    to: Annotated[
+        Path,
+        Option(
+            metavar="PATH", help="The file or folder to write, or the start of the files' names."
+        ),
+    ],
     runs: o.RunFolders = None,
     stage: o.Stage = None,
     min_confidence: o.MinConfidence = 0.0,
     labels: Annotated[
-        str, Option(metavar="KIND", help="For raganato: offsets, keys or babelnet.")
+        str,
+        Option(
+            metavar="KIND",
+            help="For raganato: write senses as `offsets`, `keys` or `babelnet` ids.",
+        ),
     ] = "offsets",
     babelnet_map: o.BabelnetMap = None,
     dev: Annotated[
         float | None,
         Option(
             metavar="SHARE",
-            help="Split off this share of the documents. A dataset takes it twice, for validation "
-            "and test; by default 0.1.",
+            help="Hold out this share of the documents as a development set. For dataset, "
+            "validation and test each get this share, by default 0.1.",
         ),
     ] = None,
     corpus: Annotated[
-        str | None, Option(metavar="NAME", help="For the English, a corpus in place of a run.")
+        str | None,
+        Option(
+            metavar="NAME",
+            help="For text, tsv and prompts: take the English from this corpus, not a run.",
+        ),
     ] = None,
     limit: o.Limit = None,
     sample: o.Sample = None,
@@ -65,16 +78,23 @@ def export(
     ] = None,
     prompt: o.Prompt = None,
     new_only: Annotated[
-        bool, Option("--new-only", help="Only the pairs that the wordnet lacks.")
+        bool,
+        Option(
+            "--new-only", help="For lexicon, omw and lmf: only the pairs that the wordnet lacks."
+        ),
     ] = False,
     accepted_only: Annotated[
-        bool, Option("--accepted-only", help="Only the pairs that a reviewer accepted.")
+        bool,
+        Option(
+            "--accepted-only",
+            help="For lexicon, omw and lmf: only the pairs that a reviewer accepted.",
+        ),
     ] = False,
     keep_rejected: Annotated[
         bool, Option("--keep-rejected", help="For dataset and jsonl: list rejected tags too.")
     ] = False,
     translator: Annotated[
-        str | None, Option(metavar="NAME", help="For the card: who made your translations.")
+        str | None, Option(metavar="NAME", help="For the data card: who made your translations.")
     ] = None,
     licence: Annotated[
         str | None,
@@ -82,14 +102,16 @@ def export(
             "--licence",
             "--license",
             metavar="NAME",
-            help="For the card: the licence of the parts that state none, such as your files.",
+            help="For the data card: the licence of any source that states none, such as yours.",
         ),
     ] = None,
+    threads: o.Threads = None,
     overwrite: Overwrite = False,
     as_json: o.Json = False,
 ) -> None:
     from semproj.exports import command
     from semproj.exports.card import card_path
+    from semproj.inference.machine import Machine
 
     kind = find_format(format)
     paths = runs or ([] if corpus or limit or sample else [run_or_last(None)])
@@ -99,7 +121,7 @@ def export(
         translator=translator, licence=licence, sample=sample, seed=seed, lang=lang, model=model,
         prompt=prompt, overwrite=overwrite,
     )  # fmt: skip
-    written = command.export(paths, options)
+    written = command.export(paths, options, Machine(threads=threads))
     if as_json:
         print_json(written)
         return
@@ -141,10 +163,11 @@ def review(
     threads: o.Threads = None,
     as_json: o.Json = False,
 ) -> None:
-    """Apply a reviewed lexicon sheet to its run.
+    """Apply a speaker's review of synset and lemma pairs to a run.
 
-    Under `verdict`, yes attests a pair and no rejects its tags. A word under `corrected_lemma`
-    replaces the lemma. The verdicts stay in the run, and hold whenever it is made again.
+    In the column `verdict`, yes confirms a pair and its tags, and no rejects them. A word in
+    `corrected_lemma` replaces the lemma. The verdicts are stored in the run, and still apply after
+    any stage is run again.
 
     \b
     semproj review runs/de review.xlsx
@@ -154,21 +177,21 @@ def review(
 
     has_run = len(paths) > 1 and not paths[0].is_file()
     run = run_or_last(paths[0] if has_run else None)
-    found = apply_review(run, paths[has_run:], Machine(threads=threads))
+    result = apply_review(run, paths[has_run:], Machine(threads=threads))
     if as_json:
-        print_json(found)
+        print_json(result)
         return
     print(
-        f"Read {found.accepted:,} accepted and {found.refused:,} refused pairs, with "
-        f"{found.corrected:,} corrected lemmas. The run now holds {found.verdicts:,} verdicts."
+        f"Read {result.accepted:,} accepted and {result.refused:,} refused pairs, with "
+        f"{result.corrected:,} corrected lemmas. The run now holds {result.verdicts:,} verdicts."
     )
     print(
-        f"They attest {found.tags['accepted']:,} tags, reject {found.tags['refused']:,} and "
-        f"correct the lemma of {found.tags['lemma corrected']:,}."
+        f"They confirm {result.tags['accepted']:,} tags, reject {result.tags['refused']:,} and "
+        f"correct the lemma of {result.tags['lemma corrected']:,}."
     )
-    if found.without_tags:
+    if result.without_tags:
         print(
-            f"No tag of the run has {found.without_tags:,} of the pairs. Their verdicts are kept."
+            f"{result.without_tags:,} of the pairs have no tag in the run. Their verdicts are kept."
         )
     words = f"semproj export {command_line(run)} --format lmf --accepted-only --to wordnet.xml"
     print(f"Next: {words}")
@@ -186,25 +209,40 @@ def align(
     \b
     semproj align bitext.txt > links.txt
     """
+    from semproj.alignment.command import align_file
     from semproj.formats.bitext import format_links
     from semproj.inference.machine import Machine
-    from semproj.pipeline.align import align_file
 
     for links in align_file(file, Machine(device, threads)):
         print(format_links(links))
 
 
 def correct_bitext(
-    source: Annotated[Path, Option(metavar="FILE", help="A.data.xml, or a EuroSense file.")],
-    method: Annotated[str, Option(metavar="NAME", help="mwn or bp.")],
+    source: Annotated[
+        Path,
+        Option(metavar="FILE", help="One side in Raganato XML (A.data.xml), or a EuroSense file."),
+    ],
+    method: Annotated[
+        str,
+        Option(
+            metavar="NAME", help="mwn (multilingual wordnet) or bp (bipartite graph of synsets)."
+        ),
+    ],
     out: Annotated[Path, Option(metavar="DIR", help="A new folder for the results.")],
-    target: Annotated[Path | None, Option(metavar="FILE", help="B.data.xml.")] = None,
+    target: Annotated[
+        Path | None, Option(metavar="FILE", help="The other side in Raganato XML (B.data.xml).")
+    ] = None,
     langs: Annotated[
         str | None,
-        Option(metavar="A,B", help="The two languages, for EuroSense or files that name none."),
+        Option(
+            metavar="A,B", help="The two languages, for EuroSense or files that do not name them."
+        ),
     ] = None,
     alignments: Annotated[
-        Path | None, Option(metavar="FILE", help="A line of links for each sentence.")
+        Path | None,
+        Option(
+            metavar="FILE", help="Word links, a line for each sentence. By default semproj aligns."
+        ),
     ] = None,
     wordnet: o.Wordnet = None,
     alpha: o.Alpha = 0.8,
@@ -214,19 +252,21 @@ def correct_bitext(
     overwrite: Overwrite = False,
     as_json: o.Json = False,
 ) -> None:
-    """Apply MWN or BP, as published, to a bitext tagged on both sides.
+    """Correct the senses of a bitext that is tagged on both sides.
+
+    It applies the MWN or the BP method of Mallik and Kondrak, as published.
 
     \b
     semproj correct-bitext --source en.data.xml --target fr.data.xml --method mwn --out fixed
     """
-    from semproj.bitext import command as step
+    from semproj.bitext import command
     from semproj.inference.machine import Machine
 
-    job = step.BitextJob(
+    job = command.BitextJob(
         source, out, method.lower(), target, langs, alignments, wordnet or (), alpha, babelnet_map,
         overwrite,
     )  # fmt: skip
-    counts = step.correct_bitext(job, Machine(device, threads))
+    counts = command.correct_bitext(job, Machine(device, threads))
     if as_json:
         print_json(counts)
         return

@@ -1,4 +1,4 @@
-"""The commands for looking at a run and judging it."""
+"""The `report`, `show` and `audit` commands."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -20,18 +20,21 @@ def report(
     run: o.RunFolder = None,
     to: Annotated[Path | None, Option(metavar="FILE", help="By default RUN/report.html.")] = None,
     stage: o.Stage = None,
+    threads: o.Threads = None,
     overwrite: Overwrite = False,
 ) -> None:
-    """Write one HTML page for browsing a run, which opens offline.
+    """Write an HTML page for browsing a run. It works offline.
 
     \b
     semproj report runs/fr
     """
-    from semproj.report.page import write_report
+    from semproj.inference.machine import Machine
+    from semproj.jobs.report import write_report
     from semproj.store.run import Run
 
     opened = Run.open(run_or_last(run))
-    print(f"Wrote {write_report(opened, to, stage, overwrite=overwrite)}. Open it in a browser.")
+    page = write_report(opened, to, stage, overwrite=overwrite, machine=Machine(threads=threads))
+    print(f"Wrote {page}. Open it in a browser.")
     print(f"Next: semproj audit {command_line(opened.name)} --sample tags")
 
 
@@ -40,73 +43,83 @@ def show(
         list[str],
         Argument(
             metavar="[RUN] QUERY",
-            help="A word, lemma, phrase, sense, or sentence's or document's id.",
+            help="A word, lemma, phrase or sense, or the id of a sentence or a document.",
         ),
     ],
     only: Annotated[
-        str | None, Option(metavar="FILTER", help="corrected, rejected, doubtful or flagged.")
+        str | None,
+        Option(
+            metavar="FILTER",
+            help="Only sentences with a `corrected`, `rejected` or `doubtful` tag, or with a "
+            "`flagged` (faulty) translation.",
+        ),
     ] = None,
     limit: Annotated[int, Option(min=0, metavar="N", help="The most sentences to print.")] = 5,
     stage: o.Stage = None,
     as_json: o.Json = False,
 ) -> None:
-    """Print sentences with their links, tags and corrections.
+    """Search a run, and print sentences with their tags and corrections.
 
     \b
     semproj show banque
     semproj show runs/fr br-a01.s1
     """
-    from semproj.cli.sentences import print_found
-    from semproj.report.search import search
+    from semproj.cli.sentences import print_search_result
+    from semproj.jobs.report import search
     from semproj.store.run import Run
 
     has_run = len(words) > 1 and (Path(words[0]).is_dir() or "/" in words[0])
     run = Run.open(run_or_last(Path(words[0]) if has_run else None))
-    found = search(run, " ".join(words[has_run:]), only=only, limit=limit, stage=stage)
+    result = search(run, " ".join(words[has_run:]), only=only, limit=limit, stage=stage)
     if as_json:
-        print_json(found)
+        print_json(result)
     else:
-        print_found(found, run)
+        print_search_result(result, run)
 
 
 def audit(
     run: o.RunFolder = None,
     sample: Annotated[
-        str, Option(metavar="KIND", help="corrections, or tags for the precision of all tags.")
+        str, Option(metavar="KIND", help="Draw from the `corrections`, or from all `tags`.")
     ] = "corrections",
-    size: Annotated[int, Option(min=1, metavar="N", help="How many to draw.")] = 100,
+    size: Annotated[int, Option(min=1, metavar="N", help="How many items to draw.")] = 100,
     seed: Annotated[int, Option(metavar="N", help="The same seed draws the same sample.")] = 0,
     to: Annotated[
-        Path | None, Option(metavar="STEM", help="Where the .html and .csv sheets go.")
+        Path | None, Option(metavar="STEM", help="Write the questions to STEM.html and STEM.csv.")
     ] = None,
     score: Annotated[
         list[Path] | None,
-        Option(metavar="FILE...", help="Score this filled-in sheet, or one for each judge."),
+        Option(metavar="FILE...", help="Score the answers in this file. Give one for each judge."),
     ] = None,
     judge: Annotated[
         list[str] | None,
-        Option(metavar="NAME", help="For the report and cards: who judged, once for each sheet."),
+        Option(
+            metavar="NAME",
+            help="The judge's name, for the report and data cards. One for each file.",
+        ),
     ] = None,
     apply: Annotated[
-        bool, Option("--apply", help="With --score: let the judgements override the run's tags.")
+        bool, Option("--apply", help="With --score: change the run's tags to match the answers.")
     ] = False,
     overwrite: Overwrite = False,
     as_json: o.Json = False,
 ) -> None:
-    """Draw a sample for a speaker to judge blind, or score the answers.
+    """Draw a sample of tags for a speaker to judge, or score the answers.
+
+    The judge chooses among several senses without being told which one semproj gave.
 
     \b
     semproj audit runs/fr --sample tags --size 200
     semproj audit runs/fr --score answers.csv --apply
     semproj audit runs/fr --score ann.csv --score bob.xlsx
     """
-    from semproj.audit import command as step
+    from semproj.audit import command
 
     if (apply or judge) and not score:
         raise InputError("--apply and --judge need the answers. Add --score FILE.")
     folder = run_or_last(run)
     if not score:
-        page, table, drawn = step.draw_audit(
+        page, table, drawn = command.draw_audit(
             folder, sample=sample, size=size, seed=seed, to=to, overwrite=overwrite
         )
         if as_json:
@@ -115,53 +128,56 @@ def audit(
             print(f"Drew {drawn:,} {sample}. Give the judge {page} or {table}.")
             print(f"Next: semproj audit {command_line(folder)} --score ANSWERS.csv")
         return
-    found = step.score_audit(folder, score, judges=judge or ())
-    corrected = step.apply_audit(folder, score).stage("corrected") if apply else None
+    result = command.score_audit(folder, score, judges=judge or ())
+    corrected = command.apply_audit(folder, score).stage("corrected") if apply else None
     if as_json:
-        print_json(found)
+        print_json(result)
         return
-    _print_audit(found)
+    _print_audit(result)
     if corrected:
         print(f"{corrected.counts['overrides']:,} judgements now override the run's tags.")
 
 
-def _print_audit(found: "AuditScore") -> None:
-    print(f"{found.judged:,} of {found.drawn:,} {found.sample} judged.")
-    if not found.is_current:
+def _print_audit(result: "AuditScore") -> None:
+    print(f"{result.judged:,} of {result.drawn:,} {result.sample} judged.")
+    if not result.is_current:
         print(
-            "The tags have been made again since this sample was drawn: "
-            "it describes the earlier ones."
+            "The tags have been made again since this sample was drawn, "
+            "so these figures describe the earlier tags."
         )
-    if found.by_rule:
+    if result.by_rule:
         rows = (
             (
                 rule,
-                own.original_right,
-                own.correction_right,
-                own.both,
-                own.neither,
-                f"{own.p_value:.2g}",
+                outcomes.original_right,
+                outcomes.correction_right,
+                outcomes.both,
+                outcomes.neither,
+                f"{outcomes.p_value:.2g}",
             )
-            for rule, own in found.by_rule.items()
+            for rule, outcomes in result.by_rule.items()
         )
         print_table(
             ["Rule", "original right", "correction right", "both", "neither", "McNemar p"], rows
         )
         print()
     print_table(
-        ["", "judged", "right", "precision", "95%"],
-        ((name, p.judged, p.right, p.precision, p.interval) for name, p in found.precision.items()),
+        ["", "judged", "right", "precision", "95% interval"],
+        (
+            (name, p.judged, p.right, p.precision, p.interval)
+            for name, p in result.precision.items()
+        ),
     )
-    if found.agreement:
-        _print_agreement(found, found.agreement)
-    print(found.signature)
+    if result.agreement:
+        _print_agreement(result, result.agreement)
+    print(result.signature)
 
 
-def _print_agreement(found: "AuditScore", agreement: "Agreement") -> None:
+def _print_agreement(result: "AuditScore", agreement: "Agreement") -> None:
     print("An item counts as right if more than half of its judges say so.\n")
     print_table(
-        ["Judge", "judged", "right", "precision", "95%"],
-        ((name, p.judged, p.right, p.precision, p.interval) for name, p in found.by_judge.items()),
+        ["Judge", "judged", "right", "precision", "95% interval"],
+        ((name, p.judged, p.right, p.precision, p.interval) for name, p in result.by_judge.items()),
     )
     on_tags, on_answers = (
         "undefined" if alpha is None else f"{alpha:.2f}"
@@ -176,5 +192,5 @@ def _print_agreement(found: "AuditScore", agreement: "Agreement") -> None:
         print(f"\n{difference.item}  {difference.sentence}")
         for number, gloss in enumerate(difference.glosses, 1):
             print(f"  {number}. {gloss}")
-        print("  " + "; ".join(f"{name}: {own}" for name, own in difference.answers.items()))
+        print("  " + "; ".join(f"{name}: {answer}" for name, answer in difference.answers.items()))
     print()

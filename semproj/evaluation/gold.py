@@ -1,4 +1,4 @@
-"""Checking the gold, choosing the documents to score, and writing answers as a key file."""
+"""Check a gold key, choose the documents to score, and write answers as a key file."""
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -21,7 +21,7 @@ def check_gold(keys: Sequence[Sequence[str]], path: Path) -> None:
 
 
 def select_documents(names: Sequence[str], wanted: str | None) -> set[str]:
-    """`wanted` is names and ranges, such as `d001,d006-d013`."""
+    """Return the documents in `wanted`, such as `d001,d006-d013`, or all if it is empty."""
     order = list(dict.fromkeys(names))
     if not wanted:
         return set(order)
@@ -42,7 +42,7 @@ def select_documents(names: Sequence[str], wanted: str | None) -> set[str]:
 def prediction_file(
     path: Path | None, overwrite: bool, gold: Sequence[Path], others: Iterable[Path | str | None]
 ) -> Output | None:
-    """Check where the answers are to go. They never replace a gold file, its key or an input."""
+    """Return the output for `--predictions`, which may not be a gold file, its key or an input."""
     if path is None:
         return None
     keys = [raganato.key_file(require_file(file)) for file in gold]

@@ -1,4 +1,4 @@
-"""Keep the test set out of the training text, in whichever language it stands there."""
+"""Keep test sentences, and their translations, out of the training data."""
 
 import hashlib
 from collections import defaultdict
@@ -11,8 +11,8 @@ from semproj.tagging.problems import token_words
 from semproj.text.languages import Language
 
 
-class _Known(NamedTuple):
-    """What a sentence is known by."""
+class _Identity(NamedTuple):
+    """The three things by which a test sentence is recognised."""
 
     id: str
     fingerprint: int
@@ -27,13 +27,15 @@ def fingerprint(words: Iterable[str]) -> int:
 
 def fingerprints(sentences: Iterable[Sentence], language: Language) -> set[int]:
     """Return the fingerprints of those sentences that have a sense."""
-    return {known.fingerprint for known in _known(sentences, language) if known.synsets}
+    return {
+        identity.fingerprint for identity in _identities(sentences, language) if identity.synsets
+    }
 
 
 def without_test(
     corpus: Sequence[Sentence], test: Sequence[Sentence], language: Language
 ) -> list[Sentence]:
-    is_shared = _in_test(_known(corpus, language), test, language)
+    is_shared = _in_test(_identities(corpus, language), test, language)
     return [sentence for sentence, shared in zip(corpus, is_shared, strict=True) if not shared]
 
 
@@ -44,29 +46,38 @@ def examples_in_test(examples: Examples, test: Sequence[Sentence], language: Lan
         for number, _ in places:
             synsets[number].add(synset)
     corpus = [
-        _Known(name, fingerprint(text.words), synsets[number])
+        _Identity(name, fingerprint(text.words), synsets[number])
         for number, (name, text) in enumerate(zip(examples.ids, examples.texts, strict=True))
     ]
     is_shared = _in_test(corpus, test, language)
-    return {known.id for known, shared in zip(corpus, is_shared, strict=True) if shared}
+    return {identity.id for identity, shared in zip(corpus, is_shared, strict=True) if shared}
 
 
-def _in_test(corpus: list[_Known], test: Sequence[Sentence], language: Language) -> list[bool]:
-    """Unrelated corpora use the same ids, so most of a document's senses must agree as well."""
-    scored = {known.id: known for known in _known(test, language) if known.synsets}
-    texts = {known.fingerprint for known in scored.values()}
+def _in_test(corpus: list[_Identity], test: Sequence[Sentence], language: Language) -> list[bool]:
+    """Return for each sentence whether it has the words or the id of a test sentence.
+
+    Unrelated corpora use the same ids. So a document's ids count only if most of its sentences
+    also share a sense with the test sentence of that id.
+    """
+    scored = {identity.id: identity for identity in _identities(test, language) if identity.synsets}
+    texts = {identity.fingerprint for identity in scored.values()}
     agreeing = {k.id for k in corpus if k.id in scored and scored[k.id].synsets & k.synsets}
     documents = defaultdict(set)
     for sentence in test:
         if sentence.id in scored:
             documents[sentence.document.name].add(sentence.id)
-    ids = {name for own in documents.values() if 2 * len(own & agreeing) > len(own) for name in own}
-    return [known.id in ids or known.fingerprint in texts for known in corpus]
+    ids = {
+        name
+        for members in documents.values()
+        if 2 * len(members & agreeing) > len(members)
+        for name in members
+    }
+    return [identity.id in ids or identity.fingerprint in texts for identity in corpus]
 
 
-def _known(sentences: Iterable[Sentence], language: Language) -> list[_Known]:
+def _identities(sentences: Iterable[Sentence], language: Language) -> list[_Identity]:
     return [
-        _Known(
+        _Identity(
             sentence.id,
             fingerprint(token_words(sentence, language)),
             {sense.synset for token in sentence.tokens for sense in token.meanings},

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import msgspec
 
-from semproj.alignment.aligner import align_sentences
+from semproj.alignment.aligner import link_sentences
 from semproj.correction.evidence import by_document
 from semproj.correction.judge import STEPS, correct_in_memory
 from semproj.errors import InputError
@@ -22,7 +22,7 @@ from semproj.projection.lexicon import Lexicon
 from semproj.projection.projector import project_sentence
 from semproj.records import Sentence, Tag, Word
 from semproj.store.shards import cut_into_shards
-from semproj.text.english import english_words, set_english
+from semproj.text.english import set_english
 from semproj.text.languages import Language
 from semproj.text.normal import normalise
 from semproj.text.tokenise import tokenise
@@ -40,7 +40,7 @@ class Instance:
 
 @dataclass
 class GoldBitext:
-    """The sentences know nothing of `instances`, which only the scoring reads."""
+    """Sentence pairs, and the target's gold instances, which only the scoring reads."""
 
     language: Language
     sentences: list[Sentence]
@@ -48,7 +48,7 @@ class GoldBitext:
     left_out: list[str]
 
     def tag_of(self, instance: Instance, sentences: Sequence[Sentence]) -> Tag | None:
-        """The tag that covers most of the instance's words."""
+        """Return the tag that covers most of the instance's words."""
 
         def overlap(tag: Tag) -> int:
             return min(tag.end, instance.words.stop) - max(tag.start, instance.words.start)
@@ -98,6 +98,7 @@ def evaluate_projection(
     overwrite: bool = False,
     machine: Machine | None = None,
 ) -> ProjectionScores:
+    """Project the gold senses of `source` onto `target`, and score them against its gold."""
     output = prediction_file(predictions, overwrite, [source, target], [*wordnet, babelnet_map])
     bitext = read_gold_bitext(source, target, raw=raw, lang=lang, babelnet_map=babelnet_map)
     gold = bitext.gold(documents)
@@ -125,8 +126,7 @@ def align(sentences: list[Sentence], machine: Machine) -> None:
     encoder = load_encoder(machine)
     with progress_bar("Aligning", 2 * len(sentences)) as advance:
         for shard in cut_into_shards(sentences):
-            english = encoder.encode([english_words(sentence) for sentence in shard], advance)
-            align_sentences(shard, english, encoder, advance)
+            link_sentences(shard, encoder, advance)
 
 
 def corrected(
@@ -187,7 +187,7 @@ def _documents(sentences: Iterable[Sentence]) -> dict[str, list[Sentence]]:
 def _set_words(
     sentence: Sentence, translation: Sentence, language: Language, raw: bool
 ) -> list[range]:
-    """Give the sentence its translation's words. Return the words of each of the file's tokens."""
+    """Set the sentence's translation and words, and return each gold token's words."""
     texts = [normalise(token.text.replace("_", " "), language) for token in translation.tokens]
     sentence.translation, starts = raganato.running_text(texts, language)
     if raw:

@@ -1,10 +1,9 @@
-"""The standard WSD scorer's rules, with intervals and significance from per-instance credit."""
+"""Score answers by the rules of the standard WSD scorer, with intervals and significance tests."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import stats
 
 from semproj.significance import Comparison, mcnemar, percent
 
@@ -20,22 +19,24 @@ class Score:
     recall: float
     f1: float
     f1_interval: tuple[float, float]
-    """95%, by bootstrap over instances."""
+    """The 95% bootstrap interval, from resampling the instances."""
 
 
 def credit(answer: Collection[str], gold: Collection[str]) -> float:
-    """Any gold sense is right. An answer of several senses gets the share that is."""
+    """Return the share of the answer's senses that are among the gold senses."""
     return len(set(answer) & set(gold)) / len(set(answer)) if answer else 0.0
 
 
 def score(answers: Answers, gold: Answers) -> Score:
+    from scipy import stats  # it takes most of a second to import
+
     earned = np.array([credit(answers.get(key, ()), senses) for key, senses in gold.items()])
     answered = np.array([bool(answers.get(key)) for key in gold], float)
     right, given = float(earned.sum()), int(answered.sum())
     f1 = percent(2 * right, given + len(gold))
     interval = (f1, f1)
     if len(gold) > 1:
-        found = stats.bootstrap(
+        resampled = stats.bootstrap(
             (earned, answered),
             lambda e, a, axis: 200 * e.sum(axis) / (a.sum(axis) + len(gold)),
             paired=True,
@@ -44,11 +45,12 @@ def score(answers: Answers, gold: Answers) -> Score:
             method="percentile",
             rng=np.random.default_rng(0),
         ).confidence_interval
-        interval = (round(float(found.low), 2), round(float(found.high), 2))
+        interval = (round(float(resampled.low), 2), round(float(resampled.high), 2))
     return Score(len(gold), given, percent(right, given), percent(right, len(gold)), f1, interval)
 
 
 def compare(first: Answers, second: Answers, gold: Answers) -> Comparison:
+    """Return McNemar's test on the instances where one system earns more credit than the other."""
     margins: Sequence[float] = [
         credit(first.get(key, ()), senses) - credit(second.get(key, ()), senses)
         for key, senses in gold.items()
@@ -65,8 +67,12 @@ class Calibration:
 
 
 def calibration(guesses: Mapping[str, tuple[str, float]], gold: Answers) -> Calibration | None:
-    """Compare each guess's confidence with whether its synset is right. None if there are none."""
-    marks = [(sure, synset in gold[key]) for key, (synset, sure) in guesses.items() if key in gold]
+    """Return how well confidence predicts a right answer, or None if nothing was answered."""
+    marks = [
+        (confidence, synset in gold[key])
+        for key, (synset, confidence) in guesses.items()
+        if key in gold
+    ]
     if not marks:
         return None
     confidence, right = np.array(sorted(marks, key=lambda mark: -mark[0])).T

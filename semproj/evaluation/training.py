@@ -31,7 +31,7 @@ class TrainingOptions:
     stage: str | None = None
     min_confidence: float = 0.0
     wordnet: Sequence[str] = ()
-    """In place of the runs' own, or of the Open Multilingual Wordnet."""
+    """Wordnet files to use instead of the runs' wordnets or the Open Multilingual Wordnet."""
     babelnet_map: Path | None = None
 
 
@@ -42,10 +42,10 @@ class Training:
     edition: str = princeton.FULL
     signature: str = ""
     runs: list[tuple[Run, str]] = field(default_factory=list)
-    """Each with the stage that was read."""
+    """Each run, with the stage that was read."""
     corpora: list[str] = field(default_factory=list)
     has_semcor: bool = False
-    """English SemCor was named. It is in every tagger already, so it is not among `sentences`."""
+    """True if SemCor was named. Every tagger already has it, so it is not among `sentences`."""
 
     def fit(self, machine: Machine) -> CorpusSenses:
         return CorpusSenses.fit(self.sentences, self.lexicon.language, machine)
@@ -53,36 +53,38 @@ class Training:
 
 def language_of(names: Sequence[str], lang: str | None) -> Language:
     """Return the language that the option, the runs and the Raganato files agree on."""
-    found = {"--lang": find_language(lang)} if lang else {}
+    languages = {"--lang": find_language(lang)} if lang else {}
     for name in names:
         if is_run(Path(name)):
-            found[name] = Run.open(name).language
+            languages[name] = Run.open(name).language
         elif name not in (NO_CORPUS, SEMCOR):
             with open_corpus(name) as corpus:
                 files = (file for file, kind in corpus.files.items() if kind == "raganato")
                 if code := next(filter(None, map(raganato.language_of, files)), ""):
-                    found[name] = find_language(code)
-    if not found:
+                    languages[name] = find_language(code)
+    if not languages:
         raise InputError(f"{', '.join(names)}: the language is not named. Add --lang.")
-    if len({language.code for language in found.values()}) > 1:
-        listed = ", ".join(f"{name} is {language.name}" for name, language in found.items())
+    if len({language.code for language in languages.values()}) > 1:
+        listed = ", ".join(f"{name} is {language.name}" for name, language in languages.items())
         raise InputError(f"A tagger is for one language, but {listed}. Give sources that agree.")
-    return next(iter(found.values()))
+    return next(iter(languages.values()))
 
 
 def read_training(names: Sequence[str], language: Language, options: TrainingOptions) -> Training:
-    """`names` are runs and tagged corpora. `none` and `semcor` add nothing to English evidence."""
+    """Read the runs and tagged corpora in `names`. `none` and `semcor` add no sentences."""
     sentences, runs, corpora, signatures = [], [], [], []
     for name in names:
         if is_run(Path(name)):
             run = _open_run(name, language)
             stage = run.tagged_stage(options.stage)
-            for sentence in track(run.sentences(stage), f"Reading {run.name}", run.size):
+            for sentence in track(
+                run.translated_sentences(stage), f"Reading {run.name}", sum(run.translated_sizes())
+            ):
                 sentences.append(target_side(sentence, options.min_confidence))
             runs.append((run, stage))
             signatures.append(_run_signature(run, stage))
         elif options.stage or options.min_confidence:
-            raise InputError(f"{name}: a stage and --min-confidence are for runs. Leave them out.")
+            raise InputError(f"{name}: --stage and --min-confidence need a run. Leave them out.")
         elif name in (NO_CORPUS, SEMCOR):
             signatures.append(name)
         else:
@@ -97,8 +99,10 @@ def read_training(names: Sequence[str], language: Language, options: TrainingOpt
     editions = {run.manifest.wordnet for run, _ in runs} | set(map(edition_of, corpora))
     lexicon = _lexicon(runs, language, options.wordnet)
     # Any wordnet but the run's own names synsets that the sample's small WordNet lacks.
-    is_own = not lexicon.wordnet or (runs and not options.wordnet)
-    edition = princeton.SAMPLE if editions == {princeton.SAMPLE} and is_own else princeton.FULL
+    needs_no_more = not lexicon.wordnet or (runs and not options.wordnet)
+    edition = (
+        princeton.SAMPLE if editions == {princeton.SAMPLE} and needs_no_more else princeton.FULL
+    )
     wordnets = "/".join(source.name for source in lexicon.wordnet.sources) or "none"
     signature = f"{'+'.join(signatures)}|wordnet:{wordnets}|min-confidence:{options.min_confidence}"
     return Training(sentences, lexicon, edition, signature, runs, corpora, SEMCOR in names)

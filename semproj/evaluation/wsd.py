@@ -7,18 +7,18 @@ from pathlib import Path
 from semproj import __version__
 from semproj.errors import InputError
 from semproj.evaluation import scoring
-from semproj.evaluation.bench import Bench, synsets_of
-from semproj.evaluation.bench import WsdTest as WsdTest
-from semproj.evaluation.contestant import TAGGERS, Contestant
 from semproj.evaluation.gold import prediction_file, write_predictions
 from semproj.evaluation.training import Training, TrainingOptions, read_training
+from semproj.evaluation.wsd_benchmark import WsdBenchmark, synsets_of
+from semproj.evaluation.wsd_benchmark import WsdTest as WsdTest
+from semproj.evaluation.wsd_system import TAGGERS, WsdSystem
 from semproj.inference.catalogue import ENCODER
 from semproj.inference.machine import Machine
 from semproj.progress import notice
 from semproj.significance import Comparison
 from semproj.store.scores import StoredScore, save_score
 from semproj.tagging.folder import SavedTagger, is_tagger
-from semproj.tagging.tagger import Settings
+from semproj.tagging.tagger import TagOptions
 
 
 @dataclass
@@ -27,10 +27,10 @@ class WsdScores:
     scores: dict[str, scoring.Score]
     by_pos: dict[str, scoring.Score]
     comparisons: dict[str, Comparison]
-    """`tagger` first, and the named one second."""
+    """McNemar's test of `tagger` (first) against each baseline or other tagger (second)."""
     signature: str
     confidence: scoring.Calibration | None = None
-    """For the fusion tagger on plain text."""
+    """Measured only when the fusion tagger is given plain text."""
     title: str = ""
 
     @property
@@ -56,25 +56,26 @@ def evaluate_wsd(
 ) -> WsdScores:
     """Score a tagger trained on `train`: runs, tagged corpora, one saved tagger, or "none".
 
-    `compare` is another of these, or a stage. With `raw` the tagger is given plain text.
+    `compare` names a second one to test against, or a stage of the same runs. With `raw`, the
+    tagger is given plain text.
     """
     if tagger not in TAGGERS:
         raise InputError(f"Unknown tagger {tagger!r}. Give one of {', '.join(TAGGERS)}.")
     if raw and tagger != "fusion":
         raise InputError("--raw: only the fusion tagger reads plain text. Leave out --tagger.")
     if raw and test.inventory:
-        notice("With --raw the tagger finds its own candidates, so the inventory is not used.")
+        notice("With --raw the tagger finds its answers candidates, so the inventory is not used.")
         test = replace(test, inventory=None)
     inputs = [*train, compare, *wordnet, test.inventory, test.babelnet_map]
     output = prediction_file(predictions, overwrite, [test.data], inputs)
-    bench = Bench(test, machine or Machine())
+    bench = WsdBenchmark(test, machine or Machine())
     options = TrainingOptions(stage, min_confidence, wordnet, test.babelnet_map)
-    plain = Settings(names=names) if raw else None
-    first, second = Contestant(bench, _source(train, bench, options), plain), None
+    plain = TagOptions(names=names) if raw else None
+    first, second = WsdSystem(bench, _source(train, bench, options), plain), None
     if compare in ("projected", "corrected"):
-        second = Contestant(bench, _source(train, bench, replace(options, stage=compare)), plain)
+        second = WsdSystem(bench, _source(train, bench, replace(options, stage=compare)), plain)
     elif compare:
-        second = Contestant(bench, _source([compare], bench, options), plain)
+        second = WsdSystem(bench, _source([compare], bench, options), plain)
     guesses = {name: first.guesses(name) for name in first.shown_with(tagger)}
     others = {name: first.guesses(name) for name in first.baselines(tagger)}
     if second:
@@ -83,14 +84,20 @@ def evaluate_wsd(
     if output:
         write_predictions(chosen, gold, output)
     given = test.inventory.name if test.inventory else "wordnet+corpus"
-    found = WsdScores(
+    scores = WsdScores(
         tagger,
-        {name: scoring.score(synsets_of(own), gold) for name, own in (guesses | others).items()},
+        {
+            name: scoring.score(synsets_of(answers), gold)
+            for name, answers in (guesses | others).items()
+        },
         {
             pos: scoring.score(chosen, {key: gold[key] for key in gold if bench.pos[key] == pos})
             for pos in sorted(set(bench.pos.values()))
         },
-        {name: scoring.compare(chosen, synsets_of(own), gold) for name, own in others.items()},
+        {
+            name: scoring.compare(chosen, synsets_of(answers), gold)
+            for name, answers in others.items()
+        },
         f"train:{first.signature}|test:{test.data.name}|documents:{test.documents or 'all'}|"
         f"words:{'raw' + '+names' * names if raw else 'given'}|candidates:{given}|"
         f"encoder:{ENCODER.signature}|semproj:{__version__}",
@@ -100,17 +107,19 @@ def evaluate_wsd(
     if isinstance(first.source, Training) and len(train) == len(first.source.runs) == 1:
         run, stage = first.source.runs[0]
         digest = run.stage(stage).digest
-        save_score(run, StoredScore(found.title, found.signature, found.figures, digest))
-    return found
+        save_score(run, StoredScore(scores.title, scores.signature, scores.figures, digest))
+    return scores
 
 
-def _source(names: Sequence[str], bench: Bench, options: TrainingOptions) -> Training | SavedTagger:
+def _source(
+    names: Sequence[str], bench: WsdBenchmark, options: TrainingOptions
+) -> Training | SavedTagger:
     saved = next((name for name in names if is_tagger(Path(name))), None)
     if saved is None:
         return read_training(names, bench.language, options)
     if len(names) > 1 or options.stage or options.min_confidence or options.wordnet:
         raise InputError(
-            f"{saved}: a saved tagger is scored as it is. Leave out other runs, a stage, "
+            f"{saved}: a saved tagger is scored as it is. Leave out other runs, --stage, "
             "--min-confidence and --wordnet."
         )
     return SavedTagger(Path(saved))

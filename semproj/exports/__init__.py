@@ -1,1 +1,1 @@
-"""A run in the formats of other tools."""
+"""The `export`, `review` and `train` commands, which turn a run into files for other tools."""

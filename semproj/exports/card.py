@@ -1,6 +1,6 @@
 """The data card that goes with every export.
 
-Names that users gave are indented as code, so that they are never read as markup.
+Any text that came from a user is indented as a code block, so that it is never read as Markdown.
 """
 
 import shlex
@@ -26,11 +26,11 @@ Sizes = Mapping[str, Mapping[str, Counter[str]]]
 """A dataset's counts, by language and split."""
 _PATH_OPTIONS = ("to", "corpus", "babelnet_map", "prompt")
 _SIZE_CATEGORIES = ("n<1K", "1K<n<10K", "10K<n<100K", "100K<n<1M", "1M<n<10M", "10M<n<100M")
-_MARKS = {
-    "automatic": "{:,} tags come from English senses that are automatic too: a tagger gave them, "
-    "not the corpus's annotators.",
-    "hinted": "{:,} tags are hinted: the translator was offered their word by the wordnet, or "
-    "steered to it. They are no independent evidence for that wordnet.",
+_CAVEATS = {
+    "automatic": "{:,} tags come from English senses that are automatic too: a tagger chose those "
+    "senses, not the corpus's annotators.",
+    "hinted": "{:,} tags are hinted: the translator was offered their word from the wordnet, or "
+    "steered towards it. They are not independent evidence for that wordnet.",
     "guessed_lemma": "{:,} tags have a lemma that was guessed by rules learnt from the run.",
 }
 
@@ -46,10 +46,10 @@ def english_card(
     parts = [part._replace(licence=part.licence or options.licence or "")]
     sections = {
         "Counts": _counts(counts),
-        "What it may be used for": _use(parts),
-        "Sources, models and licences": _listed(parts),
-        "To repeat it": _code([shlex.join(_command(runs, options))]),
-        "Citations": _code(bibtex(parts).splitlines()),
+        "What it may be used for": _terms_of_use(parts),
+        "Sources, models and licences": _list_of_parts(parts),
+        "How to reproduce it": _code_block([shlex.join(_command(runs, options))]),
+        "Citations": _code_block(bibtex(parts).splitlines()),
     }
     return _document("Data card", "", sections)
 
@@ -62,10 +62,10 @@ def tags_card(selections: Sequence[Selection], counts: Mapping[str, int], option
 def tagger_card(
     title: str, opening: str, facts: Mapping[str, Iterable[str]], parts: Sequence[Part]
 ) -> str:
-    sections = {name: _code(lines) for name, lines in facts.items()} | {
-        "What it may be used for": _use(parts),
-        "Sources, models and licences": _listed(parts),
-        "Citations": _code(bibtex(parts).splitlines()),
+    sections = {name: _code_block(lines) for name, lines in facts.items()} | {
+        "What it may be used for": _terms_of_use(parts),
+        "Sources, models and licences": _list_of_parts(parts),
+        "Citations": _code_block(bibtex(parts).splitlines()),
     }
     return _document(title, opening, sections)
 
@@ -80,12 +80,14 @@ def dataset_card(selections: Sequence[Selection], sizes: Sizes, options: Export)
     ]
     contents = (
         "Each row is an English sentence and its translation, whose words carry WordNet 3.0 "
-        "senses. A document lies in one split only, the same in every language.\n\n"
-        + _table(("Configuration", "Split", "Sentences", "Tags"), rows)
+        "senses. Each document is in one split, which is the same in every language.\n\n"
+        + _markdown_table(("Configuration", "Split", "Sentences", "Tags"), rows)
     )
     fields = (
-        _table((heading, "Meaning"), [(_quoted(names), text) for names, text in own.items()])
-        for heading, own in (("Field", FIELDS), ("Field of a tag", TAG_FIELDS))
+        _markdown_table(
+            (heading, "Meaning"), [(_quoted(names), text) for names, text in meanings.items()]
+        )
+        for heading, meanings in (("Field", FIELDS), ("Field of a tag", TAG_FIELDS))
     )
     rejected = (
         "\n\n**`tags` also holds the rejected tags.** To train, leave out those whose `verdict` "
@@ -113,7 +115,7 @@ def _front_matter(
         }
         for number, (language, splits) in enumerate(sizes.items())
     ]
-    sentences = sum(counts["sentences"] for own in sizes.values() for counts in own.values())
+    sentences = sum(counts["sentences"] for splits in sizes.values() for counts in splits.values())
     parts = _parts(selections, options)
     terms = licences.strictest(parts)
     licence: dict[str, str] = {"license": "unknown"}
@@ -138,9 +140,9 @@ def _front_matter(
 
 
 def licence_file(selections: Sequence[Selection], options: Export) -> str:
-    """Return the terms, with the notice that Princeton asks for on every copy of its data."""
+    """Return the terms of use, and the notices that Princeton asks for on every copy."""
     parts = _parts(selections, options)
-    sections = {"The parts": _listed(parts)}
+    sections = {"Sources and models": _list_of_parts(parts)}
     runs = [selection.run for selection in selections]
     packages = {
         "WordNet 3.0": ("wordnet", any(run.manifest.wordnet == princeton.FULL for run in runs)),
@@ -151,8 +153,8 @@ def licence_file(selections: Sequence[Selection], options: Export) -> str:
             notice = resources.root_of(package) / "LICENSE"
             if notice.is_file():
                 lines = notice.read_text(encoding="latin-1").splitlines()
-                sections[f"The licence of {name}"] = _code(lines)
-    return _document("Licence", _use(parts), sections)
+                sections[f"The licence of {name}"] = _code_block(lines)
+    return _document("Licence", _terms_of_use(parts), sections)
 
 
 def _parts(selections: Sequence[Selection], options: Export) -> list[Part]:
@@ -167,7 +169,7 @@ def _warning(selections: Sequence[Selection]) -> str:
         [
             "**The sense tags are automatic.** They were projected from English along automatic "
             "word links, and some are wrong.",
-            *(text.format(marks[mark]) for mark, text in _MARKS.items() if marks[mark]),
+            *(text.format(marks[mark]) for mark, text in _CAVEATS.items() if marks[mark]),
         ]
     )
 
@@ -176,30 +178,36 @@ def _sections(selections: Sequence[Selection], options: Export) -> dict[str, str
     parts, runs = _parts(selections, options), [selection.run for selection in selections]
     facts = (facts_of(s.run, s.stage, options.translator, options.licence) for s in selections)
     commands = [c for s in selections for c in provenance.commands(s.run, s.stage)]
-    is_lexicon = FORMATS[options.format].content == "lexicon"
+    has_entries = FORMATS[options.format].content == "entries"
     return {
-        "Precision of the tags": _code(_precision(s, is_lexicon) for s in selections),
-        "What it may be used for": _use(parts),
+        "Precision of the tags": _code_block(_precision(s, has_entries) for s in selections),
+        "What it may be used for": _terms_of_use(parts),
         "Sources, models and licences": "\n\n".join(
-            _code(f"{name}: {fact}" for name, fact in own.items()) for own in facts
+            _code_block(f"{name}: {fact}" for name, fact in run_facts.items())
+            for run_facts in facts
         ),
-        "To repeat it": "Files are named without their folders. Speakers' judgements, and a "
-        "chat model's prompt, must be given again.\n\n"
-        + _code(map(shlex.join, [*commands, _command(runs, options)])),
-        "Citations": _code(bibtex(parts).splitlines()),
+        "How to reproduce it": "Run these commands in a folder that holds the files they name. "
+        "They do not include speakers' judgements or a chat model's prompt.\n\n"
+        + _code_block(map(shlex.join, [*commands, _command(runs, options)])),
+        "Citations": _code_block(bibtex(parts).splitlines()),
     }
 
 
-def _precision(selection: Selection, is_lexicon: bool) -> str:
-    threshold = 0.0 if is_lexicon else selection.min_confidence  # a pair's is not a tag's
-    found = provenance.audit_figure(selection.run, selection.stage, threshold)
+def _precision(selection: Selection, has_entries: bool) -> str:
+    # For wordnet entries, --min-confidence applies to the entries and removes no tag.
+    threshold = 0.0 if has_entries else selection.min_confidence
+    figure = provenance.audit_figure(selection.run, selection.stage, threshold)
     unknown = "not audited. `semproj audit --sample tags` measures it."
-    return f"{selection.run.language.name}: {' '.join(found) if found else unknown}"
+    return f"{selection.run.language.name}: {' '.join(figure) if figure else unknown}"
 
 
-def _use(parts: Sequence[Part]) -> str:
-    blocks = (block for text, own in licences.statements(parts) for block in (text, _listed(own)))
-    note = "This follows from the names of the parts' licences, and is not legal advice."
+def _terms_of_use(parts: Sequence[Part]) -> str:
+    blocks = (
+        block
+        for text, cited in licences.statements(parts)
+        for block in (text, _list_of_parts(cited))
+    )
+    note = "This summary is based on the names of the licences alone, and is not legal advice."
     return "\n\n".join([*filter(None, blocks), note])
 
 
@@ -210,15 +218,15 @@ def _command(runs: Sequence[Run], options: Export) -> list[str]:
     return ["semproj", "export", *map(provenance.run_name, runs), *provenance.as_options(given)]
 
 
-def _listed(parts: Sequence[Part]) -> str:
-    return _code(f"{part.role}: {part.described}" for part in parts)
+def _list_of_parts(parts: Sequence[Part]) -> str:
+    return _code_block(f"{part.role}: {part.described}" for part in parts)
 
 
 def _counts(counts: Mapping[str, int]) -> str:
-    return _code(f"{name}: {count:,}" for name, count in counts.items())
+    return _code_block(f"{name}: {count:,}" for name, count in counts.items())
 
 
-def _code(lines: Iterable[str]) -> str:
+def _code_block(lines: Iterable[str]) -> str:
     return "\n".join(f"    {' '.join(line.splitlines())}".rstrip() for line in lines)
 
 
@@ -226,7 +234,7 @@ def _quoted(names: str) -> str:
     return ", ".join(f"`{name}`" for name in names.split(", "))
 
 
-def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+def _markdown_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     return "\n".join(f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *rows))
 
 

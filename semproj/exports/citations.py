@@ -1,4 +1,4 @@
-"""BibTeX for the methods and for the parts that the data was made from."""
+"""BibTeX entries for the methods, and for the corpora, models and wordnets that were used."""
 
 import re
 import tomllib
@@ -14,15 +14,15 @@ _TEX_ESCAPES = str.maketrans(
 
 
 def bibtex(parts: Sequence[Part]) -> str:
-    """Return an entry for each known paper, and a plain one for a part that has none."""
+    """Return an entry for each known paper, and a `@misc` entry for each source without one."""
     text = files(__package__).joinpath("templates/citations.toml").read_text("utf-8")
     entries = []
     covered: set[Part] = set()
     for key, fields in tomllib.loads(text).items():
         kind, pattern = fields.pop("type", "inproceedings"), fields.pop("for")
-        if own := [part for part in parts if re.search(pattern, f"{part.role}: {part.name}")]:
+        if cited := [part for part in parts if re.search(pattern, f"{part.role}: {part.name}")]:
             entries.append(_entry(kind, key, fields))
-            covered.update(own if pattern else ())
+            covered.update(cited if pattern else ())
     for number, part in enumerate(parts):
         if part not in covered and part.role in ("Wordnet", "Translation", "Aligner"):
             fields = {"key": part.name, "title": part.name}

@@ -1,4 +1,4 @@
-"""The `export` command: one format, its data card, and a split if one is asked for."""
+"""The `export` command: check the options, then write one format and its data card."""
 
 import re
 from collections import Counter
@@ -15,7 +15,7 @@ from semproj.exports.request import Export, Request
 from semproj.exports.selection import Selection
 from semproj.formats.corpus import EXAMPLES, SAMPLE, SEMCOR
 from semproj.inference.machine import Machine
-from semproj.pipeline.plain_english import open_english
+from semproj.pipeline.workers import Workers
 from semproj.progress import notice
 from semproj.store.output import Output
 from semproj.store.run import Run
@@ -32,18 +32,33 @@ class _Destination(NamedTuple):
     card: Output | None
 
 
-def export(paths: Sequence[Path], options: Export) -> dict[str, dict[str, int]]:
-    """Write the runs in a format, and return the counts of each thing written."""
+def export(
+    paths: Sequence[Path], options: Export, machine: Machine | None = None
+) -> dict[str, dict[str, int]]:
+    """Write the runs in one format, and return the counts of what was written, by output path."""
     kind = find_format(options.format)
     options = replace(options, format=kind.name, to=Path(options.to))
     runs = [Run.open(path) for path in paths]
     _check_options(kind, options)
     _check_runs(kind, runs, options)
     destinations = _destinations(kind, runs, options)
-    if kind.content == "english":
-        return {str(options.to): dict(_export_english(kind, runs, options, destinations[0]))}
+    machine = (machine or Machine()).client
+    with Workers(machine) as workers:
+        if kind.content != "english":
+            return _export_tags(kind, runs, options, destinations, workers)
+        counts = _export_english(kind, runs, options, destinations[0], workers)
+        return {str(options.to): dict(counts)}
+
+
+def _export_tags(
+    kind: Format,
+    runs: list[Run],
+    options: Export,
+    destinations: list[_Destination],
+    workers: Workers,
+) -> dict[str, dict[str, int]]:
     selections = [_selection(run, options) for run in runs]
-    if options.babelnet_map:  # read now, so that a bad one costs no earlier export
+    if options.babelnet_map:  # check the map before an earlier export is removed
         Labels(selections[0].wordnet, options.babelnet_map)
     parts = [selections]
     if options.dev is not None and not kind.is_collection:
@@ -54,8 +69,8 @@ def export(paths: Sequence[Path], options: Export) -> dict[str, dict[str, int]]:
     written = {}
     for (path, outputs, card), chosen in zip(destinations, parts, strict=True):
         if card:
-            card.withdraw()  # never left beside an export that it does not describe
-        counts = kind.load()(Request(options, outputs, chosen))
+            card.withdraw()  # an old card must never be left beside a new export
+        counts = kind.load()(Request(options, outputs, workers, chosen))
         if card:
             with card.text() as file:
                 file.write(tags_card(chosen, counts, options))
@@ -65,17 +80,17 @@ def export(paths: Sequence[Path], options: Export) -> dict[str, dict[str, int]]:
 
 def _check_options(kind: Format, options: Export) -> None:
     for name in options.given().keys() - set(kind.options):
-        takers = ", ".join(other.name for other in FORMATS.values() if name in other.options)
+        formats = ", ".join(other.name for other in FORMATS.values() if name in other.options)
         raise InputError(
-            f"--{name.replace('_', '-')} is for --format {takers}. Leave it out for {kind.name}."
+            f"--{name.replace('_', '-')} is for --format {formats}. Leave it out for {kind.name}."
         )
     options.part.check()
     if options.labels not in get_args(LabelKind):
-        raise InputError("--labels is offsets, keys or babelnet.")
+        raise InputError("--labels must be offsets, keys or babelnet.")
     if options.labels == "babelnet" and not options.babelnet_map:
         raise InputError("--labels babelnet needs --babelnet-map FILE.")
     if not 0 <= options.min_confidence <= 1:
-        raise InputError("--min-confidence is between 0 and 1.")
+        raise InputError("--min-confidence must be between 0 and 1.")
     if options.to.name in ("", ".."):
         raise InputError(f"{options.to}: --to needs a name, such as out/corpus.")
 
@@ -84,24 +99,29 @@ def _check_runs(kind: Format, runs: list[Run], options: Export) -> None:
     languages = {run.language for run in runs}
     if runs and (options.corpus or options.part.options):
         raise InputError(
-            "--corpus, --limit and --sample take the place of a run. Give --corpus and no run."
+            "--corpus, --limit and --sample choose sentences from a corpus, so they cannot be "
+            "used with a run. Leave out the run, or these options."
         )
     if "lang" in kind.options and not (options.model and (runs or options.lang)):
         raise InputError(f"--format {kind.name} needs --lang and --model, the chat model's name.")
     if not runs and kind.content != "english":
         raise InputError(f"--format {kind.name} needs a run. Give its folder.")
     if options.translator and all(run.settings("translated").get("model") for run in runs):
-        raise InputError("A model made these translations, and is named. Leave out --translator.")
+        raise InputError(
+            "The card already names the model that translated. Leave out --translator."
+        )
     if kind.is_collection and len(languages) < len(runs):
         raise InputError("Two of the runs are in the same language. Give one run for each.")
-    if kind.content == "lexicon" and len(languages) > 1:
-        raise InputError("The runs are in different languages. Give those of one.")
-    if len(runs) > 1 and kind.content != "lexicon" and not kind.is_collection:
-        raise InputError("Only a lexicon or a dataset can be made from several runs. Give one run.")
+    if kind.content == "entries" and len(languages) > 1:
+        raise InputError("The runs are in different languages. Give runs of one language.")
+    if len(runs) > 1 and kind.content != "entries" and not kind.is_collection:
+        raise InputError(
+            f"--format {kind.name} takes one run. Only dataset, lexicon, omw and lmf take several."
+        )
 
 
 def _destinations(kind: Format, runs: list[Run], options: Export) -> list[_Destination]:
-    """Check every path that will be written, before any is."""
+    """Return the files to write. All are checked here, before any of them is written."""
     to = options.to
     if kind.name == "raganato":
         to = Path(re.sub(r"(\.data)?\.xml$", "", str(to)))
@@ -133,8 +153,10 @@ def _selection(run: Run, options: Export) -> Selection:
 
 
 def _export_english(
-    kind: Format, runs: list[Run], options: Export, destination: _Destination
+    kind: Format, runs: list[Run], options: Export, destination: _Destination, workers: Workers
 ) -> Counter[str]:
+    from semproj.tagging.plain_english import open_english  # it imports the tagger
+
     assert destination.card
     language: str | None
     with ExitStack() as stack:
@@ -146,12 +168,12 @@ def _export_english(
             name = options.corpus or SEMCOR
             needs_senses = bool(options.sample or options.model)  # plain text has none until tagged
             corpus = stack.enter_context(
-                open_english(name, options.babelnet_map, Machine(), tagged=needs_senses)
+                open_english(name, options.babelnet_map, workers.machine, tagged=needs_senses)
             )
             sentences, edition = options.part.of(corpus), corpus.edition
             language = options.lang
         request = Request(
-            replace(options, lang=language), destination.outputs, (), sentences, edition
+            replace(options, lang=language), destination.outputs, workers, (), sentences, edition
         )
         destination.card.withdraw()
         counts = kind.load()(request)

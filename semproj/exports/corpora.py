@@ -1,7 +1,8 @@
 """The translated corpus in the formats that people train with. Each writer returns its counts."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import cast
 
 from semproj.exports.request import Request
@@ -21,11 +22,12 @@ Counts = Counter[str]
 
 def _counted(sentences: Iterator[Sentence], counts: Counts) -> Iterator[Sentence]:
     for sentence in sentences:
-        counts.update(sentences=1, tags=sum(bool(token.meanings) for token in sentence.tokens))
+        counts["sentences"] += 1
+        counts["tags"] += sum(1 for token in sentence.tokens if token.senses and token.meanings)
         yield sentence
 
 
-def _plain(selection: Selection, counts: Counts) -> Iterator[Sentence]:
+def _translations(selection: Selection, counts: Counts) -> Iterator[Sentence]:
     return _counted(
         (target_side(s, selection.min_confidence) for s in selection.sentences()), counts
     )
@@ -34,8 +36,9 @@ def _plain(selection: Selection, counts: Counts) -> Iterator[Sentence]:
 def export_semcor(request: Request, *, xml: bool = False) -> Counts:
     selection = request.selection
     counts: Counts = Counter()
+    wordnet = selection.wordnet
     sentences = (
-        as_semcor(sentence, selection.wordnet, selection.min_confidence, first_sense=xml)
+        as_semcor(sentence, wordnet, selection.min_confidence, first_sense=xml)
         for sentence in selection.sentences()
     )
     with request.output.folder() as folder:
@@ -44,7 +47,7 @@ def export_semcor(request: Request, *, xml: bool = False) -> Counts:
 
 
 def export_nltk(request: Request) -> Counts:
-    """Write SemCor as XML, with one sense on a word: NLTK's reader can resolve no more."""
+    """Write SemCor as XML. A word keeps only its first sense, since NLTK cannot resolve two."""
     return export_semcor(request, xml=True)
 
 
@@ -58,45 +61,60 @@ def export_raganato(request: Request) -> Counts:
         return [label for sense in token.meanings if (label := labels.label(sense, kind))]
 
     def labelled() -> Iterator[Sentence]:
-        for sentence in _plain(selection, counts):
+        for sentence in _translations(selection, counts):
             for token in sentence.tokens:
-                if found := labels_of(token):
-                    inventory.setdefault(f"{token.lemma}#{token.pos}", set()).update(found)
+                if token.senses and (names := labels_of(token)):
+                    inventory.setdefault(f"{token.lemma}#{token.pos}", set()).update(names)
                 elif token.attrs.pop("id", None):
                     counts.update({"tags": -1, "tags that the BabelNet map lacks": 1})
             yield sentence
 
     with writing_together(request.outputs) as (data, keys, listing):
         write_raganato(labelled(), selection.run.language.tag, labels_of, data, keys)
-        for word, found in sorted(inventory.items()):
-            listing.write("\t".join([word, *sorted(found)]) + "\n")
+        for word, names in sorted(inventory.items()):
+            listing.write("\t".join([word, *sorted(names)]) + "\n")
     return counts
 
 
 def export_ufsac(request: Request) -> Counts:
     counts: Counts = Counter()
     with request.output.text() as file:
-        write_ufsac(_plain(request.selection, counts), file)
+        write_ufsac(_translations(request.selection, counts), file)
     return counts
 
 
 def export_conllu(request: Request) -> Counts:
     selection = request.selection
     counts: Counts = Counter()
-    document = None
+    last_document = None
+    task = partial(_conllu_blocks, selection.min_confidence)
     with request.output.text() as file:
-        for sentence in selection.sentences():
-            if sentence.document.name != document:
-                document = sentence.document.name
-                file.write(f"# newdoc id = {document}\n")
-            file.write(f"# sent_id = {sentence.id}\n# text = {sentence.translation}\n")
-            file.write(f"# text_en = {sentence.english}\n")
-            for number, unit in enumerate(units(sentence, selection.min_confidence), 1):
-                file.write(_conllu_line(number, unit, sentence))
-                counts["tags"] += bool(unit.token.meanings)
-            file.write("\n")
-            counts["sentences"] += 1
+        for blocks in selection.map_shards(task, request.workers):
+            for document, block, tags in blocks:
+                if document != last_document:
+                    file.write(f"# newdoc id = {document}\n")
+                    last_document = document
+                file.write(block)
+                counts["tags"] += tags
+                counts["sentences"] += 1
     return counts
+
+
+def _conllu_blocks(
+    min_confidence: float, sentences: Iterable[Sentence]
+) -> list[tuple[str, str, int]]:
+    """Return the document, the CoNLL-U text and the number of tags of each sentence."""
+    blocks = []
+    for sentence in sentences:
+        token_units = list(units(sentence, min_confidence))
+        lines = [
+            f"# sent_id = {sentence.id}\n# text = {sentence.translation}\n",
+            f"# text_en = {sentence.english}\n",
+            *(_conllu_line(number, unit, sentence) for number, unit in enumerate(token_units, 1)),
+        ]
+        tags = sum(1 for unit in token_units if unit.tag and unit.token.meanings)
+        blocks.append((sentence.document.name, "".join(lines) + "\n", tags))
+    return blocks
 
 
 def _conllu_line(number: int, unit: Unit, sentence: Sentence) -> str:

@@ -1,27 +1,21 @@
 """A folder that `datasets.load_dataset` opens and the Hugging Face hub accepts as it is."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
-from itertools import groupby
+from functools import partial
 from pathlib import Path
 from typing import Any, get_args, get_origin
 
 import msgspec
 
-from semproj.errors import InputError, ResourceError
+from semproj.errors import InputError
 from semproj.exports.card import LICENCE_FILE, dataset_card, licence_file
 from semproj.exports.request import Request
-from semproj.exports.rows import SentenceRow, count_row, row_of
+from semproj.exports.rows import SentenceRow, count_rows, row_of
 from semproj.exports.selection import Selection, held_out, shuffled_documents
-
-try:
-    import pyarrow
-    import pyarrow.parquet
-except ImportError:
-    raise ResourceError(
-        '--format dataset needs pyarrow. In the semproj folder, run: pip install ".[dataset]"'
-    ) from None
+from semproj.extras import require_extra
+from semproj.records import Sentence
 
 SPLITS = ("train", "validation", "test")
 DEFAULT_SHARE = 0.1
@@ -29,15 +23,18 @@ _ROWS_IN_GROUP = 2000
 
 
 def write_dataset(request: Request) -> Counter[str]:
+    require_extra("dataset", "pyarrow", needed_for="--format dataset")
     options, selections = request.options, request.selections
     share = DEFAULT_SHARE if options.dev is None else options.dev
     if not 0 <= share < 0.5:
-        raise InputError("For a dataset, --dev is under 0.5: validation and test each take it.")
+        raise InputError(
+            "For a dataset, --dev must be under 0.5: validation and test each get that share."
+        )
     split_of = _splits(shuffled_documents([selection.run for selection in selections]), share)
     with request.output.folder() as folder:
         sizes = {
             selection.run.language.tag: _write_language(
-                selection, split_of, folder / selection.run.language.tag, options.keep_rejected
+                request, selection, split_of, folder / selection.run.language.tag
             )
             for selection in selections
         }
@@ -47,11 +44,11 @@ def write_dataset(request: Request) -> Counter[str]:
         }
         for name, text in texts.items():
             (folder / name).write_bytes(text.encode())
-    return sum((counts for own in sizes.values() for counts in own.values()), Counter())
+    return sum((counts for splits in sizes.values() for counts in splits.values()), Counter())
 
 
 def _splits(documents: list[str], share: float) -> dict[str, str]:
-    """Return each document's split. The validation set is what `--dev` takes in other formats."""
+    """Return each document's split. Validation gets the documents of other formats' `--dev`."""
     validation = held_out(share, len(documents)) if share else 0
     test = min(validation, len(documents) - validation - 1)
     names = ["validation"] * validation + ["test"] * test + ["train"] * len(documents)
@@ -59,37 +56,65 @@ def _splits(documents: list[str], share: float) -> dict[str, str]:
 
 
 def _write_language(
-    selection: Selection, split_of: Mapping[str, str], folder: Path, keep_rejected: bool
+    request: Request, selection: Selection, split_of: Mapping[str, str], folder: Path
 ) -> dict[str, Counter[str]]:
     """Write a file for each split that has sentences, since `datasets` refuses an empty one."""
+    import pyarrow.parquet
+
     folder.mkdir()
-    schema = pyarrow.schema(_arrow_type(SentenceRow))
     sizes: dict[str, Counter[str]] = defaultdict(Counter)
-    waiting: dict[str, list[SentenceRow]] = defaultdict(list)
+    waiting: dict[str, list[Any]] = defaultdict(list)
     writers: dict[str, Any] = {}
     with ExitStack() as stack:
 
-        def flush(split: str) -> None:
+        def write_row_group(split: str) -> None:
+            group = pyarrow.Table.from_batches(waiting.pop(split))
             if split not in writers:
-                path = folder / f"{split}.parquet"
-                writers[split] = stack.enter_context(pyarrow.parquet.ParquetWriter(path, schema))
-            rows = msgspec.to_builtins(waiting.pop(split))
-            writers[split].write_table(pyarrow.Table.from_pylist(rows, schema))
+                writer = pyarrow.parquet.ParquetWriter(folder / f"{split}.parquet", group.schema)
+                writers[split] = stack.enter_context(writer)
+            writers[split].write_table(group)
 
-        for split, members in groupby(selection.sentences(), lambda s: split_of[s.document.name]):
-            for row in (row_of(sentence, selection, keep_rejected) for sentence in members):
-                sizes[split].update(count_row(row))
-                waiting[split].append(row)
-                if len(waiting[split]) == _ROWS_IN_GROUP:
-                    flush(split)
+        task = partial(_batches, selection, split_of, request.options.keep_rejected)
+        for batches in selection.map_shards(task, request.workers):
+            for split, batch, counts in batches:
+                sizes[split].update(counts)
+                waiting[split].append(batch)
+                if sum(map(len, waiting[split])) >= _ROWS_IN_GROUP:
+                    write_row_group(split)
         for split in list(waiting):
-            flush(split)
+            write_row_group(split)
     if not sizes:
         raise InputError(f"{selection.run.name}: no sentence has a usable translation to export.")
     return {split: sizes[split] for split in SPLITS if split in sizes}
 
 
+def _batches(
+    selection: Selection,
+    split_of: Mapping[str, str],
+    keep_rejected: bool,
+    sentences: Iterable[Sentence],
+) -> list[tuple[str, Any, Counter[str]]]:
+    """Return the name, the Arrow record batch and the counts of each split in one shard."""
+    import pyarrow
+
+    by_split = defaultdict(list)
+    for sentence in sentences:
+        row = row_of(sentence, selection, keep_rejected)
+        by_split[split_of[sentence.document.name]].append(row)
+    schema = pyarrow.schema(_arrow_type(SentenceRow))
+    return [
+        (
+            split,
+            pyarrow.RecordBatch.from_pylist(msgspec.to_builtins(rows), schema),
+            count_rows(rows),
+        )
+        for split, rows in by_split.items()
+    ]
+
+
 def _arrow_type(kind: Any) -> Any:
+    import pyarrow
+
     if get_origin(kind) is list:
         return pyarrow.list_(_arrow_type(get_args(kind)[0]))
     if issubclass(kind, msgspec.Struct):

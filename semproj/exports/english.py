@@ -1,4 +1,4 @@
-"""The English sentences, to be translated by other means."""
+"""Write the English sentences, for a person or another program to translate."""
 
 from collections import Counter
 
@@ -20,7 +20,7 @@ def write_text(request: Request) -> Counter[str]:
     with request.output.text() as file:
         for sentence in request.english:
             counts["sentences"] += 1
-            file.write((sentence.english or "-") + "\n")  # an empty line would get lost
+            file.write((sentence.english or "-") + "\n")  # translators drop empty lines
     return counts
 
 
@@ -45,6 +45,7 @@ def write_prompts(request: Request) -> Counter[str]:
             counts["requests"] += 1
     if counts["requests"] > _MOST_IN_BATCH:
         notice(
-            f"OpenAI takes {_MOST_IN_BATCH:,} requests in a batch. Split the file between lines."
+            f"OpenAI accepts at most {_MOST_IN_BATCH:,} requests in a batch, so split this file "
+            "into smaller ones. Each line is one request."
         )
     return counts

@@ -1,4 +1,4 @@
-"""What the data may be used for, from the licences of its parts."""
+"""Work out what the data may be used for, from the licences of its sources and models."""
 
 import re
 from collections.abc import Sequence
@@ -8,7 +8,7 @@ from semproj.store.provenance import Part
 
 
 class Terms(IntEnum):
-    """From the freest to the strictest."""
+    """Kinds of licence, from the most permissive to the strictest."""
 
     CREDIT = 0
     SHARE_ALIKE = 1
@@ -25,7 +25,7 @@ _NAMES = {
     r"^princeton's|wordnet princeton edu|creativecommons org (licenses by \d|publicdomain)|"
     r"opensource org licenses (mit|apache|bsd)",
 }
-"""Licences as they are named, with each run of punctuation as a space. The first match holds."""
+"""Patterns for a licence's name in lower case, with punctuation as spaces. The first match wins."""
 
 
 def terms_of(licence: str) -> Terms:
@@ -38,23 +38,23 @@ def strictest(parts: Sequence[Part]) -> Terms:
 
 
 def statements(parts: Sequence[Part]) -> list[tuple[str, list[Part]]]:
-    """Return each thing that a user must know, with the parts that it follows from."""
+    """Return the sentences on permitted use, each with the sources and models that it concerns."""
     by_terms = {terms: [p for p in parts if terms_of(p.licence) is terms] for terms in Terms}
     sentences = {
         Terms.NO_DERIVATIVES: "**The data may not be shared** without the owner's permission, "
-        "since these parts allow no derivative works:",
-        Terms.NON_COMMERCIAL: "**Use the data for non-commercial purposes only**, as these parts "
+        "since these sources allow no derivative works:",
+        Terms.NON_COMMERCIAL: "**Use the data for non-commercial purposes only**, as these sources "
         "require:",
-        Terms.UNKNOWN: "**The licence of these parts is unknown to semproj**, so it cannot say "
+        Terms.UNKNOWN: "**The licence of these sources is unknown to semproj**, so it cannot say "
         "that any use is allowed. Ask whoever made them:",
-        Terms.SHARE_ALIKE: "These parts are share-alike: whatever derives from them must be shared "
-        "under the same terms.",
+        Terms.SHARE_ALIKE: "These sources are share-alike: whatever derives from them must be "
+        "shared under the same terms.",
     }
-    found = [(text, by_terms[terms]) for terms, text in sentences.items() if by_terms[terms]]
+    restrictions = [(text, by_terms[terms]) for terms, text in sentences.items() if by_terms[terms]]
     if strictest(parts) > Terms.SHARE_ALIKE:
-        return found
+        return restrictions
     allowed = (
         "**The data may be used and shared for any purpose, including commercial use**, with "
-        "credit to each part and a copy of its licence's notice."
+        "credit to each source and a copy of its licence notice."
     )
-    return [(allowed, []), *found]
+    return [(allowed, []), *restrictions]

@@ -1,32 +1,38 @@
-"""How likely a pair of a synset and a lemma is to be right, on all the evidence of a run."""
+"""Estimate how likely a wordnet entry is to be right, with a logistic model over the whole run."""
 
 import json
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 from functools import cache
 from importlib.resources import files
 from itertools import pairwise
 
-from semproj.exports.sightings import Sighting
+from msgspec import Struct
+
+from semproj.exports.occurrences import Example, Occurrence
 from semproj.projection.lexicon import Lexicon
-from semproj.records import POS_OF_LETTER, Sentence
+from semproj.records import POS_OF_LETTER
 from semproj.text.normal import lookup_key
 from semproj.wordnets.princeton import WordNet
 
-_SUREST = 0.98
-_ENDING = 3
+_HIGHEST_CONFIDENCE = 0.98
+_ENDING_LETTERS = 3
 
 
-@dataclass
-class Pair:
+class CandidateEntry(Struct, gc=False):
+    """A synset and a lemma, with the evidence that they belong together.
+
+    The counts are plain dictionaries, since a run has so many entries that `Counter` is slow.
+    """
+
     synset: str
-    spellings: Counter[str] = field(default_factory=Counter)
-    forms: Counter[str] = field(default_factory=Counter)
-    english_lemmas: Counter[str] = field(default_factory=Counter)
+    spellings: dict[str, int] = {}
+    forms: dict[str, int] = {}
+    english_lemmas: dict[str, int] = {}
+    count: int = 0
     best_tag: float | None = None
-    """The confidence of its best tag. None if only untagged words show it."""
+    """The highest confidence among its tags, or None if it occurs only on untagged words."""
     similarity: float = 0.0
     example: str = ""
     english_example: str = ""
@@ -35,26 +41,34 @@ class Pair:
     accepted: bool = False
     is_new: bool = True
     _last_document: str = ""
-    _example_merit: float = -math.inf
+    _example_score: float = -math.inf
 
     @property
     def lemma(self) -> str:
-        return self.spellings.most_common(1)[0][0].replace("_", " ")
+        return _most_frequent(self.spellings).replace("_", " ")
 
-    def add(self, sentence: Sentence, sighting: Sighting) -> None:
-        self.spellings[sighting.lemma] += 1
-        self.forms[sighting.form] += 1
-        self.english_lemmas[sighting.english_lemma] += 1
-        self.similarity = max(self.similarity, sighting.similarity)
-        self.documents += self._last_document != sentence.document.name
-        self._last_document = sentence.document.name
-        if sighting.confidence is not None:
-            self.best_tag = max(self.best_tag or 0.0, sighting.confidence)
-        # Of two sure examples, a reviewer would rather read the shorter.
-        merit = (sighting.confidence or 0.0) - len(sentence.english) / 2000
-        if merit > self._example_merit:
-            self._example_merit = merit
-            self.example, self.english_example = sentence.translation, sentence.english
+    def add(self, example: Example, occurrence: Occurrence) -> None:
+        for counts, key in (
+            (self.spellings, occurrence.lemma),
+            (self.forms, occurrence.form),
+            (self.english_lemmas, occurrence.english_lemma),
+        ):
+            counts[key] = counts.get(key, 0) + 1
+        self.count += 1
+        self.similarity = max(self.similarity, occurrence.similarity)
+        self.documents += self._last_document != example.document
+        self._last_document = example.document
+        if occurrence.confidence is not None:
+            self.best_tag = max(self.best_tag or 0.0, occurrence.confidence)
+        # Of two equally confident examples, a reviewer would rather read the shorter.
+        score = (occurrence.confidence or 0.0) - len(example.english) / 2000
+        if score > self._example_score:
+            self._example_score = score
+            self.example, self.english_example = example.translation, example.english
+
+
+def _most_frequent(counts: dict[str, int]) -> str:
+    return max(counts, key=counts.__getitem__)
 
 
 @cache
@@ -64,73 +78,78 @@ def weights() -> dict[str, float]:
 
 
 class Ranking:
-    """Counts how words translate each other over the whole run, rejected tags included."""
+    """Ranks entries by how words translate each other in the whole run, rejected tags included."""
 
     def __init__(self, lexicon: Lexicon, english: WordNet) -> None:
         self._lexicon, self._english = lexicon, english
         self._translations: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
         """For an English lemma and its part of speech, the lemmas that translate it."""
         self._sources: dict[str, Counter[str]] = defaultdict(Counter)
+        """For a lemma, the English lemmas that it translates."""
         self._parts_of_speech: dict[str, Counter[str]] = defaultdict(Counter)
 
-    def count(self, sighting: Sighting) -> None:
-        key, letter = lookup_key(sighting.lemma), sighting.synset[-1]
-        self._translations[sighting.english_lemma, letter][key] += 1
-        self._sources[key][sighting.english_lemma] += 1
+    def count(self, occurrence: Occurrence) -> None:
+        key, letter = lookup_key(occurrence.lemma), occurrence.synset[-1]
+        self._translations[occurrence.english_lemma, letter][key] += 1
+        self._sources[key][occurrence.english_lemma] += 1
         self._parts_of_speech[key][letter] += 1
 
-    def rank(self, pairs: Iterable[Pair]) -> None:
+    def rank(self, entries: Iterable[CandidateEntry]) -> None:
+        """Set each entry's confidence. Every occurrence must have been counted first."""
         model = weights()
-        for pair, features in self.features(pairs):
+        for entry, features in self.features(entries):
             logit = model["bias"] + sum(model[name] * value for name, value in features.items())
-            pair.confidence = round(1 / (1 + math.exp(-logit)), 3)
+            entry.confidence = round(1 / (1 + math.exp(-logit)), 3)
 
-    def features(self, pairs: Iterable[Pair]) -> Iterable[tuple[Pair, dict[str, float]]]:
+    def features(
+        self, entries: Iterable[CandidateEntry]
+    ) -> Iterable[tuple[CandidateEntry, dict[str, float]]]:
         endings: dict[str, Counter[str]] = defaultdict(Counter)
         for key, letters in self._parts_of_speech.items():
-            endings[key[-_ENDING:]][letters.most_common(1)[0][0]] += 1
-        for pair in pairs:
-            own = self._of_translation(pair) | self._of_word(pair)
-            ending = endings[lookup_key(pair.lemma)[-_ENDING:]]
-            fit = (ending[pair.synset[-1]] + 1 / len(POS_OF_LETTER)) / (ending.total() + 1)
-            yield pair, own | {"ending fits the part of speech": math.log(fit)}
+            endings[key[-_ENDING_LETTERS:]][_most_frequent(letters)] += 1
+        for entry in entries:
+            features = self._translation_features(entry) | self._word_features(entry)
+            ending = endings[lookup_key(entry.lemma)[-_ENDING_LETTERS:]]
+            fit = (ending[entry.synset[-1]] + 1 / len(POS_OF_LETTER)) / (ending.total() + 1)
+            yield entry, features | {"ending fits the part of speech": math.log(fit)}
 
-    def _of_translation(self, pair: Pair) -> dict[str, float]:
-        key, letter = lookup_key(pair.lemma), pair.synset[-1]
-        english = pair.english_lemmas.most_common(1)[0][0]
-        synonyms = self._english[pair.synset].lemmas
+    def _translation_features(self, entry: CandidateEntry) -> dict[str, float]:
+        key, letter = lookup_key(entry.lemma), entry.synset[-1]
+        english = _most_frequent(entry.english_lemmas)
+        synonyms = self._english[entry.synset].lemmas
         members = {english, *map(str.lower, synonyms)}
         translations, sources = self._translations[english, letter], self._sources[key]
-        uses, best = sources.total(), min(max(pair.best_tag or 0.5, 1 - _SUREST), _SUREST)
+        uses = sources.total()
+        best = min(max(entry.best_tag or 0.5, 1 - _HIGHEST_CONFIDENCE), _HIGHEST_CONFIDENCE)
         return {
             "best tag": math.log(best / (1 - best)),
-            "untagged": pair.best_tag is None,
-            "similarity": pair.similarity,
+            "untagged": entry.best_tag is None,
+            "similarity": entry.similarity,
             "share of the English word": translations[key] / translations.total(),
             "times it translates the word": math.log(translations[key]),
             "share that translates the synset": math.log(sum(sources[m] for m in members) / uses),
             "share in this part of speech": math.log(self._parts_of_speech[key][letter] / uses),
             "uses": math.log(uses),
-            "cognate": max(_likeness(key, member) for member in members),
+            "cognate": max(_spelling_similarity(key, member) for member in members),
             "first English lemma": synonyms[0].lower() == english,
             "proper noun": synonyms[0][0].isupper(),
             "one word for a multiword": "_" in english and "_" not in key,
         }
 
-    def _of_word(self, pair: Pair) -> dict[str, float]:
-        lemma, key = pair.lemma.replace(" ", "_"), lookup_key(pair.lemma)
+    def _word_features(self, entry: CandidateEntry) -> dict[str, float]:
+        lemma, key = entry.lemma.replace(" ", "_"), lookup_key(entry.lemma)
         is_listed, is_multiword = self._lexicon.is_listed(lemma), "_" in lemma
         return {
             "listed": is_listed,
             "unlisted and seen once": not (is_listed or is_multiword)
             and self._sources[key].total() == 1,
             "its own lemma": self._lexicon.lemmatiser.lemma(lemma) == lemma,
-            "seen uninflected": key in map(lookup_key, pair.forms),
+            "seen uninflected": key in map(lookup_key, entry.forms),
             "multiword": is_multiword,
         }
 
 
-def _likeness(first: str, second: str) -> float:
-    """Return Dice's coefficient of two words' letter pairs."""
+def _spelling_similarity(first: str, second: str) -> float:
+    """Return Dice's coefficient of two words' letter bigrams."""
     a, b = set(pairwise(f" {first}")), set(pairwise(f" {second}"))
     return 2 * len(a & b) / (len(a) + len(b))

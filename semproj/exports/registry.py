@@ -1,6 +1,6 @@
 """The export formats. A format is one entry here and one function.
 
-The help reads this module, so it imports nothing heavy: a writer is loaded when it is needed.
+`--help` reads this module, so it imports nothing heavy. A writer is imported when it is used.
 """
 
 from collections import Counter
@@ -14,11 +14,12 @@ from semproj.errors import InputError
 if TYPE_CHECKING:
     from semproj.exports.request import Request
 
-Content = Literal["corpus", "lexicon", "english"]
+Content = Literal["corpus", "entries", "english"]
+"""What a format holds: the tagged translation, wordnet entries, or the English to translate."""
 _COMMON = ("format", "to", "overwrite", "stage", "min_confidence", "babelnet_map", "licence")
 _OPTIONS: dict[Content, tuple[str, ...]] = {
     "corpus": ("dev", "translator"),
-    "lexicon": ("new_only", "accepted_only", "translator"),
+    "entries": ("new_only", "accepted_only", "translator"),
     "english": ("corpus", "limit", "sample", "seed"),
 }
 
@@ -31,15 +32,16 @@ class Format:
     """`module:function` in this package. It takes a `Request` and returns its counts."""
     summary: str
     endings: tuple[str, ...] = ("",)
-    """What follows `--to` in the name of each file."""
+    """The suffix that is added to `--to` for each file that the format writes."""
     is_folder: bool = False
     is_collection: bool = False
-    """It holds its own splits and card, and runs of several languages."""
+    """True if one folder holds the data card, all splits and any number of languages."""
     extra_options: tuple[str, ...] = ()
+    """The options that only this format takes."""
 
     @property
     def options(self) -> tuple[str, ...]:
-        """Return the fields of `Export` that apply to it."""
+        """Return the fields of `Export` that apply to this format."""
         return (*_COMMON, *_OPTIONS[self.content], *self.extra_options)
 
     @property
@@ -54,36 +56,39 @@ class Format:
 _ALL = (
     Format(
         "dataset", "corpus", "dataset:write_dataset",
-        "a folder for the datasets library and the hub",
+        "a folder of Parquet files for the Hugging Face hub and `datasets`",
         is_folder=True, is_collection=True, extra_options=("keep_rejected",),
     ),
     Format(
-        "jsonl", "corpus", "rows:write_jsonl", "JSON Lines, one sentence on each",
+        "jsonl", "corpus", "rows:write_jsonl", "JSON Lines, one sentence on each line",
         extra_options=("keep_rejected",),
     ),
     Format(
         "raganato", "corpus", "corpora:export_raganato",
-        "PATH.data.xml, its key and an inventory",
+        "Raganato XML (PATH.data.xml), with its key file and a sense inventory",
         endings=(".data.xml", ".gold.key.txt", ".inventory.txt"),
         extra_options=("labels",),
     ),
-    Format("nltk", "corpus", "corpora:export_nltk", "a folder for NLTK's reader", is_folder=True),
-    Format("semcor", "corpus", "corpora:export_semcor", "a folder of SGML", is_folder=True),
+    Format("nltk", "corpus", "corpora:export_nltk", "SemCor XML, as NLTK reads it", is_folder=True),
+    Format("semcor", "corpus", "corpora:export_semcor", "SemCor's original SGML", is_folder=True),
     Format("ufsac", "corpus", "corpora:export_ufsac", "UFSAC XML"),
     Format("conllu", "corpus", "corpora:export_conllu", "CoNLL-U, with the senses in MISC"),
     Format(
-        "bitext", "corpus", "corpora:export_bitext", "PATH.src-tgt and its word links",
+        "bitext", "corpus", "corpora:export_bitext",
+        "sentence pairs (PATH.src-tgt) and word links",
         endings=(".src-tgt", ".links"),
     ),
     Format(
-        "lexicon", "lexicon", "review_sheet:write_sheet", "word senses to review, as .csv or .xlsx"
+        "lexicon", "entries", "review_sheet:write_sheet",
+        "the pairs of synset and lemma, as .csv or .xlsx for a speaker to review",
     ),
-    Format("omw", "lexicon", "lexicon:write_omw", "a wordnet as an OMW tab file"),
-    Format("lmf", "lexicon", "lexicon:write_lmf", "a wordnet as WN-LMF"),
-    Format("text", "english", "english:write_text", "the English to translate, as lines"),
-    Format("tsv", "english", "english:write_tsv", "the English to translate, with ids"),
+    Format("omw", "entries", "wordnet_files:write_omw", "those pairs as an OMW tab file"),
+    Format("lmf", "entries", "wordnet_files:write_lmf", "those pairs as a WN-LMF wordnet"),
+    Format("text", "english", "english:write_text", "the English to translate, as plain text"),
+    Format("tsv", "english", "english:write_tsv", "the English to translate, with sentence ids"),
     Format(
-        "prompts", "english", "english:write_prompts", "the English as a chat model's batch file",
+        "prompts", "english", "english:write_prompts",
+        "the English to translate, as a batch of requests for a chat model",
         extra_options=("lang", "model", "prompt"),
     ),
 )  # fmt: skip

@@ -1,4 +1,4 @@
-"""The options of `export`, and what a format's writer is given."""
+"""The options of `export`, and the request that each format's writer receives."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from semproj.exports.selection import Selection
-from semproj.pipeline.source import Part
+from semproj.pipeline.source import CorpusPart
+from semproj.pipeline.workers import Workers
 from semproj.records import Sentence
 from semproj.store.output import Output
 from semproj.wordnets.princeton import FULL
@@ -14,7 +15,7 @@ from semproj.wordnets.princeton import FULL
 
 @dataclass(frozen=True)
 class Export:
-    """The fields are `export`'s options."""
+    """The options of `semproj export`, one field for each."""
 
     format: str
     to: Path
@@ -38,9 +39,9 @@ class Export:
     overwrite: bool = False
 
     @property
-    def part(self) -> Part:
+    def part(self) -> CorpusPart:
         """Return which of the corpus's English sentences are taken."""
-        return Part(self.limit or None, self.sample or None, self.seed or 0)
+        return CorpusPart(self.limit or None, self.sample or None, self.seed or 0)
 
     def given(self) -> dict[str, Any]:
         """Return the options that differ from their defaults."""
@@ -52,12 +53,13 @@ class Export:
 class Request:
     options: Export
     outputs: Sequence[Output]
-    """One for each of the format's endings."""
+    """One for each of the format's `endings`."""
+    workers: Workers
     selections: Sequence[Selection] = ()
     """One for each run. Empty when the English is exported."""
     english: Iterable[Sentence] = ()
     edition: str = FULL
-    """The English WordNet of those sentences."""
+    """The edition of English WordNet that the senses in `english` are from."""
 
     @property
     def output(self) -> Output:

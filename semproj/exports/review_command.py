@@ -1,4 +1,4 @@
-"""The `review` command: take a reviewed lexicon sheet back into its run."""
+"""The `review` command: apply a speaker's verdicts on wordnet entries to their run."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -20,19 +20,19 @@ class ReviewResult:
     refused: int
     corrected: int
     unsure: int
-    """These four count the pairs of the sheets that were given."""
+    """These four fields count the pairs in the sheets that were given."""
     without_tags: int
-    """Those of them that no tag of the run has, as after a new translation."""
+    """How many of those pairs no tag of the run has, for example after a new translation."""
     verdicts: int
-    """All that the run now holds."""
+    """How many verdicts the run now holds, earlier ones included."""
     tags: dict[str, int]
-    """The tags that those reach, by effect."""
+    """How many tags the run's verdicts accept, refuse or give another lemma."""
 
 
 def apply_review(
     folder: Path, sheets: Path | Sequence[Path], machine: Machine | None = None
 ) -> ReviewResult:
-    """Keep the sheets' verdicts in the run, and correct it again with its own settings."""
+    """Store the sheets' verdicts in the run, and run `correct` again with the same settings."""
     paths = [Path(sheets)] if isinstance(sheets, str | Path) else list(map(Path, sheets))
     with Run.editing(folder) as run:
         settings = run.settings("corrected") or run.stage("corrected").settings
@@ -64,24 +64,25 @@ def apply_review(
 def _tagged_pairs(run: Run) -> set[tuple[str, str]]:
     """Return each synset and lemma that a tag has, or had before a rule changed it."""
     stage = "corrected" if run.has("corrected") else "projected"
-    tags = (tag for sentence in run.sentences(stage) for tag in sentence.word_tags())
+    tags = (tag for sentence in run.translated_sentences(stage) for tag in sentence.word_tags())
     return {(s.synset, lookup_key(tag.lemma)) for tag in tags for s in (*tag.senses, *tag.current)}
 
 
 def _reviewed_rows(paths: Sequence[Path], run: Run) -> list[ReviewedRow]:
+    """Return one row for each reviewed pair, and refuse sheets that contradict each other."""
     english = load_wordnet(run.manifest.wordnet)
-    found: dict[tuple[str, str], ReviewedRow] = {}
+    reviewed: dict[tuple[str, str], ReviewedRow] = {}
     for path in paths:
         rows = list(read_sheet(path, run.language, english))
         if not rows:
             raise InputError(f"{path}: no row has a verdict. Write yes or no under `verdict`.")
         for row in rows:
             key = (row.synset, lookup_key(row.lemma))
-            first = found.setdefault(key, row)
+            first = reviewed.setdefault(key, row)
             if first.verdict and row.verdict and first.verdict != row.verdict:
                 raise InputError(
                     f"{row.place}: {row.lemma} in {row.synset} has another verdict at "
                     f"{first.place}. Keep one."
                 )
-            found[key] = row if row.verdict else first
-    return list(found.values())
+            reviewed[key] = row if row.verdict else first
+    return list(reviewed.values())

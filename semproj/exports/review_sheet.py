@@ -1,4 +1,4 @@
-"""The sheet in which a speaker reviews the lexicon: writing it, and reading it back."""
+"""Write the spreadsheet in which a speaker reviews wordnet entries, and read it back."""
 
 import re
 from collections import Counter
@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from semproj.correction.review import PairVerdict
 from semproj.errors import InputError
-from semproj.exports.pairs import chosen_pairs, count_pairs, widest
+from semproj.exports.entries import chosen_entries, count_entries, main_selection
 from semproj.exports.request import Request
 from semproj.tables import check_cell, read_records, write_table
 from semproj.text.languages import Language
@@ -29,28 +29,29 @@ _NO = {
     "non", "faux", "nein", "falsch", "não", "нет",
 }  # fmt: skip
 _UNSURE = "?"
-_MANGLED = re.compile(r"(?i)true|false|.*\d.*")  # a lemma that became a truth value or a date
+_MANGLED = re.compile(r"(?i)true|false|.*\d.*")
+"""Matches a lemma that a spreadsheet has turned into a truth value or a date."""
 
 
 def write_sheet(request: Request) -> Counter[str]:
     options, language = request.options, request.selection.run.language
-    pairs, english = chosen_pairs(request), widest(request).wordnet
-    if options.new_only and not options.accepted_only:  # what is left to review
-        pairs = [pair for pair in pairs if not pair.accepted]
+    entries, english = chosen_entries(request), main_selection(request).wordnet
+    if options.new_only and not options.accepted_only:  # list only what is still to be reviewed
+        entries = [entry for entry in entries if not entry.accepted]
     rows = (
         (
-            pair.synset, pair.lemma, english[pair.synset].gloss,
-            ", ".join(english[pair.synset].lemmas).replace("_", " "),
-            "yes" if pair.accepted else "", "", pair.example, pair.english_example,
-            ", ".join(form for form, _ in pair.forms.most_common()), pair.forms.total(),
-            pair.documents, pair.confidence, "yes" if pair.is_new else "no",
-            english.ili(pair.synset), f"{language.tag} {pair.synset} {pair.lemma}",
+            entry.synset, entry.lemma, english[entry.synset].gloss,
+            ", ".join(english[entry.synset].lemmas).replace("_", " "),
+            "yes" if entry.accepted else "", "", entry.example, entry.english_example,
+            ", ".join(sorted(entry.forms, key=entry.forms.__getitem__, reverse=True)), entry.count,
+            entry.documents, entry.confidence, "yes" if entry.is_new else "no",
+            english.ili(entry.synset), f"{language.tag} {entry.synset} {entry.lemma}",
         )
-        for pair in pairs
+        for entry in entries
     )  # fmt: skip
     with request.output.scratch() as scratch:
         write_table(scratch, request.output.path.suffix, COLUMNS, rows, ",")
-    return count_pairs(pairs)
+    return count_entries(entries)
 
 
 class ReviewedRow(NamedTuple):
@@ -94,25 +95,25 @@ def read_sheet(path: Path, language: Language, english: WordNet) -> Iterator[Rev
 def _lemmas(row: dict[str, str], language: Language, place: str) -> tuple[str, str]:
     """Return the lemma as it was exported, and its correction if it has one.
 
-    The column `pair` repeats the lemma, so a lemma that was corrected in its own cell is seen.
+    The column `pair` repeats the exported lemma, which reveals an edit made in the `lemma` cell.
     """
 
-    def spelt(cell: str) -> str:
+    def as_lemma(cell: str) -> str:
         return normalise(check_cell(cell, place), language).replace(" ", "_")
 
-    shown, corrected = spelt(row["lemma"]), spelt(row.get("corrected lemma", ""))
+    shown, corrected = as_lemma(row["lemma"]), as_lemma(row.get("corrected lemma", ""))
     tag, synset, exported = [*row.get("pair", "").split(" ", 2), "", ""][:3]
     if exported and tag.lower() != language.tag.lower():
         raise InputError(
-            f"{place}: this sheet is of a run in {tag}, not in {language.tag}. Give that run."
+            f"{place}: this sheet is from a run in {tag}, not {language.tag}. Give that run."
         )
     is_same_row = exported and synset.lower() == synset_of_offset(row["synset"])
-    lemma = spelt(exported) if is_same_row else shown  # a row may be copied for another synset
+    lemma = as_lemma(exported) if is_same_row else shown  # a row may be copied for another synset
     is_mangled = _MANGLED.fullmatch(shown) or (
         shown.isupper() and lookup_key(shown) == lookup_key(lemma)  # `vrai` comes back as `VRAI`
     )
     if not corrected and has_letters(shown) and not is_mangled:
         corrected = shown
     if corrected and not has_letters(corrected):
-        raise InputError(f"{place}: {corrected!r} is no lemma. Write one, or empty the cell.")
+        raise InputError(f"{place}: {corrected!r} is not a lemma. Write one, or empty the cell.")
     return lemma, "" if corrected == lemma else corrected

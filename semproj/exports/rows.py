@@ -4,6 +4,8 @@ No value is ever null, so that Arrow infers one schema from any part of a file.
 """
 
 from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import partial
 
 import msgspec
 from msgspec import Struct
@@ -60,7 +62,7 @@ FIELDS = {
     "id, document": "The sentence and its document, as in the English corpus",
     "english, text": "The English sentence and its translation",
     "tokens, lemmas, pos": "The words of `text`. A tagged multiword is one token, joined with `_`",
-    "senses, confidence, origin": "For each token; empty or 0 where it has no tag",
+    "senses, confidence, origin": "One value for each token; empty or 0 if it has no tag",
     "tags": "One record for each tag, with the fields below",
 }
 TAG_FIELDS = {
@@ -68,10 +70,10 @@ TAG_FIELDS = {
     "start, end, form": "`text[start:end]` is `form`. Offsets count Unicode code points",
     "lemma, pos": "The lemma, and `NOUN`, `VERB`, `ADJ` or `ADV`",
     "synset, key, ili": "The sense as a WordNet 3.0 offset, a sense key and an interlingual id",
-    "synsets": "All its synsets, since a few English words have two",
+    "synsets": "All the tag's synsets: the English corpus gives a few words two",
     "english, english_start, english_end": "The English word and its offsets; -1 if it has none",
     "english_synset": "That word's synset, which differs from `synset` if the tag was moved",
-    "confidence": "The estimated chance that the tag is right",
+    "confidence": "The estimated probability that the tag is right",
     "verdict, reason": "`kept`, `moved` or `rejected`, and the rule that decided it, if one did",
     "origin": "`projected`, `filled` (it has no English tag) or `override` (a speaker judged it)",
     "attested": "The language's wordnet, or a reviewer, gives this lemma this sense",
@@ -82,25 +84,30 @@ TAG_FIELDS = {
 
 
 def row_of(sentence: Sentence, selection: Selection, keep_rejected: bool) -> SentenceRow:
-    found = list(units(sentence, selection.min_confidence))
-    tags = [unit.tag if unit.token.meanings else None for unit in found]
-    placed = [(position, tag) for position, tag in enumerate(tags) if tag]
+    wordnet = selection.wordnet
+    token_units = list(units(sentence, selection.min_confidence))
+    tags = [unit.tag if unit.token.meanings else None for unit in token_units]
+    listed = [(position, tag) for position, tag in enumerate(tags) if tag]
     if keep_rejected:
-        token_of = {word: position for position, unit in enumerate(found) for word in unit.words}
-        placed += [(token_of[tag.start], tag) for tag in sentence.word_tags() if not tag.current]
-        placed.sort(key=lambda pair: pair[0])
+        token_of = {
+            word: position for position, unit in enumerate(token_units) for word in unit.words
+        }
+        listed += [(token_of[tag.start], tag) for tag in sentence.word_tags() if not tag.current]
+        listed.sort(key=lambda pair: pair[0])
     return SentenceRow(
         id=sentence.id,
         document=sentence.document.name,
         english=sentence.english,
         text=sentence.translation,
-        tokens=[unit.token.text for unit in found],
-        lemmas=[unit.token.lemma for unit in found],
-        pos=[unit.token.pos for unit in found],
-        senses=[" ".join(offset_label(s.synset) for s in unit.token.meanings) for unit in found],
+        tokens=[unit.token.text for unit in token_units],
+        lemmas=[unit.token.lemma for unit in token_units],
+        pos=[unit.token.pos for unit in token_units],
+        senses=[
+            " ".join(offset_label(s.synset) for s in unit.token.meanings) for unit in token_units
+        ],
         confidence=[tag.confidence if tag else 0.0 for tag in tags],
         origin=[tag.origin if tag else "" for tag in tags],
-        tags=[_tag_row(sentence, tag, position, selection.wordnet) for position, tag in placed],
+        tags=[_tag_row(sentence, tag, position, wordnet) for position, tag in listed],
     )
 
 
@@ -134,15 +141,22 @@ def _tag_row(sentence: Sentence, tag: Tag, token: int, wordnet: WordNet) -> TagR
     )
 
 
-def count_row(row: SentenceRow) -> dict[str, int]:
-    return {"sentences": 1, "tags": sum(map(bool, row.senses))}
+def count_rows(rows: Sequence[SentenceRow]) -> Counter[str]:
+    return Counter(sentences=len(rows), tags=sum(sum(map(bool, row.senses)) for row in rows))
 
 
 def write_jsonl(request: Request) -> Counter[str]:
-    counts: Counter[str] = Counter()
-    with request.output.text() as file:
-        for sentence in request.selection.sentences():
-            row = row_of(sentence, request.selection, request.options.keep_rejected)
-            file.write(msgspec.json.encode(row).decode() + "\n")
-            counts.update(count_row(row))
+    selection, counts = request.selection, Counter[str]()
+    task = partial(_json_lines, selection, request.options.keep_rejected)
+    with request.output.scratch() as scratch, scratch.open("xb") as file:
+        for lines, shard_counts in selection.map_shards(task, request.workers):
+            file.write(lines)
+            counts.update(shard_counts)
     return counts
+
+
+def _json_lines(
+    selection: Selection, keep_rejected: bool, sentences: Iterable[Sentence]
+) -> tuple[bytes, Counter[str]]:
+    rows = [row_of(sentence, selection, keep_rejected) for sentence in sentences]
+    return msgspec.json.Encoder().encode_lines(rows), count_rows(rows)

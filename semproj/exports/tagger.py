@@ -6,7 +6,6 @@ from pathlib import Path
 
 from semproj import __version__
 from semproj.errors import InputError
-from semproj.evaluation.contestant import ENGLISH_FUSION
 from semproj.evaluation.overlap import fingerprints
 from semproj.evaluation.training import (
     NO_CORPUS,
@@ -16,6 +15,7 @@ from semproj.evaluation.training import (
     read_training,
 )
 from semproj.evaluation.wsd import WsdTest, evaluate_wsd
+from semproj.evaluation.wsd_system import ENGLISH_FUSION
 from semproj.exports.card import tagger_card
 from semproj.inference.catalogue import ENCODER
 from semproj.inference.machine import Machine
@@ -56,12 +56,12 @@ def train(
 ) -> Trained:
     """Save a tagger made from runs or tagged corpora, by default in the first run's folder.
 
-    `test` is a test set on which it is scored, as plain text, for its card.
+    If `test` is given, the tagger is scored on that test set as plain text, for its card.
     """
     names, machine = list(map(str, sources)) or [NO_CORPUS], machine or Machine()
     language = language_of(names, lang)
     if out is None and not is_run(Path(names[0])):
-        raise InputError(f"{names[0]}: this is no run to keep the tagger in. Add --out DIR.")
+        raise InputError(f"{names[0]}: this is not a run, so say where to save with --out DIR.")
     path = Path(names[0], folder.IN_RUN) if out is None else Path(out)
     if test:
         language_of([str(test)], language.tag)
@@ -89,7 +89,7 @@ def train(
 
 
 def _stored_scores(training: Training) -> list[str]:
-    """Return the scores that `evaluate wsd` has taken of this very tagger."""
+    """Return the scores that `evaluate wsd` has stored for a tagger with the same training data."""
     return [
         _score_line(score.title, score.figures, score.signature)
         for run, stage in training.runs
@@ -99,14 +99,14 @@ def _stored_scores(training: Training) -> list[str]:
 
 
 def _test_scores(saved: Path, test: WsdTest, machine: Machine) -> list[str]:
-    found = evaluate_wsd([str(saved)], test, raw=True, machine=machine)
-    return [_score_line(found.title, found.figures, found.signature)]
+    result = evaluate_wsd([str(saved)], test, raw=True, machine=machine)
+    return [_score_line(result.title, result.figures, result.signature)]
 
 
 def _score_line(title: str, figures: Mapping[str, Sequence[float]], signature: str) -> str:
     f1, low, high = figures["fusion"]
-    without = figures.get(ENGLISH_FUSION)
-    baseline = f"; {without[0]:.1f} with English evidence alone" if without else ""
+    english_only = figures.get(ENGLISH_FUSION)
+    baseline = f"; {english_only[0]:.1f} with English evidence alone" if english_only else ""
     return f"{title}: {f1:.1f} (95% interval {low:.1f} to {high:.1f}){baseline}. {signature}"
 
 
@@ -121,11 +121,11 @@ def _card(training: Training, counts: Mapping[str, int], scores: list[str]) -> s
     ]
     facts = {
         "Trained on": [f"{name}: {count:,}" for name, count in counts.items()],
-        "Scores": scores or ["None was taken. `semproj train --test FILE` adds one."],
+        "Scores": scores or ["It has not been scored. `semproj train --test FILE` adds a score."],
         "Made by": [f"semproj {__version__}, format {folder.FORMAT}", training.signature],
     }
     opening = (
-        "It gives the words of plain text their WordNet 3.0 senses, and some of its answers are "
+        "This tagger gives WordNet 3.0 senses to the words of plain text. Some of its answers are "
         "wrong. To use it: `semproj tag FILE --tagger THIS_FOLDER`."
     )
     unique = {(part.role, part.name): part for part in reversed(parts)}

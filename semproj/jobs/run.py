@@ -10,10 +10,10 @@ from semproj.jobs.correct import CorrectOptions, correct_with
 from semproj.jobs.job import CheckedJob, Job, check_job
 from semproj.jobs.lexicon import WordOptions, lexicon_for_project
 from semproj.jobs.remembered import DEFAULT, is_set
+from semproj.jobs.report import update_report
 from semproj.jobs.translate import translated_runs
 from semproj.pipeline.project import project_run
 from semproj.pipeline.workers import Workers
-from semproj.report.page import write_report
 from semproj.store.run import Run
 
 
@@ -48,7 +48,7 @@ def run_all(
                 project_run(run, lexicon_for_project(run, words), workers)
                 correct_with(run, correction, workers)
         for run in runs:
-            write_report(run)
+            update_report(run, workers)
     return runs
 
 

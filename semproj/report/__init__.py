@@ -1,1 +1,1 @@
-"""Views of a run for people."""
+"""The HTML report of a run, and the search that the report and `show` share."""

@@ -1,87 +1,124 @@
-"""The sentences in which each search term occurs. It is kept in the run, so `show` is quick."""
+"""An inverted index of a run: the sentences in which each word, lemma, sense or id occurs.
 
-from array import array
+It is built shard by shard and stored in the run, so that `show` reads only the sentences that it
+prints. It knows a sentence by its position among the run's translated sentences.
+"""
+
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import lru_cache
-from itertools import accumulate, pairwise
+from itertools import accumulate, chain
+from operator import sub
 from pathlib import Path
 
 import msgspec
 import regex
+from msgspec import Struct
 
 from semproj import __version__, files
-from semproj.progress import track
 from semproj.records import Sentence
+from semproj.report.view import filters_of, was_given_translation
 from semproj.store.run import Run
 from semproj.text.normal import lookup_key
 
-Index = dict[str, str]
-"""For each term, the positions of its sentences in the run, as `packed` writes them."""
-_PIECE = regex.compile(r"[\p{L}\p{M}\p{N}]+")
+Postings = dict[str, str]
+"""For each key, the positions of its sentences, in the form that `pack` writes."""
+_LETTERS_AND_DIGITS = regex.compile(r"[\p{L}\p{M}\p{N}]+")
 
 
-@lru_cache(2**17)
-def pieces(text: str) -> tuple[str, ...]:
-    """Return the runs of letters and digits in a text, so that `l'eau` is `l` and `eau`."""
-    return tuple(_PIECE.findall(lookup_key(text)))
+class SearchIndex(Struct):
+    terms: Postings
+    """The words and lemmas of both languages, the synsets and the ids, as look-up keys."""
+    senses: Postings
+    """By a tag's synset and lemma, with a space between. A position is repeated for each tag."""
+    filters: Postings
+    """By the names that `show --only` takes, and `all` for every sentence with a translation."""
+
+    @classmethod
+    def empty(cls) -> "SearchIndex":
+        return cls({}, {}, {})
+
+    def extend(self, later: "SearchIndex") -> None:
+        """Add the index of the next shard."""
+        for mine, theirs in zip(*map(msgspec.structs.astuple, (self, later)), strict=True):
+            extend_postings(mine, theirs)
+
+
+def index_sentences(sentences: Iterable[Sentence], start: int) -> SearchIndex:
+    """Return the index of one shard, whose first sentence is at position `start`."""
+    terms, senses, filters = (defaultdict[str, list[int]](list) for _ in range(3))
+    for position, sentence in enumerate(sentences, start):
+        if not was_given_translation(sentence):
+            continue
+        for term in search_terms(sentence):
+            terms[term].append(position)
+        for tag in sentence.word_tags():
+            for sense in tag.current:
+                senses[f"{sense.synset} {tag.lemma}"].append(position)
+        for name in ("all", *filters_of(sentence)):
+            filters[name].append(position)
+    return SearchIndex(*map(as_postings, (terms, senses, filters)))
 
 
 def search_terms(sentence: Sentence) -> set[str]:
     """Return the words and lemmas of both languages, the synsets and the ids, as look-up keys."""
+    english, tokens = sentence.english, sentence.tokens
     words = {word.text for word in sentence.words}
-    words.update(sentence.english[slice(*token.span)] for token in sentence.tokens)
-    terms = {sentence.id, sentence.document.name, *words}
-    terms.update(word.lemma for word in sentence.words)
-    terms.update(token.lemma for token in sentence.tokens)
+    words.update([english[token.span[0] : token.span[1]] for token in tokens])
+    terms = [sentence.id, sentence.document.name, *words]
+    terms += [word.lemma for word in sentence.words]
+    terms += [token.lemma for token in tokens]
     for tag in sentence.word_tags():
-        terms.add(tag.lemma)
-        terms.update(sense.synset for sense in (*tag.senses, *tag.current))
-    # An English sense that was left out is found too.
-    terms.update(s.synset for index in sentence.left_out for s in sentence.tokens[index].meanings)
+        terms += [tag.lemma, *[sense.synset for sense in tag.senses + tag.current]]
+    # An English sense can be searched for even where it was not projected.
+    terms += [sense.synset for number in sentence.left_out for sense in tokens[number].meanings]
     keys = set(map(lookup_key, filter(None, terms)))
-    keys.update(piece for word in words if not word.isalpha() for piece in pieces(word))
+    keys.update(*[word_parts(word) for word in words if not word.isalpha()])
     return keys
 
 
-def packed(numbers: Iterable[int]) -> str:
-    """Write rising numbers as the steps between them, which are short."""
-    return " ".join([str(b - a) for a, b in pairwise([0, *numbers])])
+@lru_cache(2**17)
+def word_parts(text: str) -> tuple[str, ...]:
+    """Return the runs of letters and digits in a text, so that `l'eau` gives `l` and `eau`."""
+    return tuple(_LETTERS_AND_DIGITS.findall(lookup_key(text)))
 
 
-def unpacked(steps: str) -> Iterable[int]:
-    return accumulate(map(int, steps.split()))
+def pack(positions: list[int]) -> str:
+    """Write rising positions as the first one and the gaps after it, which take less space."""
+    if len(positions) == 1:  # most words occur once in a shard
+        return str(positions[0])
+    return " ".join(map(str, map(sub, positions, [0, *positions])))
 
 
-class IndexBuilder:
-    def __init__(self) -> None:
-        self._size = 0
-        self._terms: dict[str, array[int]] = defaultdict(lambda: array("I"))
-
-    def add(self, sentence: Sentence) -> None:
-        """Add the run's next sentence."""
-        for term in search_terms(sentence):
-            self._terms[term].append(self._size)
-        self._size += 1
-
-    def save(self, run: Run, stage: str) -> Index:
-        index = {term: packed(numbers) for term, numbers in sorted(self._terms.items())}
-        with suppress(OSError):  # a run that is read-only is indexed anew each time
-            files.write_bytes(_file(run, stage), msgspec.json.encode(index))
-        return index
+def unpack(packed: str) -> Iterator[int]:
+    """Yield the positions that `pack` wrote. A comma separates those of two shards."""
+    return chain.from_iterable(accumulate(map(int, part.split())) for part in packed.split(","))
 
 
-def index_of(run: Run, stage: str) -> Index:
-    with suppress(FileNotFoundError, *files.BAD_JSON):
-        return msgspec.json.decode(_file(run, stage).read_bytes(), type=Index)
-    builder = IndexBuilder()
-    for sentence in track(run.sentences(stage), "Indexing", run.size):
-        builder.add(sentence)
-    return builder.save(run, stage)
+def as_postings(positions: Mapping[str, list[int]]) -> Postings:
+    return {key: pack(numbers) for key, numbers in positions.items()}
 
 
-def _file(run: Run, stage: str) -> Path:
-    """It lies in the stage's folder, and so is deleted with the tags that it indexes."""
+def extend_postings(postings: Postings, later: Postings) -> None:
+    for key, packed in later.items():
+        postings[key] = f"{postings[key]},{packed}" if key in postings else packed
+
+
+def load_index(run: Run, stage: str) -> SearchIndex | None:
+    """Return the stored index, or None if it is missing, damaged or in an older layout."""
+    try:
+        return msgspec.json.decode(_index_file(run, stage).read_bytes(), type=SearchIndex)
+    except (FileNotFoundError, *files.BAD_JSON):
+        return None
+
+
+def save_index(run: Run, stage: str, index: SearchIndex) -> None:
+    with suppress(OSError):  # a read-only run is indexed again for each search
+        files.write_bytes(_index_file(run, stage), msgspec.json.encode(index, order="sorted"))
+
+
+def _index_file(run: Run, stage: str) -> Path:
+    """Return a path in the stage's folder, so that the index is deleted with the tags."""
     version = files.digest(f"{__version__} {run.stage(stage).digest}".encode())
     return run.path / stage / f"search-{version[:16]}.json"

@@ -9,10 +9,10 @@ from semproj.records import Sentence
 from semproj.report import wording
 from semproj.store.scores import StoredScore
 
-_FATES = ("kept", "moved", "rejected", "left")
+_OUTCOMES = ("kept", "moved", "rejected", "left")
 
 
-class Bar(NamedTuple):
+class ChartBar(NamedTuple):
     label: str
     figure: str
     length: float
@@ -20,12 +20,12 @@ class Bar(NamedTuple):
     kind: str = "projected"
     """The kind of tag whose colour it takes."""
     topic: str = ""
-    """The sentences that it opens."""
+    """The topic whose sentences a click on it lists."""
 
 
 class Chart(NamedTuple):
     title: str
-    bars: list[Bar]
+    bars: list[ChartBar]
     note: str = ""
 
 
@@ -36,10 +36,12 @@ class Overview:
     sentences: int = 0
     topics: Counter[str] = field(default_factory=Counter)
     senses: Counter[str] = field(default_factory=Counter)
-    """The English word senses, by part of speech."""
+    """The English sense tags, by part of speech."""
     names: int = 0
     dead_keys: int = 0
+    """English tags whose sense key is not in WordNet 3.0."""
     automatic: int = 0
+    """English tags that a tagger gave, not the corpus's annotators."""
 
     def add(self, sentence: Sentence, topics: Iterable[str]) -> None:
         self.sentences += 1
@@ -52,27 +54,33 @@ class Overview:
                 self.names += bool(token.senses)
                 self.dead_keys += not token.senses
 
+    def extend(self, later: "Overview") -> None:
+        """Add the counts of the next shard."""
+        for name, count in vars(later).items():
+            setattr(self, name, getattr(self, name) + count)
+
     @property
-    def arrived(self) -> int:
-        return self._counts("arrived").total()
+    def carried(self) -> int:
+        """The number of English tags that the translation has after correction."""
+        return self._counts("carried").total()
 
     @property
     def tags(self) -> int:
         return self._counts("confidence").total()
 
     def charts(self, scores: Sequence[StoredScore]) -> list[Chart]:
-        fates = [pair for kind in _FATES for pair in self._counts(kind).most_common()]
+        outcomes = [pair for kind in _OUTCOMES for pair in self._counts(kind).most_common()]
         others = {"names": self.names, "tags that WordNet 3.0 lacks": self.dead_keys}
         uncounted = " and ".join(f"{count:,} {name}" for name, count in others.items() if count)
         confidences = sorted(self._counts("confidence").items(), reverse=True)
         charts = [
             Chart(
                 "What became of the English tags",
-                _bars(fates),
+                _bars(outcomes),
                 uncounted and f"Not counted: {uncounted}.",
             ),
-            Chart("The share that arrived, by part of speech", self._shares()),
-            Chart("Confidence of the tags that stand", _bars(confidences)),
+            Chart("English tags carried over, by part of speech", self._shares()),
+            Chart("Confidence of the final tags", _bars(confidences)),
             Chart("Translations that look faulty", _bars(self._counts("flag").most_common())),
             *map(_score_chart, scores),
         ]
@@ -81,19 +89,21 @@ class Overview:
     def _counts(self, kind: str) -> Counter[str]:
         return Counter({name: n for name, n in self.topics.items() if name.startswith(f"{kind}:")})
 
-    def _shares(self) -> list[Bar]:
+    def _shares(self) -> list[ChartBar]:
         bars = []
         for pos, total in self.senses.most_common():
-            share = self.topics[f"arrived:{pos}"] / total
+            share = self.topics[f"carried:{pos}"] / total
             label = wording.PARTS_OF_SPEECH.get(pos, "Other words")
-            bars.append(Bar(label, f"{share:.0%}", share, topic=f"arrived:{pos}" if share else ""))
+            bars.append(
+                ChartBar(label, f"{share:.0%}", share, topic=f"carried:{pos}" if share else "")
+            )
         return bars
 
 
-def _bars(counts: Sequence[tuple[str, int]]) -> list[Bar]:
+def _bars(counts: Sequence[tuple[str, int]]) -> list[ChartBar]:
     most = max((count for _, count in counts), default=1)
     return [
-        Bar(wording.topic_label(topic), f"{count:,}", count / most, _colour(topic), topic)
+        ChartBar(wording.topic_label(topic), f"{count:,}", count / most, _colour(topic), topic)
         for topic, count in counts
     ]
 
@@ -106,7 +116,7 @@ def _colour(topic: str) -> str:
 
 def _score_chart(score: StoredScore) -> Chart:
     bars = [
-        Bar(name, f"{value:.1f} ({low:.1f}–{high:.1f})", value / 100)
+        ChartBar(name, f"{value:.1f} ({low:.1f}–{high:.1f})", value / 100)
         for name, (value, low, high) in score.figures.items()
     ]
     return Chart(score.title, bars, "Percentages, with their 95% intervals.")

@@ -1,70 +1,49 @@
-"""The report: one HTML file, with its sentences compressed in chunks that open on demand."""
+"""Build the report, one HTML file, from a summary of each shard."""
 
-import base64
-import zlib
-from array import array
-from collections import defaultdict
+import copy
+from collections.abc import Iterable
 from pathlib import Path
 from typing import IO
 
-import msgspec
-
-from semproj.files import open_text
+from semproj import __version__, files
 from semproj.pages import write_page
-from semproj.progress import track
-from semproj.records import Sentence
 from semproj.report import wording
+from semproj.report.browser import BrowserData
 from semproj.report.facts import facts_of
-from semproj.report.index import Index, IndexBuilder, packed, unpacked
+from semproj.report.index import SearchIndex, save_index
 from semproj.report.overview import Overview
-from semproj.report.query import ACCENTS, BARE_LETTERS
-from semproj.report.view import SentenceView, filters_of, topics_of, view_of
-from semproj.store.folder import REPORT, publishing
-from semproj.store.output import Output
+from semproj.report.summary import ShardSummary
 from semproj.store.provenance import audit_figure, file_name, parts_of
 from semproj.store.run import Run
 from semproj.store.scores import current_scores
-from semproj.text.normal import KEY_FOLDING, lookup_key
-from semproj.wordnets.princeton import WordNet, load_wordnet
+from semproj.wordnets.princeton import load_wordnet
 
 MOST_SENTENCES = 60_000
-"""Beyond these a page is too large to open. The overview still covers everything."""
-_CHUNK = 50
+"""The browser takes no further shard once it has this many. The overview covers all shards."""
+_HEAD_BYTES = 1000
 
 
-def write_report(
-    run: Run, to: Path | None = None, stage: str | None = None, *, overwrite: bool = False
-) -> Path:
-    if to:
-        with Output(to, overwrite=overwrite, inputs=[run.path]).text() as file:
-            _write(run, run.tagged_stage(stage), file)
-        return to
-    # Under the lock, or a report of old tags could land in a run that is being redone.
-    with (
-        Run.editing(run.name) as current,
-        publishing(current.path, REPORT) as scratch,
-        open_text(scratch) as file,
-    ):
-        _write(current, current.tagged_stage(stage), file)
-    return Path(run.name, REPORT)
-
-
-def _write(run: Run, stage: str, file: IO[str]) -> None:
-    overview, browser, terms = Overview(), _Browser(), IndexBuilder()
-    for position, sentence in enumerate(track(run.sentences(stage), "Reporting", run.size)):
-        terms.add(sentence)
-        if "missing" not in sentence.flags:
-            view = view_of(sentence)
-            topics = topics_of(sentence, view)
-            overview.add(sentence, topics)
-            if browser.size < MOST_SENTENCES:
-                browser.add(position, sentence, view, topics)
+def write_report_page(
+    run: Run, stage: str, summaries: Iterable[ShardSummary], file: IO[str]
+) -> None:
+    """Write the page from the shards' summaries in order, and store the index for `show`."""
+    overview, browser, index = Overview(), BrowserData(), SearchIndex.empty()
+    browser_index = index
+    for summary in summaries:
+        overview.extend(summary.overview)
+        if browser.size < MOST_SENTENCES:
+            browser.extend(summary.browser)
+        elif browser_index is index:
+            browser_index = copy.deepcopy(index)
+        index.extend(summary.search_index)
+    save_index(run, stage, index)
     scores = current_scores(run, stage)
     corpus = run.settings("source")["corpus"]
     write_page(
         "semproj.report",
         "report.html",
         file,
+        inputs=_hash_of_inputs(run, stage),
         language=run.language,
         corpus="SemCor" if corpus == "semcor" else file_name(corpus),
         overview=overview,
@@ -76,77 +55,17 @@ def _write(run: Run, stage: str, file: IO[str]) -> None:
         charts=overview.charts(scores),
         scores=scores,
         provenance=facts_of(run, stage),
-        index=browser.index(terms.save(run, stage), run.size, load_wordnet(run.manifest.wordnet)),
-        chunks=browser.chunks(),
+        index=browser.page_index(browser_index, load_wordnet(run.manifest.wordnet)),
+        chunks=browser.chunks,
     )
 
 
-class _Browser:
-    """The sentences that the page can show, and the index that its search uses."""
-
-    def __init__(self) -> None:
-        self.size = 0
-        self._compressed: list[str] = []
-        self._waiting: list[SentenceView] = []
-        self._numbers: dict[int, int] = {}
-        """The page's number for each position in the run that it holds."""
-        self._topics: dict[str, array[int]] = defaultdict(lambda: array("I"))
-        self._senses: dict[str, dict[str, list[int]]] = defaultdict(dict)
-        self._synsets: set[str] = set()
-        self._keys: dict[str, str] = {}
-
-    def add(self, position: int, sentence: Sentence, view: SentenceView, topics: list[str]) -> None:
-        self._numbers[position] = self.size
-        for topic in {*topics, *filters_of(sentence)}:
-            self._topics[topic].append(self.size)
-        for tag in view.tags:
-            self._synsets.update(tag.synsets, tag.old)
-            for synset in tag.synsets:
-                self._senses[lookup_key(tag.lemma)].setdefault(synset, [0, self.size])[0] += 1
-        self._keys.update((s.key, s.synset) for token in sentence.tokens for s in token.meanings)
-        self._keys.update((s.key, s.synset) for tag in sentence.word_tags() for s in tag.current)
-        self.size += 1
-        self._waiting.append(view)
-        if len(self._waiting) == _CHUNK:
-            self._compressed.append(_compressed(self._waiting))
-            self._waiting = []
-
-    def _held(self, steps: str) -> str:
-        return packed(self._numbers[at] for at in unpacked(steps) if at in self._numbers)
-
-    def chunks(self) -> list[str]:
-        return [*self._compressed, _compressed(self._waiting)]
-
-    def index(self, terms: Index, run_size: int, wordnet: WordNet) -> str:
-        if self.size < run_size:
-            held = ((term, self._held(steps)) for term, steps in terms.items())
-            terms = {term: steps for term, steps in held if steps}
-        senses = {
-            lemma: [(synset, count, first) for synset, (count, first) in by_synset.items()]
-            for lemma, by_synset in self._senses.items()
-        }
-        synsets = sorted(self._synsets)
-        return _compressed(
-            {
-                "size": self.size,
-                "chunk": _CHUNK,
-                "folding": {str(letter): other or "" for letter, other in KEY_FOLDING.items()},
-                "accents": ACCENTS,
-                "bareLetters": BARE_LETTERS,
-                "terms": terms,
-                "topics": {
-                    topic: (wording.topic_label(topic), packed(numbers))
-                    for topic, numbers in sorted(self._topics.items())
-                },
-                "senses": senses,
-                "synsets": self._keys | {wordnet.ili(synset): synset for synset in synsets},
-                "glosses": {synset: wordnet[synset].gloss for synset in synsets},
-                "kinds": wording.KINDS,
-                "leftOut": wording.LEFT_OUT,
-                "flags": wording.FLAGS,
-            }
-        )
+def is_up_to_date(page: Path, run: Run, stage: str) -> bool:
+    """Return whether the page was written from the run's present tags, scores and audits."""
+    with page.open("rb") as file:
+        return _hash_of_inputs(run, stage).encode() in file.read(_HEAD_BYTES)
 
 
-def _compressed(value: object) -> str:
-    return base64.b64encode(zlib.compress(msgspec.json.encode(value), 4)).decode()
+def _hash_of_inputs(run: Run, stage: str) -> str:
+    shown = [current_scores(run, stage), audit_figure(run, stage), facts_of(run, stage)]
+    return files.digest(files.as_json([__version__, run.stage(stage).digest, shown]))

@@ -1,64 +1,70 @@
-"""Find sentences for `show`: by word, lemma, phrase, sense or id."""
+"""Find sentences for `show`, by word, lemma, phrase, sense or id."""
 
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 from semproj.errors import InputError
 from semproj.records import Sentence
-from semproj.report.index import index_of
+from semproj.report.index import SearchIndex, unpack
 from semproj.report.query import Query
-from semproj.report.view import FILTERS, filters_of
 from semproj.store.run import Run
 from semproj.wordnets.princeton import load_wordnet
 
 
 @dataclass
-class Found:
+class SearchResult:
     total: int
+    """The number of sentences that match."""
     senses: list[tuple[str, str, int]]
-    """Lemma, synset and count, for the tags that the query names."""
+    """The lemma, synset and number of the tags that match, the most frequent first."""
     sentences: list[Sentence]
 
 
-def search(
-    run: Run, query: str, *, only: str | None = None, limit: int = 5, stage: str | None = None
-) -> Found:
-    """Find the sentences that match, and choose examples that cover the most senses."""
-    if only not in (None, *FILTERS):
-        raise InputError(f"Unknown filter {only!r}. Give one of {', '.join(FILTERS)}.")
-    wanted = Query(query, run.language, load_wordnet(run.manifest.wordnet))
-    total = 0
-    counts: Counter[tuple[str, str]] = Counter()
-    examples: dict[tuple[str, str], Sentence] = {}
-    first: list[Sentence] = []
-    for sentence in _matching(run, run.tagged_stage(stage), wanted):
-        if only and only not in filters_of(sentence):
-            continue
-        total += 1
-        if len(first) < limit:
-            first.append(sentence)
-        for tag in sentence.word_tags():
-            for synset in (sense.synset for sense in tag.current):
-                if synset == wanted.synset or wanted.names(tag.lemma):
-                    counts[tag.lemma, synset] += 1
-                    examples.setdefault((tag.lemma, synset), sentence)
-    if not total:
+def search_index(
+    run: Run, stage: str, index: SearchIndex, text: str, only: str | None, limit: int
+) -> SearchResult:
+    """Count the matching sentences, and return up to `limit` that show the most senses."""
+    query = Query(text, run.language, load_wordnet(run.manifest.wordnet))
+    matches, candidates = query.look_up(index)
+    if only:
+        allowed = set(unpack(index.filters.get(only, "")))
+        matches, candidates = matches & allowed, candidates & allowed
+    unchecked = _read(run, stage, candidates - matches)
+    matches |= {position for position, sentence in unchecked if query.is_phrase_of(sentence)}
+    if not matches:
         raise InputError(
-            f"{run.name}: nothing matches {query!r}. Give a word, a lemma, a phrase, a sense, "
-            "or the id of a sentence or a document."
+            f"{run.name}: nothing matches {text!r} among the {only or 'translated'} sentences. "
+            "Give a word, a lemma, a phrase, a sense, or the id of a sentence or a document."
         )
-    ranked = counts.most_common()
-    chosen = {s.id: s for s in [*(examples[pair] for pair, _ in ranked), *first]}
-    return Found(total, [(*pair, count) for pair, count in ranked], list(chosen.values())[:limit])
+    senses = _matching_senses(index, query, matches)
+    examples = [positions[0] for _, _, positions in senses]
+    shown = list(dict.fromkeys([*examples, *sorted(matches)]))[:limit]
+    sentences = dict(_read(run, stage, set(shown)))
+    return SearchResult(
+        len(matches),
+        [(lemma, synset, len(positions)) for lemma, synset, positions in senses],
+        [sentences[position] for position in shown],
+    )
 
 
-def _matching(run: Run, stage: str, query: Query) -> Iterator[Sentence]:
-    sure, possible = query.candidates(index_of(run, stage), run.size)
-    wanted, start = sure | possible, 0
-    for shard, size in enumerate(run.manifest.shards):
-        rows = [row for row in range(size) if start + row in wanted]
-        for row, sentence in zip(rows, run.read(stage, shard, rows) if rows else (), strict=True):
-            if start + row in sure or query.is_phrase_of(sentence):
-                yield sentence
+def _matching_senses(
+    index: SearchIndex, query: Query, matches: set[int]
+) -> list[tuple[str, str, list[int]]]:
+    """Return the lemma, synset and positions of the matching tags, the most frequent first."""
+    senses = []
+    for key, packed in index.senses.items():
+        synset, _, lemma = key.partition(" ")
+        is_match = synset == query.synset if query.synset else query.matches(lemma)
+        if is_match and (positions := [at for at in unpack(packed) if at in matches]):
+            senses.append((lemma, synset, positions))
+    return sorted(senses, key=lambda sense: (-len(sense[2]), sense[2][0]))
+
+
+def _read(run: Run, stage: str, positions: Collection[int]) -> Iterator[tuple[int, Sentence]]:
+    """Yield the sentences at these positions, reading only the shards that hold one."""
+    start = 0
+    for shard, size in enumerate(run.translated_sizes()):
+        if wanted := [at for at in range(start, start + size) if at in positions]:
+            sentences = run.read_translated(stage, shard, [at - start for at in wanted])
+            yield from zip(wanted, sentences, strict=True)
         start += size

@@ -1,4 +1,4 @@
-"""A sentence as people see it, on the page and in the terminal alike."""
+"""What the report and `show` display of a sentence and its tags."""
 
 from collections.abc import Iterator, Sequence
 
@@ -9,7 +9,7 @@ from semproj.records import Sentence, Tag
 from semproj.report import wording
 
 DOUBTFUL = 0.6
-FILTERS = tuple(wording.FILTERS)
+"""A tag with less confidence than this is shown as doubtful."""
 
 
 class TagView(Struct, array_like=True):
@@ -21,7 +21,7 @@ class TagView(Struct, array_like=True):
     confidence: float
     synsets: list[str]
     old: list[str]
-    """What it was before a correction."""
+    """The synsets that it had before it was moved or rejected."""
     notes: list[str]
     topics: list[str]
 
@@ -30,7 +30,7 @@ class SentenceView(Struct, array_like=True):
     id: str
     english: list[str]
     words: list[str]
-    """Each with the space that follows it, if one does. So are the English words."""
+    """Each word includes the space after it, if there is one. So does each English word."""
     links: list[tuple[int, int]]
     tags: list[TagView]
     left_out: dict[int, str]
@@ -38,7 +38,13 @@ class SentenceView(Struct, array_like=True):
     unmended: str
 
 
+def was_given_translation(sentence: Sentence) -> bool:
+    """Return whether the sentence has any translation. A faulty one counts, and is shown."""
+    return "missing" not in sentence.flags
+
+
 def kind_of(tag: Tag) -> str:
+    """Return the key of `wording.KINDS` under which the tag is coloured and counted."""
     if tag.name:
         return "name"
     if tag.outcome != "kept":
@@ -53,7 +59,7 @@ def kind_of(tag: Tag) -> str:
 
 
 def notes_on(sentence: Sentence, tag: Tag) -> list[str]:
-    """Say why the tag is as it is, where there is more to say than its kind."""
+    """Return the reason for the tag's correction and any caveats about it, in plain words."""
     if tag.name:
         return [wording.name_of(tag.name)]
     rule = tag.verdict.rule if tag.verdict else ""
@@ -104,16 +110,16 @@ def _tag_topics(sentence: Sentence, tag: Tag) -> list[str]:
     if tag.source is None:
         return topics
     if tag.current:
-        topics.append(f"arrived:{sentence.tokens[tag.source].pos}")
+        topics.append(f"carried:{sentence.tokens[tag.source].pos}")
     if tag.verdict and tag.outcome != "kept":
         return [*topics, f"{tag.outcome}:{tag.verdict.rule}"]
     return [*topics, f"kept:{kind_of(tag)}"]
 
 
 def topics_of(sentence: Sentence, view: SentenceView) -> list[str]:
-    """Return what the overview counts in the sentence, once for each time that it occurs.
+    """Return the sentence's topics, with repeats. A topic is something that the overview counts.
 
-    Every English word sense is under one `kept:`, `moved:`, `rejected:` or `left:` topic.
+    Each English sense tag has exactly one `kept:`, `moved:`, `rejected:` or `left:` topic.
     """
     left_out = (why for index, why in sentence.left_out.items() if sentence.tokens[index].meanings)
     return [
@@ -124,9 +130,10 @@ def topics_of(sentence: Sentence, view: SentenceView) -> list[str]:
 
 
 def filters_of(sentence: Sentence) -> Iterator[str]:
+    """Yield the names of the search filters that the sentence passes."""
     kinds = set(map(kind_of, sentence.tags))
     if kinds & {"moved", "rejected", "mended"}:
         kinds.add("corrected")
     if sentence.flags:
         kinds.add("flagged")
-    return (name for name in FILTERS if name in kinds)
+    return (name for name in wording.FILTERS if name in kinds)

@@ -1,10 +1,10 @@
-"""The codes that a run stores, in plain words. A code that is not here is shown as it is."""
+"""Plain descriptions of the codes that a run stores. A code that is not here is shown as it is."""
 
 KINDS = {
     "attested": "in the wordnet",
     "projected": "not in the wordnet",
     "doubtful": "low confidence",
-    "mended": "mended with a better word",
+    "mended": "mended: translated again",
     "moved": "moved to another sense",
     "rejected": "rejected",
     "filled": "filled in, with no English tag",
@@ -22,9 +22,9 @@ RULES = {
     "not a word": "no dictionary has the word",
     "stray link": "the word usually translates a neighbouring English word",
     "other part of speech": "the word has another part of speech",
-    "unattested sense": "too little shows that the word has this sense",
+    "unattested sense": "there is too little evidence that the word has this sense",
     "mistranslation": "the word most likely does not have this sense",
-    "part of speech": "the word has another part of speech, in which this is the related sense",
+    "part of speech": "the word has another part of speech, so it took a related sense",
     "second opinion": "the word in its context fits another sense better",
     "mended": "the sentence was translated again",
     "override": "a speaker judged this tag",
@@ -37,7 +37,7 @@ LEFT_OUT = {
     "no link": "no word of the translation is linked to it",
     "no word expresses it": "it is linked only to a function word, or too weakly",
     "word taken": "its word already carries another sense",
-    "part of a compound": "its word is a compound that means more",
+    "part of a compound": "its word is a compound that also translates other words",
     "damaged word": "the model could not write a letter of its word",
     "left in English": "the word was not translated",
 }
@@ -59,7 +59,7 @@ FLAGS = {
 NAMES = {"person": "name of a person", "group": "name of a group", "location": "name of a place"}
 MARKS = {
     "hinted": "the translator was offered this word",
-    "automatic": "the English sense is a tagger's",
+    "automatic": "a tagger gave the English sense",
     "guessed_lemma": "the lemma is a guess",
 }
 PARTS_OF_SPEECH = {"NOUN": "Nouns", "VERB": "Verbs", "ADJ": "Adjectives", "ADV": "Adverbs"}
@@ -70,7 +70,7 @@ def name_of(name_class: str) -> str:
 
 
 def topic_label(topic: str) -> str:
-    """Say which sentences a topic of `view.topics_of` stands for."""
+    """Return the label of a topic from `view.topics_of`, or of a search filter."""
     kind, _, code = topic.partition(":")
     match kind:
         case "kept":
@@ -82,8 +82,8 @@ def topic_label(topic: str) -> str:
         case "flag":
             text = FLAGS.get(code, code)
             return text[0].upper() + text[1:]
-        case "arrived":
-            return f"{PARTS_OF_SPEECH.get(code, 'Other words')} that arrived"
+        case "carried":
+            return f"{PARTS_OF_SPEECH.get(code, 'Other words')} whose tag was carried over"
         case "confidence":
             return f"Confidence {int(code) / 10:.1f} to {(int(code) + 1) / 10:.1f}"
     return FILTERS[topic]

@@ -74,7 +74,7 @@ function restart() {
   moveTo(0);
 }
 
-// Returns the key as a Latin letter, a digit or a name. On other layouts, its place decides.
+// Returns the key as a Latin letter, a digit or a name. On other layouts, its position is used.
 function keyName({ key, code }) {
   if (/^([a-z\d]|Arrow.*)$/i.test(key)) return key.toUpperCase();
   return /^(?:Digit|Key)(.)$/.exec(code)?.[1];

@@ -2,7 +2,7 @@
 const PAGE = 20, FIRST_SENSES = 6, TYPING_PAUSE = 1500;
 const places = storageOr("sessionStorage");
 const filterBoxes = [...document.querySelectorAll("[name=filter]")];
-let found = { hits: [], shown: 0 }, isRestoring = false, lastTyped = 0, laidOutFor = 0;
+let currentSearch = { hits: [], shown: 0 }, isRestoring = false, lastTyped = 0, laidOutFor = 0;
 
 const state = () => new URLSearchParams(location.hash.slice(1));
 const placeKey = () => `semproj-place ${location.pathname} ${history.state?.entry}`;
@@ -18,26 +18,26 @@ function go(changes, { replace = false } = {}) {
 }
 
 function rememberPlace() {
-  if (!isRestoring) places.setItem(placeKey(), JSON.stringify([found.shown, scrollY]));
+  if (!isRestoring) places.setItem(placeKey(), JSON.stringify([currentSearch.shown, scrollY]));
 }
 
-async function showMore(own, count = PAGE) {
-  const numbers = own.hits.slice(own.shown, (own.shown += count));
+async function showMore(search, count = PAGE) {
+  const numbers = search.hits.slice(search.shown, (search.shown += count));
   const sentences = await Promise.all(numbers.map(sentenceAt));
-  if (own !== found) return;
-  const pairs = sentences.map((sentence) => new Pair(sentence, own.query, own.topic));
+  if (search !== currentSearch) return;
+  const pairs = sentences.map((sentence) => new SentencePair(sentence, search.query, search.topic));
   byId("results").append(...pairs.map(({ node }) => node));
   for (const step of ["measureWords", "cut", "measureLinks", "draw"]) pairs.forEach((pair) => pair[step]());
   laidOutFor = byId("results").clientWidth;
-  byId("more").hidden = own.shown >= own.hits.length;
-  byId("status").textContent = `${own.hits.length.toLocaleString("en")} sentence${own.hits.length === 1 ? "" : "s"}`;
+  byId("more").hidden = search.shown >= search.hits.length;
+  byId("status").textContent = `${search.hits.length.toLocaleString("en")} sentence${search.hits.length === 1 ? "" : "s"}`;
   rememberPlace();
 }
 
 async function senseRow([lemma, synset, count, number]) {
   const { words, tags } = await sentenceAt(number);
-  const own = tags.filter((tag) => tag.synsets.includes(synset));
-  const { start, end } = own.find((tag) => keyOf(tag.lemma) === lemma) ?? own[0];
+  const tagged = tags.filter((tag) => tag.synsets.includes(synset));
+  const { start, end } = tagged.find((tag) => keyOf(tag.lemma) === lemma) ?? tagged[0];
   const part = (from, to) => words.slice(Math.max(from, 0), to).join("");
   const example = inTarget(make("div", "faint", part(start - 7, start), make("b", "", part(start, end)), part(end, end + 7)));
   const button = make("button", "", synset);
@@ -45,39 +45,39 @@ async function senseRow([lemma, synset, count, number]) {
   return make("tr", "", make("td", "", `${count.toLocaleString("en")} ×`), make("td", "", button, " ", index.glosses[synset], example));
 }
 
-async function showSenses(own, most = FIRST_SENSES) {
-  const lemmas = own.query.key ? own.query.terms() : [];
+async function showSenses(search, most = FIRST_SENSES) {
+  const lemmas = search.query.key ? search.query.terms() : [];
   const senses = lemmas.flatMap((lemma) => (lookUp(index.senses, lemma) ?? []).map((row) => [lemma, ...row]));
   const rows = await Promise.all(senses.sort((a, b) => b[2] - a[2]).slice(0, most).map(senseRow));
-  if (own !== found) return;
+  if (search !== currentSearch) return;
   if (senses.length > most) {
     const button = make("button", "", `All ${senses.length} senses`);
-    button.onclick = () => showSenses(own, senses.length);
+    button.onclick = () => showSenses(search, senses.length);
     rows.push(make("tr", "", make("td"), make("td", "", button)));
   }
   byId("senses").replaceChildren(...rows);
   byId("senses").hidden = !rows.length;
 }
 
-async function showSentences(own, count) {
+async function showSentences(search, count) {
   const now = state(), text = now.get("q") ?? "", only = now.get("only")?.split(",") ?? [];
-  Object.assign(own, { query: new Query(text), topic: now.get("topic") });
+  Object.assign(search, { query: new Query(text), topic: now.get("topic") });
   if (byId("query").value !== text) byId("query").value = text;
   for (const box of filterBoxes) box.checked = only.includes(box.value);
-  byId("topic").hidden = !own.topic;
-  byId("topic").textContent = `${lookUp(index.topics, own.topic)?.[0] ?? own.topic} ✕`;
+  byId("topic").hidden = !search.topic;
+  byId("topic").textContent = `${lookUp(index.topics, search.topic)?.[0] ?? search.topic} ✕`;
   byId("status").textContent = "Searching…";
   byId("more").hidden = true;
   byId("results").replaceChildren();
-  const limits = [...only, own.topic].filter(Boolean).map((topic) => postings(lookUp(index.topics, topic)?.[1]));
-  own.hits = limits.reduce(intersection, await own.query.sentences());
-  await showSenses(own);
-  await showMore(own, Math.max(count, PAGE));
+  const limits = [...only, search.topic].filter(Boolean).map((topic) => postings(lookUp(index.topics, topic)?.[1]));
+  search.hits = limits.reduce(intersection, await search.query.sentences());
+  await showSenses(search);
+  await showMore(search, Math.max(count, PAGE));
 }
 
 async function show() {
   if (!history.state) history.replaceState({ entry: Math.random() }, "");
-  const own = (found = { hits: [], shown: 0 }), view = state().get("view") === "overview" ? "overview" : "sentences";
+  const search = (currentSearch = { hits: [], shown: 0 }), view = state().get("view") === "overview" ? "overview" : "sentences";
   const [count, top] = JSON.parse(places.getItem(placeKey())) ?? [PAGE, 0];
   isRestoring = true;
   byId("tip").hidden = true;
@@ -85,15 +85,15 @@ async function show() {
     byId(name).hidden = name !== view;
     byId(`show-${name}`).setAttribute("aria-pressed", name === view);
   }
-  if (view === "sentences") await showSentences(own, count);
-  if (own !== found) return;
+  if (view === "sentences") await showSentences(search, count);
+  if (search !== currentSearch) return;
   scrollTo(0, top);
   isRestoring = false;
 }
 
 function typed() {
   const text = byId("query").value, isOneKey = Math.abs(text.length - (state().get("q") ?? "").length) <= 1;
-  go({ q: text }, { replace: isOneKey && Date.now() - lastTyped < TYPING_PAUSE });  // one step back for a word
+  go({ q: text }, { replace: isOneKey && Date.now() - lastTyped < TYPING_PAUSE });  // so that Back undoes a whole word
   lastTyped = Date.now();
 }
 
@@ -102,7 +102,7 @@ loadIndex().then(() => {
   byId("query").oninput = typed;
   byId("filters").onchange = () => go({ only: filterBoxes.filter((box) => box.checked).map((box) => box.value).join(",") });
   byId("topic").onclick = () => go({ topic: "" });
-  byId("more").onclick = () => showMore(found);
+  byId("more").onclick = () => showMore(currentSearch);
   byId("show-sentences").onclick = () => go({ view: "" });
   byId("show-overview").onclick = () => go({ view: "overview" });
   onpopstate = show;

@@ -1,8 +1,10 @@
-// The page's data, and what a query finds in it. report/query.py does the same for `show`.
+// Reads the page's data and searches it. report/query.py has the same rules for `show`.
+// A sentence's number is its position among the run's translated sentences.
 const { language, direction, unspaced } = byId("sentences").dataset;
 const chunkNodes = document.querySelectorAll("script.chunk");
 const NOT_ASCII = /[^\x00-\x7f]/;
 const chunks = new Map();
+const placeOf = new Map();  // for each sentence's number, its chunk and its place in that chunk
 let index, accents, termsByBareKey;
 
 function unpack(node) {
@@ -14,20 +16,21 @@ function unpack(node) {
 async function loadIndex() {
   index = await unpack(byId("index"));
   accents = new RegExp(index.accents, "g");
+  index.chunks.forEach((packed, chunk) => postings(packed).forEach((number, place) => placeOf.set(number, [chunk, place])));
 }
 
 async function sentenceAt(number) {
-  const chunk = Math.floor(number / index.chunk);
+  const [chunk, place] = placeOf.get(number);
   if (!chunks.has(chunk)) chunks.set(chunk, unpack(chunkNodes[chunk]));
-  const [id, english, words, links, tags, leftOut, flags, unmended] = (await chunks.get(chunk))[number % index.chunk];
+  const [id, english, words, links, tags, leftOut, flags, unmended] = (await chunks.get(chunk))[place];
   const asTag = ([start, end, source, lemma, kind, confidence, synsets, old, notes, topics]) =>
     ({ start, end, source, lemma, kind, confidence, synsets, old, notes, topics });
   return { id, english, words, links, tags: tags.map(asTag), leftOut, flags, unmended };
 }
 
-const lookUp = (table, key) => (Object.hasOwn(table, key) ? table[key] : undefined);
+const lookUp = (object, key) => (Object.hasOwn(object, key) ? object[key] : undefined);
 const withoutAccents = (key) => key.normalize("NFD").replace(accents, "").replace(/[^\0-\x7f]/g, (letter) => index.bareLetters[letter] ?? letter);
-const piecesOf = (key) => key.match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
+const wordParts = (key) => key.match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
 
 function keyOf(text) {
   const folded = (letter) => index.folding[letter.codePointAt(0)] ?? letter;
@@ -35,9 +38,12 @@ function keyOf(text) {
     .replace(/(?<=\p{sc=Cyrillic})\u0301/gu, "").replace(/[^a-z]/gu, folded);
 }
 
-function postings(gaps = "") {
-  let number = 0;
-  return gaps ? gaps.split(" ").map((gap) => (number += Number(gap))) : [];
+// Returns the sentence numbers that `pack` in report/index.py wrote.
+function postings(packed = "") {
+  return (packed ? packed.split(",") : []).flatMap((gaps) => {
+    let number = 0;
+    return gaps.split(" ").map((gap) => (number += Number(gap)));
+  });
 }
 
 function intersection(numbers, others) {
@@ -46,7 +52,7 @@ function intersection(numbers, others) {
 }
 
 const union = (lists) => [...new Set(lists.flat())].sort((a, b) => a - b);
-const everySentence = () => Array.from({ length: index.size }, (_, number) => number);
+const everySentence = () => [...placeOf.keys()];
 
 // Returns the synset of an offset, a sense key or an ILI id.
 function synsetNamed(text) {
@@ -60,23 +66,23 @@ class Query {
   constructor(text) {
     const synset = synsetNamed(text.trim().toLowerCase());
     this.key = synset ?? keyOf(text);
-    this.isBare = withoutAccents(this.key) === this.key.normalize("NFD");  // then it matches any accents
-    this.phrase = synset ? [] : piecesOf(this.key);
+    this.ignoresAccents = withoutAccents(this.key) === this.key.normalize("NFD");
+    this.phrase = synset ? [] : wordParts(this.key);
     this.isUnspaced = unspaced !== undefined && NOT_ASCII.test(this.key);
-    this.piecesByWord = new Map();
+    this.partsByWord = new Map();
   }
 
   fold(key) {
-    return this.isBare ? withoutAccents(key) : key;
+    return this.ignoresAccents ? withoutAccents(key) : key;
   }
 
-  names(term) {
+  matches(term) {
     return Boolean(this.key) && this.fold(keyOf(term)) === this.fold(this.key);
   }
 
-  // Returns the index's terms that a key of this query stands for.
+  // Returns the index's terms that match this key: itself, and its accented spellings.
   terms(key = this.key) {
-    if (!this.isBare) return [key];
+    if (!this.ignoresAccents) return [key];
     if (!termsByBareKey) {
       termsByBareKey = new Map();
       for (const term of Object.keys(index.terms).filter((term) => NOT_ASCII.test(term))) {
@@ -87,15 +93,15 @@ class Query {
     return [...new Set([key, ...termsByBareKey.get(withoutAccents(key)) ?? []])];
   }
 
-  // Returns the positions of the words over which the query runs as a phrase.
+  // Returns the positions of the words that match the query as a phrase.
   phraseIn(words) {
     if (this.phrase.length < (this.isUnspaced ? 1 : 2)) return [];
     const gap = this.isUnspaced ? "" : " ", wanted = gap + this.fold(this.phrase.join(gap)) + gap;
     const owners = [];
     let text = gap;
     words.forEach((word, position) => {
-      if (!this.piecesByWord.has(word)) this.piecesByWord.set(word, piecesOf(this.fold(keyOf(word))));
-      for (const piece of this.piecesByWord.get(word)) text += piece + gap;
+      if (!this.partsByWord.has(word)) this.partsByWord.set(word, wordParts(this.fold(keyOf(word))));
+      for (const part of this.partsByWord.get(word)) text += part + gap;
       while (owners.length < text.length) owners.push(position);
     });
     const start = text.indexOf(wanted);

@@ -30,7 +30,7 @@ function showTip(node, content) {
 }
 
 // A cell is a word or a tagged multiword, and the space after it.
-function cell(text, className = "") {
+function makeCell(text, className = "") {
   const node = make("span", `word ${className}`, text.trimEnd());
   const hasSpace = text.endsWith(" ");
   return { text, node, hasSpace, box: make("span", "", node, hasSpace ? " " : ""), links: [] };
@@ -39,16 +39,16 @@ function cell(text, className = "") {
 // Sets the position of the translated word over which each English word stands: that of its tag,
 // or of its first link. A word with no link goes with a neighbour, if one near it has a link.
 function anchor(sources) {
-  for (const own of sources) {
-    const step = sources[own.at - 1]?.hasSpace === false ? -1 : 1;  // `'s` and commas go with the word before
+  for (const cell of sources) {
+    const step = sources[cell.at - 1]?.hasSpace === false ? -1 : 1;  // `'s` and commas go with the word before
     const distances = Array.from({ length: NEIGHBOURS + 1 }, (_, n) => n);
-    const near = distances.flatMap((n) => [sources[own.at + step * n], sources[own.at - step * n]]);
-    own.anchor = near.find((other) => other?.links.length)?.links[0].to.at;
+    const near = distances.flatMap((n) => [sources[cell.at + step * n], sources[cell.at - step * n]]);
+    cell.anchor = near.find((other) => other?.links.length)?.links[0].to.at;
   }
 }
 
 const widthOf = (cells) => cells.reduce((sum, { width }) => sum + width, 0);
-const gapsIn = (cells) => cells.filter((own, i) => i && cells[i - 1].at !== own.at - 1).length;
+const gapsIn = (cells) => cells.filter((cell, i) => i && cells[i - 1].at !== cell.at - 1).length;
 
 // Cuts the translation into lines that fit, each with the English words that are linked to it.
 // So a link stays within its line, however differently the two languages order their words.
@@ -59,13 +59,13 @@ function cutIntoLines(sources, targets, room) {
   for (let start = 0; start < targets.length;) {
     const fitting = [];
     for (let end = start + 1; end <= targets.length; end++) {
-      const line = [sources.filter((own) => start <= own.anchor && own.anchor < end), targets.slice(start, end)];
+      const line = [sources.filter((cell) => start <= cell.anchor && cell.anchor < end), targets.slice(start, end)];
       if (fitting.length && Math.max(widthOf(line[0]) + GAP_WIDTH * gapsIn(line[0]), widthOf(line[1])) > room) break;
       fitting.push(line);
     }
     // Among the longer lines, take one that ends at a space and leaves the fewest holes in the English.
-    const cost = ([english, own]) => gapsIn(english) + !own.at(-1).hasSpace - own.length / fitting.length
-      + english.flatMap(({ links }) => links).filter(({ to }) => to.at >= start + own.length).length;
+    const cost = ([english, words]) => gapsIn(english) + !words.at(-1).hasSpace - words.length / fitting.length
+      + english.flatMap(({ links }) => links).filter(({ to }) => to.at >= start + words.length).length;
     const isLast = start + fitting.length === targets.length;
     lines.push(isLast ? fitting.at(-1) : fitting.slice(fitting.length >> 1).reduce((a, b) => (cost(b) < cost(a) ? b : a)));
     start += lines.at(-1)[1].length;
@@ -73,32 +73,32 @@ function cutIntoLines(sources, targets, room) {
   return lines;
 }
 
-class Pair {
+class SentencePair {
   constructor(sentence, query, topic) {
-    this.sources = sentence.english.map((text) => cell(text));
-    const byWord = sentence.words.map((text) => cell(text));
+    this.sources = sentence.english.map((text) => makeCell(text));
+    const byWord = sentence.words.map((text) => makeCell(text));
     this.links = [];
     for (const tag of sentence.tags) {
-      const own = cell(sentence.words.slice(tag.start, tag.end).join(""), `tag ${tag.kind}`);
-      byWord.fill(own, tag.start, tag.end);
-      own.tip = () => describe(tag);
-      own.isMatch = tag.topics.includes(topic) || [tag.lemma, ...tag.synsets, ...tag.old].some((term) => query.names(term));
+      const cell = makeCell(sentence.words.slice(tag.start, tag.end).join(""), `tag ${tag.kind}`);
+      byWord.fill(cell, tag.start, tag.end);
+      cell.tip = () => describe(tag);
+      cell.isMatch = tag.topics.includes(topic) || [tag.lemma, ...tag.synsets, ...tag.old].some((term) => query.matches(term));
       this.sources[tag.source]?.node.classList.add("source");
-      if (tag.source !== null) this.connect(this.sources[tag.source], own, tag.kind);
+      if (tag.source !== null) this.connect(this.sources[tag.source], cell, tag.kind);
     }
     for (const [source, target] of sentence.links) this.connect(this.sources[source], byWord[target], "");
     for (const [position, reason] of Object.entries(sentence.leftOut)) {
-      const own = this.sources[position];
-      own.node.classList.add("left-out");
-      own.tip = () => [`Left out: ${lookUp(index.leftOut, reason) ?? reason}`];
-      own.isMatch = topic === `left:${reason}`;
+      const cell = this.sources[position];
+      cell.node.classList.add("left-out");
+      cell.tip = () => [`Left out: ${lookUp(index.leftOut, reason) ?? reason}`];
+      cell.isMatch = topic === `left:${reason}`;
     }
     for (const [cells, words] of [[this.sources, sentence.english], [byWord, sentence.words]]) {
       const inPhrase = new Set(query.phraseIn(words));
-      words.forEach((word, i) => { cells[i].isMatch ||= inPhrase.has(i) || query.names(word); });
+      words.forEach((word, i) => { cells[i].isMatch ||= inPhrase.has(i) || query.matches(word); });
     }
     this.targets = [...new Set(byWord)];
-    for (const cells of [this.sources, this.targets]) cells.forEach((own, at) => this.prepare(own, at));
+    for (const cells of [this.sources, this.targets]) cells.forEach((cell, at) => this.prepare(cell, at));
     this.body = make("div", "pair", this.line(this.sources, this.targets));
     const flags = sentence.flags.map((flag) => make("span", "flag", `⚑ ${lookUp(index.flags, flag) ?? flag}`));
     this.node = make("article", "card", make("div", "heading", sentence.id, ...flags), this.body);
@@ -113,35 +113,35 @@ class Pair {
     for (const links of [this.links, from.links, to.links]) links.push(link);
   }
 
-  prepare(own, at) {
-    own.at = at;
-    own.node.classList.toggle("match", Boolean(own.isMatch));
+  prepare(cell, at) {
+    cell.at = at;
+    cell.node.classList.toggle("match", Boolean(cell.isMatch));
     const light = (on) => () => {
-      showTip(own.node, on && own.tip);
-      for (const { from, to, path } of own.links) {
+      showTip(cell.node, on && cell.tip);
+      for (const { from, to, path } of cell.links) {
         for (const node of [from.node, to.node, path]) node?.classList.toggle("lit", on);
       }
     };
-    own.node.onmouseenter = own.node.onfocus = light(true);
-    own.node.onmouseleave = own.node.onblur = light(false);
-    if (own.tip) {
-      own.node.tabIndex = 0;
-      own.node.setAttribute("aria-describedby", "tip");
+    cell.node.onmouseenter = cell.node.onfocus = light(true);
+    cell.node.onmouseleave = cell.node.onblur = light(false);
+    if (cell.tip) {
+      cell.node.tabIndex = 0;
+      cell.node.setAttribute("aria-describedby", "tip");
     }
   }
 
   // The words flow as text, so that the browser orders right-to-left and Latin words among them.
   line(sources, targets) {
     const svg = document.createElementNS("http://www.w3.org/2000/svg", "svg");
-    for (const own of [...sources, ...targets]) own.svg = svg;
-    const boxes = (cells) => cells.flatMap((own, i) => (i && cells[i - 1].at !== own.at - 1 ? [" … ", own.box] : own.box));
+    for (const cell of [...sources, ...targets]) cell.svg = svg;
+    const boxes = (cells) => cells.flatMap((cell, i) => (i && cells[i - 1].at !== cell.at - 1 ? [" … ", cell.box] : cell.box));
     return make("div", "line", make("div", "row english", ...boxes(sources)), svg,
       inTarget(make("div", "row target", ...boxes(targets))));
   }
 
   // The page calls each of the next four on all pairs in turn, so that it is laid out only twice.
   measureWords() {
-    for (const own of [...this.sources, ...this.targets]) own.width = own.box.getBoundingClientRect().width;
+    for (const cell of [...this.sources, ...this.targets]) cell.width = cell.box.getBoundingClientRect().width;
     this.room = this.body.clientWidth - GAP_WIDTH;
   }
 
@@ -150,8 +150,8 @@ class Pair {
     if (lines.length === 1 && lines[0][0].length === this.sources.length) return;
     const placed = lines.flatMap(([english]) => english), isPlaced = new Set(placed);
     this.body.replaceChildren(...lines.map((line) => this.line(...line)));
-    if (this.sources.some((own, i) => own !== placed[i])) {  // the English cannot be read from the lines
-      this.body.prepend(make("p", "whole", ...this.sources.map((own) => (isPlaced.has(own) ? own.text : own.box))));
+    if (this.sources.some((cell, i) => cell !== placed[i])) {  // the English cannot be read from the lines
+      this.body.prepend(make("p", "whole", ...this.sources.map((cell) => (isPlaced.has(cell) ? cell.text : cell.box))));
     }
   }
 

@@ -1,12 +1,12 @@
-"""A trained or saved tagger with its simpler rivals, kept apart from one test set."""
+"""A tagger and its baselines, trained without the sentences of the test set."""
 
 from dataclasses import replace
 from functools import cached_property
 
 from semproj.errors import InputError
-from semproj.evaluation.bench import Bench, Guesses
 from semproj.evaluation.overlap import examples_in_test, fingerprints, without_test
 from semproj.evaluation.training import Training
+from semproj.evaluation.wsd_benchmark import Guesses, WsdBenchmark
 from semproj.formats.corpus import SEMCOR, open_corpus
 from semproj.progress import notice
 from semproj.tagging.bayes import NaiveBayes
@@ -14,7 +14,7 @@ from semproj.tagging.candidates import Vocabulary
 from semproj.tagging.corpus import CorpusSenses
 from semproj.tagging.english import EnglishSenses, load_english
 from semproj.tagging.folder import SavedTagger
-from semproj.tagging.tagger import Settings, Tagger
+from semproj.tagging.tagger import Tagger, TagOptions
 from semproj.wordnets import princeton
 
 TAGGERS = ("mfs", "nb", "embedding", "fusion")
@@ -22,11 +22,11 @@ FIRST_SENSE, ENGLISH_FREQUENCY = "first sense", "English-only mfs"
 ENGLISH_EMBEDDING, ENGLISH_FUSION = "English-only embedding", "English-only fusion"
 
 
-class Contestant:
-    """With `plain`, the test set is given as plain text, and is tagged with those settings."""
+class WsdSystem:
+    """Answers one test set. If `plain` is given, it tags the plain text with those settings."""
 
     def __init__(
-        self, bench: Bench, source: Training | SavedTagger, plain: Settings | None = None
+        self, bench: WsdBenchmark, source: Training | SavedTagger, plain: TagOptions | None = None
     ) -> None:
         self._bench, self._plain = bench, plain
         if isinstance(source, SavedTagger):
@@ -42,7 +42,7 @@ class Contestant:
         self._edition = princeton.FULL if bench.test.inventory else edition
 
     def shown_with(self, name: str) -> list[str]:
-        """Return this tagger and those that cost little more to score."""
+        """Return the named tagger, and the others that take little extra time to score."""
         if self._plain:
             return [name]
         if name in ("mfs", "nb"):
@@ -55,8 +55,8 @@ class Contestant:
         if self._plain:
             return [ENGLISH_FUSION] if self._corpus else []
         if self._bench.language.code == "en":
-            has_rival = self._corpus and name in ("embedding", "fusion")
-            return [FIRST_SENSE, ENGLISH_FUSION] if has_rival else [FIRST_SENSE]
+            has_untrained = self._corpus and name in ("embedding", "fusion")
+            return [FIRST_SENSE, ENGLISH_FUSION] if has_untrained else [FIRST_SENSE]
         if self._corpus:
             return [ENGLISH_FREQUENCY, ENGLISH_EMBEDDING, ENGLISH_FUSION]
         return [ENGLISH_FREQUENCY]
@@ -88,7 +88,7 @@ class Contestant:
 
     @cached_property
     def _english(self) -> EnglishSenses:
-        """English evidence without the test sentences, or the sentences that they translate."""
+        """The English examples, without the test sentences or their English originals."""
         bench, english = self._bench, load_english(self._edition, self._bench.machine)
         shared = examples_in_test(english.examples, bench.sentences, bench.language)
         return EnglishSenses(self._edition, bench.machine, shared) if shared else english
@@ -113,7 +113,7 @@ class Contestant:
         return NaiveBayes(sentences)
 
 
-def _without_test(training: Training, bench: Bench) -> Training:
+def _without_test(training: Training, bench: WsdBenchmark) -> Training:
     kept = without_test(training.sentences, bench.sentences, bench.language)
     if dropped := len(training.sentences) - len(kept):
         if not any(token.meanings for sentence in kept for token in sentence.tokens):
@@ -125,7 +125,7 @@ def _without_test(training: Training, bench: Bench) -> Training:
     return replace(training, sentences=kept)
 
 
-def _check_saved(saved: SavedTagger, bench: Bench) -> None:
+def _check_saved(saved: SavedTagger, bench: WsdBenchmark) -> None:
     if saved.language.code != bench.language.code:
         raise InputError(
             f"{saved.path}: it is for {saved.language.name}, and the test set is in "

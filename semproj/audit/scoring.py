@@ -1,4 +1,4 @@
-"""Score a judge's answers: the paper's table for corrections, and precision."""
+"""Score a judge's answers: precision, and for corrections Mallik and Kondrak's four outcomes."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
@@ -8,7 +8,7 @@ from semproj.audit.items import Item
 from semproj.significance import mcnemar, percent, wilson_interval
 
 Judgement = tuple[Item, list[str]]
-"""An item and the synsets that the judge found to fit."""
+"""An item and the synsets that the judge chose."""
 ALL = "all"
 _BANDS = ((0.9, "0.9 and over"), (0.75, "0.75 to 0.9"), (0.5, "0.5 to 0.75"), (0.0, "under 0.5"))
 
@@ -20,7 +20,7 @@ class Outcomes:
     both: int
     neither: int
     p_value: float
-    """McNemar's exact test of the first two."""
+    """McNemar's exact test of `original_right` against `correction_right`."""
 
 
 @dataclass
@@ -29,11 +29,11 @@ class Precision:
     right: int
     precision: float
     interval: tuple[float, float]
-    """95%, Wilson's."""
+    """The 95% Wilson interval."""
 
 
 def is_right(item: Item, chosen: Sequence[str]) -> bool:
-    """Return whether the answer bears us out. A rejection is right if the old sense is wrong."""
+    """Return whether the judge chose our sense or, for a rejected tag, avoided the old one."""
     if item.ours:
         return not set(chosen).isdisjoint(item.ours)
     return set(chosen).isdisjoint(item.old)
@@ -50,17 +50,18 @@ def _groups(
 
 
 def outcomes_by_rule(judgements: Sequence[Judgement]) -> dict[str, Outcomes]:
-    table = {}
-    for rule, own in (_groups(judgements, lambda item: item.rule) | {ALL: judgements}).items():
-        found = Counter(
-            (not set(chosen).isdisjoint(item.old), is_right(item, chosen)) for item, chosen in own
+    outcomes = {}
+    for rule, members in (_groups(judgements, lambda item: item.rule) | {ALL: judgements}).items():
+        counts = Counter(
+            (not set(chosen).isdisjoint(item.old), is_right(item, chosen))
+            for item, chosen in members
         )
-        original, correction = found[True, False], found[False, True]
+        original, correction = counts[True, False], counts[False, True]
         p_value = mcnemar(original, correction).p_value
-        table[rule] = Outcomes(
-            original, correction, found[True, True], found[False, False], p_value
+        outcomes[rule] = Outcomes(
+            original, correction, counts[True, True], counts[False, False], p_value
         )
-    return table
+    return outcomes
 
 
 def precision_by_group(judgements: Sequence[Judgement]) -> dict[str, Precision]:
@@ -72,7 +73,7 @@ def precision_by_group(judgements: Sequence[Judgement]) -> dict[str, Precision]:
     groups = (
         {ALL: judgements} | _groups(judgements, lambda item: item.pos) | _groups(judgements, band)
     )
-    return {name: precision_of(own) for name, own in groups.items()}
+    return {name: precision_of(members) for name, members in groups.items()}
 
 
 def precision_of(judgements: Sequence[Judgement]) -> Precision:

@@ -1,4 +1,4 @@
-"""A test set in Raganato's format, and each kind of tagger's answers to it."""
+"""Load a WSD test set in Raganato's format, and answer it with each kind of tagger."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -11,14 +11,15 @@ import numpy as np
 
 from semproj.evaluation.gold import check_gold, select_documents
 from semproj.formats import raganato
+from semproj.inference.encoder import cache_for, load_encoder
 from semproj.inference.machine import Machine
 from semproj.records import LETTER_OF_POS, Sentence, Token
 from semproj.tagging.bayes import NaiveBayes
 from semproj.tagging.candidates import Choices, Vocabulary
 from semproj.tagging.evidence import Passage, Question
 from semproj.tagging.problems import Problem, token_words, word_key
-from semproj.tagging.tagger import PASSAGE_WORDS, Settings, Tagger
-from semproj.tagging.vectors import Text, VectorCache
+from semproj.tagging.tagger import PASSAGE_WORDS, Tagger, TagOptions
+from semproj.tagging.vectors import Text, text_vectors
 from semproj.text.english import set_english
 from semproj.wordnets.labels import Labels
 from semproj.wordnets.princeton import load_wordnet
@@ -26,6 +27,8 @@ from semproj.wordnets.princeton import load_wordnet
 
 @dataclass(frozen=True)
 class WsdTest:
+    """The files of a test set, and the documents in it to score."""
+
     data: Path
     inventory: Path | None = None
     babelnet_map: Path | None = None
@@ -38,7 +41,7 @@ class Guess(NamedTuple):
 
 
 Guesses = dict[str, Guess]
-"""By instance id."""
+"""A tagger's guess for each instance id."""
 
 
 def synsets_of(guesses: Mapping[str, Guess]) -> dict[str, list[str]]:
@@ -51,7 +54,7 @@ class PlainLine(NamedTuple):
     """The characters of each instance, which only the scoring reads."""
 
 
-class Bench:
+class WsdBenchmark:
     """A test set, on which any number of taggers can be tried."""
 
     def __init__(self, test: WsdTest, machine: Machine) -> None:
@@ -90,8 +93,10 @@ class Bench:
             evidence = tagger.evidence(passage)
             added = evidence.values.get("corpus centroid", 0)
             best = evidence.best(evidence.values["same word"] + added)
-            for key, own, place in zip(ids, passage.questions, best - evidence.starts, strict=True):
-                guesses[key] = Guess(own.choices.synsets[place])
+            for key, question, place in zip(
+                ids, passage.questions, best - evidence.starts, strict=True
+            ):
+                guesses[key] = Guess(question.choices.synsets[place])
         return guesses
 
     def fused(self, tagger: Tagger) -> Guesses:
@@ -104,13 +109,13 @@ class Bench:
             )
         }
 
-    def from_plain_text(self, tagger: Tagger, settings: Settings) -> Guesses:
+    def from_plain_text(self, tagger: Tagger, settings: TagOptions) -> Guesses:
         """Tag the bare text. An instance takes the tag that covers most of its characters."""
         guesses = {}
         texts = tagger.stream((line.text for line in self.lines), settings)
         for line, tagged in zip(self.lines, texts, strict=True):
-            for key, own in line.instances.items():
-                shared = {t: min(t.end, own.stop) - max(t.start, own.start) for t in tagged.tags}
+            for key, span in line.instances.items():
+                shared = {t: min(t.end, span.stop) - max(t.start, span.start) for t in tagged.tags}
                 tag = max(shared, key=shared.__getitem__, default=None)
                 if tag and shared[tag] > 0:
                     guesses[key] = Guess(tag.synset, tag.confidence)
@@ -118,7 +123,7 @@ class Bench:
 
     @cached_property
     def lines(self) -> list[PlainLine]:
-        """A line for each sentence, and an empty one after each document."""
+        """The plain text: a line for each sentence, and an empty line after each document."""
         lines = []
         for _, sentences in groupby(self.sentences, lambda sentence: sentence.document.name):
             lines += [*map(self._line, sentences), PlainLine("", {})]
@@ -126,8 +131,8 @@ class Bench:
 
     def passages(self, tagger: Tagger) -> list[tuple[list[str], Passage]]:
         """Return each passage that has a question, with the instance id of each question."""
-        found = []
-        for numbers in self._cuts():
+        passages = []
+        for numbers in self._passage_ranges():
             ids, questions = [], []
             for place, number in enumerate(numbers):
                 tokens, spans = self.sentences[number].tokens, self._texts[number].spans
@@ -139,11 +144,11 @@ class Bench:
                             Question(place, span, choices, vector, not token.text.islower())
                         )
             means = np.array([self._vectors[number][0] for number in numbers])
-            found += [(ids, Passage(means, questions))] if questions else []
-        tagger.prepare(passage for _, passage in found)
-        return found
+            passages += [(ids, Passage(means, questions))] if questions else []
+        tagger.prepare(passage for _, passage in passages)
+        return passages
 
-    def _cuts(self) -> Iterator[range]:
+    def _passage_ranges(self) -> Iterator[range]:
         start = size = 0
         for number, sentence in enumerate(self.sentences):
             if size >= PASSAGE_WORDS or sentence.document != self.sentences[start].document:
@@ -163,9 +168,9 @@ class Bench:
         ]
 
     @cached_property
-    def _vectors(self) -> dict[int, np.ndarray]:
-        cache = VectorCache(f"corpora-{self.language.tag}", self.machine)
-        return dict(cache.vectors(self._texts, "Encoding the test set"))
+    def _vectors(self) -> list[np.ndarray]:
+        encoder, cache = load_encoder(self.machine), cache_for(self.language)
+        return list(text_vectors(self._texts, encoder, "Encoding the test set", cache))
 
     def _problems(self, vocabulary: Vocabulary) -> Iterator[Problem]:
         for sentence in self.sentences:

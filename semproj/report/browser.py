@@ -1,0 +1,112 @@
+"""The data of the report's sentence browser: compressed chunks of sentences, and their index."""
+
+import base64
+import zlib
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+import msgspec
+
+from semproj.records import Sentence
+from semproj.report import wording
+from semproj.report.index import (
+    Postings,
+    SearchIndex,
+    as_postings,
+    extend_postings,
+    pack,
+    unpack,
+)
+from semproj.report.query import ACCENTS, BARE_LETTERS
+from semproj.report.view import SentenceView
+from semproj.text.normal import KEY_FOLDING, lookup_key
+from semproj.wordnets.princeton import WordNet
+
+_CHUNK_SENTENCES = 50
+"""The page decompresses a chunk only when it shows one of its sentences."""
+Shown = tuple[int, Sentence, SentenceView, list[str]]
+"""A sentence's position in the run, its record, its view and its topics."""
+
+
+@dataclass
+class BrowserData:
+    size: int = 0
+    chunks: list[str] = field(default_factory=list)
+    chunk_positions: list[str] = field(default_factory=list)
+    topics: Postings = field(default_factory=dict)
+    synsets: set[str] = field(default_factory=set)
+    """The synsets whose glosses the page needs."""
+    sense_keys: dict[str, str] = field(default_factory=dict)
+    """The synset of each sense key, so that a key can be searched for."""
+
+    @classmethod
+    def of_shard(cls, shown: Sequence[Shown]) -> "BrowserData":
+        data, topics = cls(len(shown)), defaultdict(list)
+        for position, sentence, view, sentence_topics in shown:
+            for topic in set(sentence_topics):
+                topics[topic].append(position)
+            for tag in view.tags:
+                data.synsets.update(tag.synsets, tag.old)
+            senses = [
+                sense for token in sentence.tokens if token.senses for sense in token.meanings
+            ]
+            senses += [sense for tag in sentence.word_tags() for sense in tag.current]
+            data.sense_keys.update({sense.key: sense.synset for sense in senses})
+        data.topics = as_postings(topics)
+        for start in range(0, len(shown), _CHUNK_SENTENCES):
+            positions, _, views, _ = zip(*shown[start : start + _CHUNK_SENTENCES], strict=True)
+            data.chunks.append(_compressed(views))
+            data.chunk_positions.append(pack(list(positions)))
+        return data
+
+    def extend(self, later: "BrowserData") -> None:
+        """Add the data of the next shard."""
+        self.size += later.size
+        self.chunks += later.chunks
+        self.chunk_positions += later.chunk_positions
+        extend_postings(self.topics, later.topics)
+        self.synsets |= later.synsets
+        self.sense_keys |= later.sense_keys
+
+    def page_index(self, index: SearchIndex, wordnet: WordNet) -> str:
+        """Return everything but the chunks that the page's scripts read, compressed."""
+        filters = {name: packed for name, packed in index.filters.items() if name != "all"}
+        return _compressed(
+            {
+                "chunks": self.chunk_positions,
+                "folding": {str(letter): other or "" for letter, other in KEY_FOLDING.items()},
+                "accents": ACCENTS,
+                "bareLetters": BARE_LETTERS,
+                "terms": index.terms,
+                "topics": {
+                    topic: (wording.topic_label(topic), packed)
+                    for topic, packed in (self.topics | filters).items()
+                },
+                "senses": _senses_by_lemma(index),
+                "synsets": self.sense_keys | {wordnet.ili(name): name for name in self.synsets},
+                "glosses": {synset: wordnet[synset].gloss for synset in self.synsets},
+                "kinds": wording.KINDS,
+                "leftOut": wording.LEFT_OUT,
+                "flags": wording.FLAGS,
+            },
+            order="sorted",  # the terms come from sets, whose order differs between processes
+        )
+
+
+def _senses_by_lemma(index: SearchIndex) -> dict[str, list[tuple[str, int, int]]]:
+    """Return each lemma's synsets, with the number of their tags and the position of the first."""
+    positions: dict[tuple[str, str], list[int]] = defaultdict(list)
+    for key, packed in index.senses.items():
+        synset, _, lemma = key.partition(" ")
+        positions[lookup_key(lemma), synset] += unpack(packed)
+    senses = defaultdict(list)
+    for (lemma, synset), numbers in positions.items():
+        senses[lemma].append((synset, len(numbers), min(numbers)))
+    return senses
+
+
+def _compressed(value: object, order: Literal["sorted"] | None = None) -> str:
+    data = msgspec.json.encode(value, order=order)
+    return base64.b64encode(zlib.compress(data, 4)).decode()
