@@ -25,7 +25,6 @@ from semproj.evaluation.training import TrainingOptions, read_training
 from semproj.formats import raganato
 from semproj.formats.corpus import open_corpus
 from semproj.formats.ufsac import write_ufsac
-from semproj.sampling import most_senses
 from semproj.store.output import Output
 from semproj.text.languages import find_language
 from semproj.text.lemmas import Lemmatiser
@@ -181,19 +180,7 @@ def bengali_lemmas():
         row(name, len(own), 100 * as_is / len(own), 100 * by_rule / len(own))
 
 
-def samples():
-    """The synsets and tags of SemCor that `--sample N` covers, beside its first N sentences."""
-    with open_corpus("semcor") as corpus:
-        sentences = list(corpus.sentences())
-    synsets = [[sense.synset for t in s.tokens for sense in t.meanings] for s in sentences]
-    row("Sentences", "Synsets", "Tags", "Synsets with --limit")
-    for size in (2000, 5000, 10_000, len(sentences)):
-        chosen = [synset for i in most_senses(sentences, size, 0) for synset in synsets[i]]
-        row(size, len(set(chosen)), len(chosen), len(set().union(*synsets[:size])))
-
-
 PARTS = (
-    samples,
     alignment,
     wsd,
     real_errors,

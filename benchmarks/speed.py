@@ -1,29 +1,28 @@
 """Time translate + project with t5-small, beside an earlier commit or the usual recipe.
 
-    python benchmarks/speed.py --commit 55420b5 --languages fr de
-    python benchmarks/speed.py --recipe --sentences 1000
+    python benchmarks/speed.py --commit 55420b5 --languages fr de --sentences 3000 --recipe 300
 
-Each side gets the same sentences from all over SemCor. Start-up is left out: it is timed on eight
-sentences and subtracted. The recipe is transformers' `generate` in batches of 32, then simalign's
-`SentenceAligner` with itermax. It needs simalign, and takes about ten minutes on two cores.
+Each side gets the same sentences from all over SemCor, and starts with no vectors in its cache.
+Start-up is timed on eight sentences, and the ratios are given with it and without it. After the
+first language, `project` is also timed with the English that the first one left in the cache.
+
+The recipe is transformers' `generate` in batches of 32, then simalign's `SentenceAligner` with
+itermax. It is slow, so it gets a random part of the sentences, and its time is scaled by their
+characters.
 """
 
 import argparse
-import io
 import logging
-import os
 import random
-import subprocess
-import sys
-import tarfile
+import shutil
 import tempfile
 import time
 from pathlib import Path
 
 from measure import machine
+from versions import MODEL, Version
 
 from data import french_references, gold
-from semproj.files import cache_folder
 from semproj.formats.corpus import open_corpus
 from semproj.formats.semcor import write_semcor
 from semproj.store.run import Run
@@ -31,7 +30,6 @@ from semproj.text.english import english_words
 from semproj.text.languages import find_language
 from semproj.text.tokenise import tokenise
 
-MODEL = "google-t5/t5-small"
 START_UP_SENTENCES = 8
 
 
@@ -41,53 +39,39 @@ def seconds_of(work, *arguments, **options):
     return time.perf_counter() - start, result
 
 
-class Version:
-    """The command line of this checkout, or of a commit, with no cache but the models."""
+def translate(version, language, corpus, out):
+    options = ("--lang", language, "--corpus", corpus, "--model", MODEL, "--out", out)
+    return version.semproj("translate", *options).seconds
 
-    def __init__(self, scratch, commit=None):
-        self.name = commit or "now"
-        self.folder = scratch / self.name
-        cache = self.folder / "cache"
-        cache.mkdir(parents=True)
-        for weights in cache_folder().glob("*/model.bin"):
-            (cache / weights.parent.name).symlink_to(weights.parent)
-        self.environment = os.environ | {"SEMPROJ_CACHE": str(cache)}
-        if commit:
-            code = self.folder / "code"
-            root = Path(__file__).parents[1]
-            archive = subprocess.check_output(["git", "-C", root, "archive", commit])
-            with tarfile.open(fileobj=io.BytesIO(archive)) as files:
-                files.extractall(code, filter="data")
-            for name in ("data", "models"):
-                (code / name).rename(code / "semproj" / name)
-            self.environment["PYTHONPATH"] = str(code)
 
-    def call(self, *arguments):
-        command = [sys.executable, "-m", "semproj", *map(str, arguments), "--device", "cpu"]
-        options = {"env": self.environment, "cwd": self.folder, "capture_output": True}
-        seconds, done = seconds_of(subprocess.run, command, text=True, **options)
-        if done.returncode:
-            sys.exit(done.stderr)
-        return seconds
+def time_stages(version, language, scratch):
+    """Return the seconds of both stages together: without start-up, and with it."""
 
-    def translate(self, language, corpus, out):
-        options = ("--lang", language, "--corpus", corpus, "--model", MODEL, "--out", out)
-        return self.call("translate", *options)
+    def stages(corpus, out):
+        return translate(version, language, corpus, out), version.semproj("project", out).seconds
 
-    def stages(self, language, corpus, out):
-        return self.translate(language, corpus, out), self.call("project", out)
+    stages(scratch / "few", f"warm-up-{language}")
+    forget_vectors(version, "translations")
+    start_up = stages(scratch / "few", f"few-{language}")
+    translating = translate(version, language, scratch / "corpus", language)
+    second = ""
+    if version.name == "now" and any(version.folder.glob("??/projected")):
+        shutil.copytree(version.folder / language, version.folder / f"second-{language}")
+        seconds = version.semproj("project", f"second-{language}").seconds
+        second = f"; project with the English in the cache {seconds:.1f} s"
+    forget_vectors(version, "*")
+    projecting = version.semproj("project", language).seconds
+    print(
+        f"{language}, {version.name}: translate {translating:.1f} s, project {projecting:.1f} s, "
+        f"of which start-up is {start_up[0]:.1f} s and {start_up[1]:.1f} s{second}",
+        flush=True,
+    )
+    return translating + projecting - sum(start_up), translating + projecting
 
-    def net_seconds(self, language, scratch):
-        self.stages(language, scratch / "few", f"warm-{language}")
-        start_up = self.stages(language, scratch / "few", f"few-{language}")
-        whole = self.stages(language, scratch / "corpus", language)
-        translate, project = (all_ - part for all_, part in zip(whole, start_up, strict=True))
-        print(
-            f"{language}, {self.name}: translate {translate:.1f} s, project {project:.1f} s "
-            f"(and {start_up[0]:.1f} s and {start_up[1]:.1f} s of start-up)",
-            flush=True,
-        )
-        return translate + project
+
+def forget_vectors(version, pattern):
+    for file in version.cache.glob(f"vectors-*/{pattern}-*.sqlite"):
+        file.unlink()
 
 
 class Recipe:
@@ -137,7 +121,7 @@ def print_chrf(versions, recipe):
 
     systems = {}
     for version in versions:
-        version.translate("fr", gold("en", 2013), "chrf")
+        translate(version, "fr", gold("en", 2013), "chrf")
         sentences = list(Run.open(version.folder / "chrf").sentences("translated"))
         systems[version.name] = [sentence.translation for sentence in sentences]
     if recipe:
@@ -151,16 +135,17 @@ def main():
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("--sentences", type=int, default=2000)
+    parser.add_argument("--sentences", type=int, default=3000)
     parser.add_argument("--languages", nargs="+", default=["fr"], choices=["fr", "de", "ro"])
     parser.add_argument("--commit", help="also time this commit")
-    parser.add_argument("--recipe", action="store_true", help="also time the usual recipe")
+    parser.add_argument("--recipe", type=int, metavar="N", help="also time it on N sentences")
     parser.add_argument("--chrf", action="store_true", help="also score each side's French")
     options = parser.parse_args()
     print(machine(), flush=True)
     with open_corpus("semcor") as corpus:
         everything = list(corpus.sentences())
-    drawn = random.Random(0).sample(range(len(everything)), options.sentences + START_UP_SENTENCES)
+    draw = random.Random(0)
+    drawn = draw.sample(range(len(everything)), options.sentences + START_UP_SENTENCES)
     sentences = [everything[index] for index in sorted(drawn)]
     del everything
     recipe = Recipe() if options.recipe else None
@@ -171,15 +156,20 @@ def main():
         now = Version(scratch)
         earlier = [Version(scratch, options.commit)] if options.commit else []
         for code in options.languages:
-            own = now.net_seconds(code, scratch)
-            others = {version.name: version.net_seconds(code, scratch) for version in earlier}
+            net, total = time_stages(now, code, scratch)
+            print(f"{code}: {options.sentences / net:.1f} sentences a second", flush=True)
+            for version in earlier:
+                their_net, their_total = time_stages(version, code, scratch)
+                print(
+                    f"{code}: {their_net / net:.2f} times {version.name}, "
+                    f"and {their_total / total:.2f} with start-up"
+                )
             if recipe:
                 timed = sentences[START_UP_SENTENCES:]
-                others["the recipe"] = recipe.net_seconds(find_language(code), timed)
-            ratios = "".join(
-                f", {theirs / own:.2f} times {name}" for name, theirs in others.items()
-            )
-            print(f"{code}: {options.sentences / own:.1f} sentences a second{ratios}", flush=True)
+                part = [timed[i] for i in sorted(draw.sample(range(len(timed)), options.recipe))]
+                scale = sum(len(s.english) for s in timed) / sum(len(s.english) for s in part)
+                seconds = scale * recipe.net_seconds(find_language(code), part)
+                print(f"{code}: {seconds / net:.1f} times the recipe", flush=True)
         if options.chrf:
             print_chrf([now, *earlier], recipe)
 
