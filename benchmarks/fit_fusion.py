@@ -16,13 +16,13 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 from data import BABELNET_MAP, DATA, gold
-from semproj.evaluation.bench import Bench, WsdTest
-from semproj.evaluation.contestant import Contestant
 from semproj.evaluation.training import TrainingOptions, read_training
+from semproj.evaluation.wsd_benchmark import WsdBenchmark, WsdTest
+from semproj.evaluation.wsd_system import WsdSystem
 from semproj.inference.machine import Machine
 from semproj.tagging.candidates import CORPUS_FACTS
 from semproj.tagging.evidence import CORPUS_COSINES, COSINES, SenseEvidence
-from semproj.tagging.tagger import Settings
+from semproj.tagging.tagger import TagOptions
 
 ANSWER_FACTS = ("bias", "odds", "probability", "candidates")
 CONFIDENCE = (
@@ -49,14 +49,16 @@ class Cases(NamedTuple):
 
 def bench_of(language, year, inventory):
     listed = DATA / f"wsd/inventory.{language}.txt" if inventory and language != "en" else None
-    return Bench(WsdTest(gold(language, year), listed, BABELNET_MAP, TUNING[year]), Machine())
+    return WsdBenchmark(
+        WsdTest(gold(language, year), listed, BABELNET_MAP, TUNING[year]), Machine()
+    )
 
 
 def plain_passages(bench, tagger):
     """Yield each passage of the plain text, with the instance that each question is, or None."""
     lines = iter(line for line in bench.lines if line.text)
     instances = {}
-    for segments, passage in tagger.passages((line.text for line in bench.lines), Settings()):
+    for segments, passage in tagger.passages((line.text for line in bench.lines), TagOptions()):
         sentences = [segment for segment in segments if segment.words]
         for segment in sentences:
             if segment.words is segment.text.sentences[0]:
@@ -98,7 +100,7 @@ def gather(run):
         for plain in (True,) if wordnet else (False,) if language == "en" else (False, True):
             bench = bench_of(language, year, not plain)
             training = read_training([source], bench.language, TrainingOptions(wordnet=wordnet))
-            tagger = Contestant(bench, training).tagger
+            tagger = WsdSystem(bench, training).tagger
             kind = "wordnet" if source == "none" else "bare corpus" if wordnet else "corpus"
             found[kind, language, year, plain] = cases_of(bench, tagger, plain)
     return found

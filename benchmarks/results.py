@@ -12,16 +12,16 @@ from pathlib import Path
 from data import BABELNET_MAP, DATA, HELD_OUT, gold
 from semproj import api
 from semproj.evaluation import scoring
-from semproj.evaluation.bench import Bench, synsets_of
-from semproj.evaluation.contestant import (
+from semproj.evaluation.gold import write_predictions
+from semproj.evaluation.training import TrainingOptions, read_training
+from semproj.evaluation.wsd_benchmark import WsdBenchmark, synsets_of
+from semproj.evaluation.wsd_system import (
     ENGLISH_EMBEDDING,
     ENGLISH_FREQUENCY,
     ENGLISH_FUSION,
     TAGGERS,
-    Contestant,
+    WsdSystem,
 )
-from semproj.evaluation.gold import write_predictions
-from semproj.evaluation.training import TrainingOptions, read_training
 from semproj.formats import raganato
 from semproj.formats.corpus import open_corpus
 from semproj.formats.ufsac import write_ufsac
@@ -58,7 +58,7 @@ def mcnemar(first, second, key):
 
 @cache
 def bench(language="fr", inventory=INVENTORY):
-    return Bench(api.WsdTest(gold(language, 2013), inventory, BABELNET_MAP), MACHINE)
+    return WsdBenchmark(api.WsdTest(gold(language, 2013), inventory, BABELNET_MAP), MACHINE)
 
 
 @cache
@@ -81,7 +81,7 @@ def alignment():
 
 def wsd():
     key = bench().gold
-    taggers, free = Contestant(bench(), training()), Contestant(bench(inventory=None), training())
+    taggers, free = WsdSystem(bench(), training()), WsdSystem(bench(inventory=None), training())
     row("Tagger", "d006-d013", "95%", "All 13", "All 13, no inventory")
     for name in (ENGLISH_FREQUENCY, ENGLISH_EMBEDDING, ENGLISH_FUSION, *TAGGERS):
         found = scoring.score(answers_of(taggers, name), held_out(key))
@@ -116,8 +116,8 @@ def examples():
     extra = api.Run.open(f"{RUN}-examples")
     both = read_training([str(RUN), extra.name], extra.language, TrainingOptions())
     alone, together, key = (
-        Contestant(bench(), training()),
-        Contestant(bench(), both),
+        WsdSystem(bench(), training()),
+        WsdSystem(bench(), both),
         held_out(bench().gold),
     )
     synsets = [
@@ -134,8 +134,8 @@ def real_errors():
     """Tag both sides with Naive Bayes, correct them, and score each against its gold."""
     sides = {"source": bench("en", None), "target": bench()}
     taggers = {
-        "source": Contestant(sides["source"], training("semcor", "en")),
-        "target": Contestant(bench(), training()),
+        "source": WsdSystem(sides["source"], training("semcor", "en")),
+        "target": WsdSystem(bench(), training()),
     }
     for name in ("nb", ENGLISH_FREQUENCY):
         print(f"English, {name}:", f1(answers_of(taggers["source"], name), sides["source"].gold))

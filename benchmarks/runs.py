@@ -67,7 +67,7 @@ def cores(options):
         for name, threads in (("one core", ("--threads", 1)), ("all cores", ())):
             copy = version.folder / name
             shutil.copytree(
-                options.folder, copy, ignore=shutil.ignore_patterns("kept", "corrected")
+                options.folder, copy, ignore=shutil.ignore_patterns("*.counts", "corrected")
             )
             mend = "--no-mend" if options.no_mend else "--mend"
             seconds.append(report(name, version.semproj("correct", copy, mend, *threads)))

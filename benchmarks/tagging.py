@@ -20,9 +20,9 @@ from measure import machine, semproj
 
 from data import BABELNET_MAP, DATA, gold
 from semproj.evaluation import scoring
-from semproj.evaluation.bench import Bench, WsdTest, synsets_of
-from semproj.evaluation.contestant import ENGLISH_FUSION, Contestant
 from semproj.evaluation.training import TrainingOptions, read_training
+from semproj.evaluation.wsd_benchmark import WsdBenchmark, WsdTest, synsets_of
+from semproj.evaluation.wsd_system import ENGLISH_FUSION, WsdSystem
 from semproj.inference.encoder import load_encoder, prepare_encoder
 from semproj.inference.machine import Machine
 from semproj.tagging.english import EnglishSenses
@@ -50,9 +50,9 @@ def row(*cells):
 def score(language, year, source="none", plain=None, wordnet=()):
     data = DATA / "wsd/all-en.data.xml" if year == "all" else gold(language, year)
     inventory = None if plain or language == "en" else DATA / f"wsd/inventory.{language}.txt"
-    bench = Bench(WsdTest(data, inventory, BABELNET_MAP), Machine())
+    bench = WsdBenchmark(WsdTest(data, inventory, BABELNET_MAP), Machine())
     training = read_training([source], bench.language, TrainingOptions(wordnet=wordnet))
-    contestant = Contestant(bench, training, plain)
+    contestant = WsdSystem(bench, training, plain)
     guesses = contestant.guesses("fusion")
     held_out = {key: own for key, own in bench.gold.items() if not key.startswith(TUNED[year])}
     parts, answers, notes = (bench.gold, held_out), synsets_of(guesses), []
@@ -82,7 +82,7 @@ def scores(options):
 
 
 def speed(options):
-    bench = Bench(WsdTest(gold("fr")), Machine())
+    bench = WsdBenchmark(WsdTest(gold("fr")), Machine())
     lines, size = [], 0
     for line in cycle(bench.lines):
         lines.append(line.text)

@@ -1,7 +1,6 @@
 """Run the command line of this checkout or of a commit, each with a cache of its own."""
 
 import os
-import subprocess
 import sys
 import tempfile
 import time

@@ -42,7 +42,6 @@ def compare_pairs(
     advance: Advance = ignore,
     *,
     keep: bool = False,
-    english: object = None,
     check: bool = False,
 ) -> Compared:
     """Return the encoder's scores for the pairs.
@@ -90,10 +89,6 @@ def align_pairs(
         likeness = fit.typical_likeness([pair for part in parts for pair in part.likeness])
         pieces = [pair for part in parts for pair in part.pieces]
         yield from (linked.links for linked in link_pairs(pieces, likeness))
-
-
-def align_sentences(s, english, *a, **k):
-    link_sentences(s, *a, **k)
 
 
 def link_sentences(

@@ -249,6 +249,3 @@ def _without_overlaps(
 @cache
 def _blas() -> ThreadpoolController:
     return ThreadpoolController().select(user_api="blas")
-
-
-Settings = TagOptions

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from semproj.inference.encoder import Encoded, Encoder, Matrix, load_encoder, unit
+from semproj.inference.encoder import Encoded, Encoder, Matrix, unit
 from semproj.progress import ignore, progress_bar
 
 Span = tuple[int, int]
@@ -49,11 +49,3 @@ def size_of(resource: Path) -> int:
     """Return the size of a file or folder. Caches are named by it, to notice a changed copy."""
     parts = resource.rglob("*") if resource.is_dir() else [resource]
     return sum(file.stat().st_size for file in parts if file.is_file())
-
-
-class VectorCache:
-    def __init__(self, name, machine):
-        self.encoder = load_encoder(machine)
-
-    def vectors(self, texts, description):
-        return enumerate(text_vectors(texts, self.encoder, description))
