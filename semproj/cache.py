@@ -17,6 +17,7 @@ from typing import TypeVar
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 import msgspec
+from filelock import FileLock
 
 from semproj import files
 
@@ -41,8 +42,17 @@ def code_digest(*modules: str) -> str:
 
 
 def cached_value(path: Path, kind: type[T], make: Callable[[], T]) -> T:
-    """Return the value in the entry at `path`, or make it and store it there."""
-    (value,) = cached_stream(path, kind, lambda: [make()])
+    """Return the value in the entry at `path`, or make it and store it there.
+
+    Of several processes that need it at once, one makes it and the others wait.
+    """
+    with ExitStack() as stack:
+        if not path.exists():
+            with suppress(OSError):
+                stack.enter_context(
+                    FileLock(path.with_name(f"{path.stem.rpartition('-')[0]}.lock"))
+                )
+        (value,) = cached_stream(path, kind, lambda: [make()])
     return value
 
 

@@ -77,7 +77,7 @@ def test_words(language, text, words):
 
 def test_a_missing_segmenter_names_its_install_command(monkeypatch):
     monkeypatch.setitem(EXTRAS, "Thai", Extra("th", ("not_installed",)))
-    with pytest.raises(ResourceError, match="pip install not-installed"):
+    with pytest.raises(ResourceError, match=r"pip install .semproj\[th\]"):
         tokenising.require_tokeniser(find_language("th"))
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from msgspec import Struct
 
 from semproj.correction.evidence import by_document
-from semproj.inference.encoder import Matrix, load_encoder
+from semproj.inference.encoder import TRANSLATIONS, Matrix, load_encoder
 from semproj.records import Sentence, Tag
 from semproj.tagging.evidence import Passage, Question
 from semproj.tagging.space import CLASSES
@@ -49,7 +49,9 @@ def ask_tagger(
         for tag in tags
         for synset in (tag.senses[0].synset, *own.lexicon.wordnet.synsets(tag.lemma))
     )
-    encoded = load_encoder(own.machine).encode([[w.text for w in s.words] for s in sentences])
+    encoded = load_encoder(own.machine).encode(
+        [[w.text for w in s.words] for s in sentences], cache=TRANSLATIONS
+    )
     vectors = {
         s.id: span_vectors(found, [(0, len(s.words)), *((t.start, t.end) for t in asked[s.id])])
         for s, found in zip(sentences, encoded, strict=True)

@@ -3,8 +3,6 @@
 import re
 from collections.abc import Iterator
 
-import simplemma
-
 from semproj.records import OTHER, POS_OF_LETTER, PUNCTUATION, Document, Sentence, Token
 from semproj.text.normal import is_punctuation
 from semproj.wordnets.princeton import WordNet
@@ -14,7 +12,7 @@ _SYNSETS_IN_DOCUMENT = 100
 
 
 def read_examples(wordnet: WordNet) -> Iterator[Sentence]:
-    """An example is left out unless a lemma of its synset occurs in it exactly once."""
+    """Yield the examples in which a lemma of their synset occurs exactly once."""
     with_examples = (synset for synset in wordnet if wordnet[synset].examples)
     for index, synset in enumerate(with_examples):
         name = f"examples{index // _SYNSETS_IN_DOCUMENT:03}"
@@ -24,6 +22,9 @@ def read_examples(wordnet: WordNet) -> Iterator[Sentence]:
 
 
 def _tagged(words: list[str], synset: str, wordnet: WordNet) -> list[Token] | None:
+    """Return an example's tokens, or None unless one lemma of the synset occurs exactly once."""
+    import simplemma
+
     forms = [{word.lower(), simplemma.lemmatize(word.lower(), "en").lower()} for word in words]
     matches = {
         (start, start + len(parts)): lemma

@@ -17,7 +17,7 @@ from msgspec import Struct
 from semproj.records import LETTER_OF_POS, POS_OF_LETTER
 from semproj.text.affixes import NO_CHANGE, AffixModel, Example, Spelling, changes_between
 from semproj.text.normal import without_points
-from semproj.text.word_files import table_key
+from semproj.text.word_files import form_key
 from semproj.wordnets.target import TargetWordnet
 
 Reading = tuple[str, str]
@@ -29,7 +29,7 @@ _RARE = 0.02
 
 class LearntLemmas(Struct, frozen=True):
     lemmas: dict[str, str] = {}
-    """Under `table_key(form, pos)`, for the forms of the run."""
+    """Under `form_key(form, pos)`, for the forms of the run."""
     examples: list[Example] = []
     """What the changes were learnt from, and are learnt from again for other forms."""
     is_uninflected: bool = False
@@ -155,11 +155,11 @@ class LearntLemmatiser:
     def lemmas(self, form: str, pos: str) -> list[str]:
         """Return the guesses for a form in lower case. It needs a part of speech if it is new."""
         known = self._learnt.lemmas
-        if lemma := known.get(table_key(form, pos)):
+        if lemma := known.get(form_key(form, pos)):
             return [lemma]
         if pos in LETTER_OF_POS and self._learnt.examples:
             return self._guesser.lemmas(form, pos)
-        return [known[key] for own in LETTER_OF_POS if (key := table_key(form, own)) in known][:1]
+        return [known[key] for own in LETTER_OF_POS if (key := form_key(form, own)) in known][:1]
 
     @cached_property
     def _guesser(self) -> Guesser:

@@ -9,7 +9,7 @@ from semproj.projection.usage import Usage
 from semproj.text.affixes import NO_CHANGE, AffixModel, Change, Changes, Example, changes_between
 from semproj.text.languages import Language
 from semproj.text.normal import has_letters, lower, without_points
-from semproj.text.word_files import table_key
+from semproj.text.word_files import form_key
 from semproj.wordnets.princeton import WordNet
 from semproj.wordnets.target import TargetWordnet
 
@@ -88,7 +88,7 @@ class LemmaLearner:
     def learnt(self) -> LearntLemmas:
         if self.is_uninflected:  # the few changes are compounds, as in Chinese
             return LearntLemmas(is_uninflected=True)
-        lemmas = {table_key(*key): lemma for key, lemma in self.lemmas().items()}
+        lemmas = {form_key(*key): lemma for key, lemma in self.lemmas().items()}
         return LearntLemmas(lemmas, self.examples)
 
     def lemmas(self) -> dict[Form, str]:

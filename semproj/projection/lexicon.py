@@ -15,7 +15,7 @@ from semproj.text.languages import Language
 from semproj.text.lemmas import Lemmatiser
 from semproj.text.normal import is_punctuation, lookup_key, lower
 from semproj.text.tokenise import tokenise
-from semproj.text.word_files import LemmaTable
+from semproj.text.word_files import GivenLemmas
 from semproj.wordnets.target import Entry, TargetWordnet, WordnetSource
 
 # The classes of target words. A helper is a modal or a light verb.
@@ -36,7 +36,7 @@ class LexiconData(Struct, omit_defaults=True):
     """All that a `Lexicon` is made of, in the form in which runs and taggers store it."""
 
     entries: list[Entry]
-    lemmas: LemmaTable
+    lemmas: GivenLemmas
     sources: list[WordnetSource] = []
     function_words: list[str] | None = None
     """The user's list, which takes the place of the language's and of the learnt one."""
@@ -48,7 +48,7 @@ class Lexicon:
         self,
         language: Language,
         wordnet: TargetWordnet,
-        lemma_table: LemmaTable | None = None,
+        lemma_table: GivenLemmas | None = None,
         function_words: list[str] | None = None,
         learnt: Learnt | None = None,
     ) -> None:

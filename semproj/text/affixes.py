@@ -1,4 +1,4 @@
-"""Changes at the two ends of a word that lead from a form to its lemma, learnt from examples."""
+"""Learn from examples which prefix and suffix changes turn a word form into its lemma."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
@@ -9,7 +9,7 @@ from typing import NamedTuple
 from semproj.records import LETTER_OF_POS
 
 Change = tuple[str, str]
-"""The letters that go, and those that come."""
+"""The letters that are removed from a form, and those that replace them."""
 NO_CHANGE = ("", "")
 LONGEST_AFFIX = 7
 _SHORTEST_STEM = 2
@@ -57,52 +57,59 @@ def _shared_length(one: str, other: str) -> int:
 
 
 class Spelling:
-    """How likely a string is as a lemma, by the runs of four letters in some known lemmas."""
+    """A character 4-gram model of what lemmas look like, with back-off to shorter n-grams."""
 
     def __init__(self, lemmas: Iterable[str]) -> None:
         padded = (f"^^^{lemma}$" for lemma in lemmas)
-        runs = Counter(text[end - 4 : end] for text in padded for end in range(4, len(text) + 1))
-        self._runs: Counter[str] = Counter()
+        ngrams = Counter(text[end - 4 : end] for text in padded for end in range(4, len(text) + 1))
+        self._ngrams: Counter[str] = Counter()
         self._contexts: Counter[str] = Counter()
-        for run, count in runs.items():
+        for ngram, count in ngrams.items():
             for start in range(4):
-                self._runs[run[start:]] += count
-                self._contexts[run[start:-1]] += count
-        self._next = cache(self._last_letter)
-        self._begins = lru_cache(2**17)(self._beginning)
+                self._ngrams[ngram[start:]] += count
+                self._contexts[ngram[start:-1]] += count
+        self._letter_probability = cache(self._probability_of_last_letter)
+        self._log_probability = lru_cache(2**17)(self._sum_of_logs)
 
     def log_probability(self, lemma: str) -> float:
-        return self._begins(f"^^^{lemma[-_LONGEST_WORD:]}$")
+        return self._log_probability(f"^^^{lemma[-_LONGEST_WORD:]}$")
 
-    def _beginning(self, text: str) -> float:
-        return self._begins(text[:-1]) + log(self._next(text[-4:])) if len(text) > 3 else 0.0
+    def _sum_of_logs(self, text: str) -> float:
+        return (
+            self._log_probability(text[:-1]) + log(self._letter_probability(text[-4:]))
+            if len(text) > 3
+            else 0.0
+        )
 
-    def _last_letter(self, run: str) -> float:
-        shorter = self._next(run[1:]) if len(run) > 1 else 0.02
-        return (self._runs[run] + _BACKOFF * shorter) / (self._contexts[run[:-1]] + _BACKOFF)
+    def _probability_of_last_letter(self, ngram: str) -> float:
+        shorter = self._letter_probability(ngram[1:]) if len(ngram) > 1 else 0.02
+        return (self._ngrams[ngram] + _BACKOFF * shorter) / (self._contexts[ngram[:-1]] + _BACKOFF)
 
 
 class AffixModel:
-    """The changes that some examples show, and how usual each is."""
+    """The prefix and suffix changes seen in some examples, with their relative frequencies."""
 
     def __init__(self, examples: Iterable[Example]) -> None:
-        found = ((own, changes_between(own.form, own.lemma)) for own in examples)
-        known = [(own, changes) for own, changes in found if changes]
+        analysed = ((example, changes_between(example.form, example.lemma)) for example in examples)
+        known = [(example, changes) for example, changes in analysed if changes]
         self._ends: dict[str, list[tuple[str, str]]] = defaultdict(list)
         self._ends[""] += [(pos, "") for pos in LETTER_OF_POS]
-        for (pos, end), count in Counter((own.pos, changes.end) for own, changes in known).items():
-            if count > 1 and end != NO_CHANGE:  # a change that is seen once is an accident
+        for (pos, end), count in Counter(
+            (example.pos, changes.end) for example, changes in known
+        ).items():
+            if count > 1 and end != NO_CHANGE:  # one occurrence may be chance
                 self._ends[end[0]].append((pos, end[1]))
         self._changed: Counter[tuple[str, str, Change]] = Counter()
         self._endings: Counter[str] = Counter()
-        for own, changes in known:
-            for size in range(min(len(own.form), _CONTEXT) + 1):
-                ending = own.form[len(own.form) - size :]
-                self._changed[ending, own.pos, changes.end] += 1
+        for example, changes in known:
+            for size in range(min(len(example.form), _CONTEXT) + 1):
+                ending = example.form[len(example.form) - size :]
+                self._changed[ending, example.pos, changes.end] += 1
                 self._endings[ending] += 1
         self._share = cache(self._share_of_ending)
+        self._front_changes = lru_cache(1)(self._find_front_changes)  # asked for each reading
         beginnings = Counter(
-            own.form[:size] for own, _ in known for size in range(min(len(own.form), 8))
+            example.form[:size] for example, _ in known for size in range(min(len(example.form), 8))
         )
         self._fronts: dict[str, dict[str, float]] = defaultdict(dict)
         for (old, new), count in Counter(changes.front for _, changes in known).items():
@@ -120,7 +127,7 @@ class AffixModel:
                     yield front[1] + stem + new, pos, Changes(front, (old, new))
 
     def end_share(self, form: str, pos: str, end: Change) -> float:
-        """Return how often forms that end like this one have this class and this change."""
+        """Return how often forms that end like this one have this part of speech and change."""
         return self._share(form[-_CONTEXT:], pos, end)
 
     def _share_of_ending(self, ending: str, pos: str, end: Change) -> float:
@@ -129,11 +136,14 @@ class AffixModel:
             return (count + 0.05) / (total + _BACKOFF)
         return (count + _BACKOFF * self._share(ending[1:], pos, end)) / (total + _BACKOFF)
 
-    def _front_changes(self, form: str) -> list[Change]:
+    def _find_front_changes(self, form: str) -> list[Change]:
+        if not self._fronts:
+            return []
         sizes = range(min(len(form) - _SHORTEST_STEM - 1, LONGEST_AFFIX) + 1)
         return [(form[:size], new) for size in sizes for new in self._fronts.get(form[:size], ())]
 
     def front_share(self, form: str, front: Change) -> float:
+        """Return how often forms that begin like this one have this change at the front."""
         if front == NO_CHANGE:
             taken = sum(self._fronts[old][new] for old, new in self._front_changes(form))
             return max(1 - taken, 0.05)

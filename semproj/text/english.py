@@ -1,6 +1,7 @@
 """Turn a corpus's tokens back into the natural English that a translation model expects."""
 
 import re
+from functools import lru_cache
 
 from semproj.records import Sentence, Token
 from semproj.text.grammar import grammar_of
@@ -49,8 +50,9 @@ def _spellings(tokens: list[Token]) -> list[str]:
     return spellings
 
 
+@lru_cache(2**16)
 def is_english_function_word(text: str) -> bool:
-    """Return whether translations of the word are function words, though it may have a sense."""
+    """Return whether the word is usually translated by a function word, even if it is tagged."""
     grammar, word = grammar_of(find_language("en")), text.lower()
     return word in grammar.function or word in grammar.almost_function
 

@@ -3,7 +3,7 @@
 import tomllib
 import unicodedata
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any
 
@@ -27,13 +27,13 @@ class Grammar:
     negation: Words = frozenset()
     """Forms that translate "not"."""
     modal: Words = frozenset()
-    """Lemmas that yield to a main verb that is linked to the same English word."""
+    """Lemmas of modal verbs. A main verb that is linked to the same English word gets the tag."""
     light: Words = frozenset()
     """Lemmas of light verbs, which form one verb with the noun before them."""
     particles: Words = frozenset()
     """Separable verb prefixes."""
     conjunctions: Words = frozenset()
-    """Forms that end a clause, for finding its particle."""
+    """Forms that end a clause. A separable verb's particle is looked for before them."""
     joiners: Words = frozenset()
     """Forms that may stand inside a multiword."""
     reflexive: Words = frozenset()
@@ -76,6 +76,7 @@ class Grammar:
 
 @cache
 def grammar_of(language: Language) -> Grammar:
+    """Return the language's word lists and rules, which are empty if it has no file."""
     folder = files("semproj.text.lang")
     codes = (file.name[:-5] for file in folder.iterdir() if file.name.endswith(".toml"))
     code = language.among(sorted(codes))
@@ -83,10 +84,10 @@ def grammar_of(language: Language) -> Grammar:
         return Grammar()
     file = folder / f"{code}.toml"
     try:
-        table = tomllib.loads(unicodedata.normalize("NFC", file.read_text("utf-8-sig")))
+        content = tomllib.loads(unicodedata.normalize("NFC", file.read_text("utf-8-sig")))
         fields: dict[str, Any] = {
             name: frozenset(value.split()) if isinstance(value, str) else value
-            for name, value in table.items()
+            for name, value in content.items()
         }
         return Grammar(**fields)
     except (tomllib.TOMLDecodeError, TypeError) as error:
@@ -101,8 +102,12 @@ def replacements(rules: Words) -> list[tuple[str, str]]:
 
 
 def with_other_endings(form: str, rules: Words) -> list[str]:
-    """Return the form as each rule that fits its ending changes it."""
-    changed = (
-        form.removesuffix(old) + new for old, new in replacements(rules) if form.endswith(old)
-    )
+    """Return the form with its ending replaced, once for each rule that fits it."""
+    fitting = _rules_for_last_letter(rules, form[-1:])
+    changed = [form.removesuffix(old) + new for old, new in fitting if form.endswith(old)]
     return list(filter(None, changed))
+
+
+@lru_cache(2**14)
+def _rules_for_last_letter(rules: Words, letter: str) -> list[tuple[str, str]]:
+    return [(old, new) for old, new in replacements(rules) if old[-1:] in ("", letter)]

@@ -1,10 +1,10 @@
 """What a user means by `--lang`, and how other people's language codes map onto it."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import cache
 
 import langcodes
+from msgspec import Struct
 
 from semproj.errors import InputError
 
@@ -14,8 +14,7 @@ UNSPACED = {"Hans", "Hant", "Jpan", "Thai", "Khmr", "Laoo", "Mymr", "Tibt"}
 SAME_RESOURCES = {"no": "nb"}
 
 
-@dataclass(frozen=True)
-class Language:
+class Language(Struct, frozen=True, cache_hash=True):
     tag: str
     """BCP 47, in its shortest form: `fr`, `pt-BR`, `zh-Hant`."""
     code: str
@@ -29,14 +28,15 @@ class Language:
 
     @property
     def is_unspaced(self) -> bool:
-        """Its script puts no spaces between words."""
+        """Whether its script is written without spaces between words."""
         return self.script in UNSPACED
 
     def is_called(self, code: str) -> bool:
+        """Return whether a code from a model or a resource names this language."""
         return _canonical(code) == SAME_RESOURCES.get(self.code, self.code)
 
     def among(self, codes: Iterable[str]) -> str | None:
-        """Return the first of someone else's codes that names this language."""
+        """Return the first of the codes that names this language."""
         return next((code for code in codes if self.is_called(code)), None)
 
 
@@ -50,21 +50,21 @@ def _canonical(code: str) -> str | None:
 
 @cache
 def find_language(text: str) -> Language:
-    """Take an ISO 639-1 or 639-3 code, a BCP 47 tag or an English name, in any letter case."""
-    found = _by_code(text.strip()) or _by_name(text.strip())
-    if found is None or found.language in (None, "mul", "mis", "zxx"):
+    """Return the language of an ISO 639 code, a BCP 47 tag or an English name, in any case."""
+    language = _by_code(text.strip()) or _by_name(text.strip())
+    if language is None or language.language in (None, "mul", "mis", "zxx"):
         raise InputError(
             f"Unknown language {text!r}. Give a code or an English name, such as fr, ben or "
             "Swahili; `semproj languages` lists those that have a model."
         )
-    found = found.prefer_macrolanguage().simplify_script()
-    plain = langcodes.get(found.language or "")
+    language = language.prefer_macrolanguage().simplify_script()
+    plain = langcodes.get(language.language or "")
     return Language(
-        tag=found.to_tag(),
+        tag=language.to_tag(),
         code=plain.to_tag(),
         iso3=plain.to_alpha3(),
-        name=found.display_name(),
-        script=found.maximize().script or "Latn",
+        name=language.display_name(),
+        script=language.maximize().script or "Latn",
     )
 
 
@@ -80,7 +80,9 @@ def _by_name(text: str) -> langcodes.Language | None:
             return None
 
     # `find` accepts anything that starts with a name, so "Germanic" would become German.
-    found = look_up(text)
-    if found and (found.display_name().lower() == text.lower() or found != look_up(text[:-1])):
-        return found
+    language = look_up(text)
+    if language and (
+        language.display_name().lower() == text.lower() or language != look_up(text[:-1])
+    ):
+        return language
     return None

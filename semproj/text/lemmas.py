@@ -1,4 +1,4 @@
-"""A word's lemma: from the user's table, a dictionary, the language's rules or the run's own."""
+"""Find a word's lemma in the user's file, a dictionary, the language's rules or learnt rules."""
 
 from collections.abc import Callable
 from functools import lru_cache
@@ -8,7 +8,7 @@ from semproj.text.grammar import grammar_of, replacements, with_other_endings
 from semproj.text.lang import EXTRAS, hooks_of
 from semproj.text.languages import Language
 from semproj.text.normal import has_letters, lower
-from semproj.text.word_files import LemmaTable, table_key
+from semproj.text.word_files import GivenLemmas, form_key
 
 _LONGEST_ACRONYM = 4
 _SHORTEST_STEM = 2
@@ -26,15 +26,18 @@ class Lemmatiser:
     def __init__(
         self,
         language: Language,
-        table: LemmaTable | None = None,
+        given: GivenLemmas | None = None,
         guess: Callable[[str, str], list[str]] = lambda form, pos: [],
         *,
         built_in: bool = True,
     ) -> None:
-        """`guess` fills the gaps. Without `built_in`, no dictionary and no rules are used."""
+        """The user's `given` lemmas come first, and `guess` is asked about unknown words.
+
+        Without `built_in`, neither the dictionary nor the language's rules are used.
+        """
         self.language = language
         self.grammar = grammar_of(language)
-        self._table = table or {}
+        self._given = given or {}
         self._guess = guess
         code = dictionary_code(language) if built_in else None
         self._dictionary = Dictionary(language, code) if code else None
@@ -53,40 +56,42 @@ class Lemmatiser:
         return self._analysis(word, pos)[0]
 
     def knows(self, word: str, pos: str) -> bool:
-        """Return whether the table, a dictionary or the language's rules give the lemma."""
+        """Return whether the user's file, a dictionary or the language's rules give the lemma."""
         return self._analysis(word, pos)[1]
 
     def _analyse(self, word: str, pos: str) -> tuple[list[str], bool]:
+        """Return the word's candidate lemmas, and whether they are known rather than guessed."""
         word = word.replace("’", "'")
-        for spelling in (word, lower(word, self.language)):
-            if lemma := self._table.get(table_key(spelling, pos)) or self._table.get(spelling):
+        for spelling in (word, lower(word, self.language)) if self._given else ():
+            if lemma := self._given.get(form_key(spelling, pos)) or self._given.get(spelling):
                 return [lemma], True
         form = self._in_lemma_case(word, pos)
         if not has_letters(word):
             return [form], True
-        found, is_known = self._built_in(form, word, pos)
+        lemmas, is_known = self._built_in(form, word, pos)
         if not is_known and not form.isupper():
             guesses = self._guess(lower(form, self.language), pos)
             has_capital = form != lower(form, self.language)
-            found = [
-                *(own[:1].upper() + own[1:] if has_capital else own for own in guesses),
-                *found,
+            lemmas = [
+                *(guess[:1].upper() + guess[1:] if has_capital else guess for guess in guesses),
+                *lemmas,
             ]
-        return list(dict.fromkeys(found)), is_known
+        return list(dict.fromkeys(lemmas)), is_known
 
     def _built_in(self, form: str, word: str, pos: str) -> tuple[list[str], bool]:
-        found, stems = [form], self._without_clitics(form, pos)
+        lemmas, stems = [form], self._without_clitics(form, pos)
         is_known = bool(self._rules) and not self._dictionary
         if self._dictionary:
-            found = self._dictionary.lemmas(form, word, pos)
-            is_known = found[0] != form or in_dictionary(form, self.language)
+            lemmas = self._dictionary.lemmas(form, word, pos)
+            is_known = lemmas[0] != form or in_dictionary(form, self.language)
             if not is_known and (bare := [s for s in stems if in_dictionary(s, self.language)]):
-                found, is_known = [self.lemma(bare[0], pos), *found], True
+                lemmas, is_known = [self.lemma(bare[0], pos), *lemmas], True
         if self._rules:
-            found = self._rules(form, pos, found)
-        return [*found, *stems], is_known
+            lemmas = self._rules(form, pos, lemmas)
+        return [*lemmas, *stems], is_known
 
     def _in_lemma_case(self, word: str, pos: str) -> str:
+        """Return the word in lower case, except for acronyms and nouns that keep a capital."""
         small = lower(word, self.language)
         is_noun = self.grammar.capital_nouns and word[:1].isupper() and pos in ("NOUN", "")
         if not word.isupper() or len(word) == 1:
@@ -99,6 +104,8 @@ class Lemmatiser:
 
     def _without_clitics(self, form: str, pos: str) -> list[str]:
         """Return what is left when particles are taken off either end, the longest first."""
+        if not self.grammar.prefixes and not self.grammar.suffixes:
+            return []
         prefixes = (prefix for prefix, _ in replacements(self.grammar.prefixes))
         fronts = [form, *(form[len(prefix) :] for prefix in prefixes if form.startswith(prefix))]
         ends = [

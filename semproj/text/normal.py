@@ -1,4 +1,4 @@
-"""Spelling and letter case, made the same for the text and the wordnet so that they compare."""
+"""Normalise spelling and letter case, so that words of the text match those of the wordnet."""
 
 import unicodedata
 from collections.abc import Callable, Sequence
@@ -26,19 +26,20 @@ KEY_FOLDING = str.maketrans(
 
 
 def clean(text: str) -> str:
-    """Return the text in NFC on one line, without control characters. Joiners stay."""
+    """Return the text in NFC on one line, without control characters other than ZWJ and ZWNJ."""
     if text.isascii() and text.isprintable():
         return " ".join(text.split())
     return unicodedata.normalize("NFC", _INVISIBLE.sub("", _SPACE.sub(" ", text))).strip()
 
 
 def normalise(text: str, language: Language) -> str:
+    """Return the cleaned text, with the language's commonly mistyped letters corrected."""
     # Khmer, Thai and their neighbours mark the ends of words with a zero-width space.
     return _replaced(clean(text.replace("\u200b", " ")), grammar_of(language).respell)
 
 
 def lower(text: str, language: Language) -> str:
-    """Return the text in the language's own lower case: Turkish `Işık` is `ışık`."""
+    """Return the text in lower case, by the language's rules: Turkish `Işık` is `ışık`."""
     return _replaced(text, grammar_of(language).lower).lower()
 
 
@@ -57,7 +58,7 @@ def without_points(text: str) -> str:
 
 @cache
 def key_function(language: Language | None) -> Callable[[str], str]:
-    """Return `lookup_key`, extended to see through the language's own scripts and spellings."""
+    """Return `lookup_key`, extended to ignore the language's variant scripts and spellings."""
     if language is None:
         return lookup_key
     letters, fold = grammar_of(language).fold, hooks_of(language).fold
@@ -73,24 +74,24 @@ def key_function(language: Language | None) -> Callable[[str], str]:
 
 
 def _replaced(text: str, rules: Words) -> str:
-    return text.translate(_table(rules)) if rules else text
+    return text.translate(_translation_map(rules)) if rules else text
 
 
 @cache
-def _table(rules: Words) -> dict[int, str]:
+def _translation_map(rules: Words) -> dict[int, str]:
     return {ord(letter): new for letter, new in replacements(rules)}
 
 
 def has_letters(text: str) -> bool:
-    return any(character.isalpha() for character in text)
+    return any(map(str.isalpha, text))
 
 
 def is_punctuation(text: str) -> bool:
-    return not text.isalnum() and not any(character.isalnum() for character in text)
+    return not any(map(str.isalnum, text))
 
 
 def has_inner_capital(words: Sequence[Word], position: int) -> bool:
-    """Return whether the word has a capital that neither its place nor a heading explains."""
+    """Return whether the word is capitalised inside a sentence, and not in an all-caps heading."""
     if not position or not words[position].text[0].isupper():
         return False
     before = words[position - 1].text

@@ -8,7 +8,7 @@ from itertools import accumulate, pairwise
 import regex
 from icu4py.breakers import WordBreaker
 
-from semproj.errors import ResourceError
+from semproj.extras import require_extra
 from semproj.records import DAMAGE, Word
 from semproj.text.grammar import Grammar, grammar_of
 from semproj.text.lang import EXTRAS, hooks_of
@@ -16,7 +16,7 @@ from semproj.text.languages import Language
 from semproj.text.normal import lookup_key
 
 RULES = 3
-"""Raised whenever this module or a segmenter cuts differently, so that runs link words anew."""
+"""Increase it whenever words are split differently, so that existing runs are aligned again."""
 _LETTER = r"[\p{L}\p{M}\p{N}]"
 # Unicode's rules cut at every hyphen, and between the marks of `...` and `--`.
 _NO_CUT = regex.compile(
@@ -29,11 +29,10 @@ _splitting = threading.Lock()  # the segmenters are not made for threads
 
 
 def require_tokeniser(language: Language) -> None:
-    extra = EXTRAS.get(language.script)
-    if extra and not extra.is_installed:
-        raise ResourceError(
-            f"{language.name} needs the {extra.name} extra to find its words. Install it with: "
-            f"pip install {' '.join(extra.modules).replace('_', '-')}"
+    """Raise an error that names the extra to install, if the language needs one."""
+    if extra := EXTRAS.get(language.script):
+        require_extra(
+            extra.name, *extra.modules, needed_for=f"Splitting {language.name} into words"
         )
 
 
@@ -45,19 +44,23 @@ def tokeniser_name(language: Language) -> str:
 
 
 def tokeniser_rules(language: Language) -> list[object]:
-    """Return everything of semproj's own that decides where the language's words are cut."""
+    """Return the rules and word lists that decide where the language's words are split."""
     grammar = grammar_of(language)
     return [RULES, grammar.function, grammar.enclitics, grammar.proclitics]
 
 
 def tokenise(text: str, language: Language) -> list[Word]:
     """Return the words of normalised text. Together they hold every character but the spaces."""
-    plain = text.replace("’", "'").replace(DAMAGE, "x")  # it stands for a letter
+    plain = text.replace("’", "'").replace(DAMAGE, "x")  # DAMAGE counts as a letter
     grammar = grammar_of(language)
     cuts = {0, len(text), *_cuts(plain, language)}
     words: list[Word] = []
     for left, right in pairwise(sorted(cuts)):
-        for match in _UNSPACED.finditer(plain, left, right):
+        piece = plain[left:right]
+        if piece.isalpha():  # the usual case, which needs none of the rules below
+            words.append(Word(text[left:right], left, right))
+            continue
+        for match in _UNSPACED.finditer(plain, left, right) if piece != " " else ():
             start = match.start()
             if words and words[-1].end == start and _is_elided(words[-1].text, match[0], grammar):
                 words[-1] = Word(text[words[-1].start : start + 1], words[-1].start, start + 1)
@@ -69,13 +72,17 @@ def tokenise(text: str, language: Language) -> list[Word]:
 
 
 def _cuts(text: str, language: Language) -> Iterator[int]:
+    """Yield the offsets at which ICU or the language's segmenter splits the text."""
     split = hooks_of(language).split
     if split is None:
         require_tokeniser(language)
-        cuts = set(accumulate(map(len, WordBreaker(text, "und"))))  # its own offsets count UTF-16
-        cuts.difference_update(match.start() for match in _NO_CUT.finditer(text))
-        stops = _BEFORE_STOP.finditer(text)
-        yield from cuts.difference(own.end() for own in stops if own[0] in _abbreviations(language))
+        cuts = set(accumulate(map(len, WordBreaker(text, "und"))))  # ICU's offsets are UTF-16
+        if "-" in text or "‐" in text or ".." in text:  # quicker than searching for the pattern
+            cuts.difference_update(match.start() for match in _NO_CUT.finditer(text))
+        stops = _BEFORE_STOP.finditer(text) if ". " in text else ()
+        yield from cuts.difference(
+            stop.end() for stop in stops if stop[0] in _abbreviations(language)
+        )
         return
     with _splitting:
         pieces = list(split(text))
@@ -115,7 +122,7 @@ def _split_clitics(word: str, grammar: Grammar) -> list[str]:
     parts = word.split("-")
     if len(parts) > 1 and all(parts):
         is_clitic = [lookup_key(part) in grammar.function for part in parts]
-        leans_forward = grammar.proclitics and len(parts) == 2 and len(parts[0]) <= 2
-        if all(is_clitic[1:]) or (leans_forward and is_clitic[0]):
+        may_be_proclitic = grammar.proclitics and len(parts) == 2 and len(parts[0]) <= 2
+        if all(is_clitic[1:]) or (may_be_proclitic and is_clitic[0]):
             return before + regex.split(r"(-)", word)
     return [*before, word]

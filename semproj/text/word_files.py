@@ -12,8 +12,8 @@ from semproj.text.dictionary import is_dictionary_lemma
 from semproj.text.languages import Language
 from semproj.text.normal import lookup_key, lower, normalise
 
-LemmaTable = dict[str, str]
-"""The lemma under each form, and under `table_key(form, pos)` where the file has that."""
+GivenLemmas = dict[str, str]
+"""The user's lemmas by form, and also by `form_key(form, pos)` if the file has parts of speech."""
 
 _FORM_NAMES = {"form", "forms", "word", "words", "word form", "wordform", "token", "inflected form"}
 _LEMMA_NAMES = {"lemma", "lemmas", "base form", "headword", "lexeme"}
@@ -37,13 +37,13 @@ class _Columns(NamedTuple):
     pos: int | None = None
 
 
-def table_key(form: str, pos: str) -> str:
+def form_key(form: str, pos: str) -> str:
     return f"{form}\t{pos}"
 
 
 def read_lemma_table(
     path: Path, language: Language, in_wordnet: Callable[[str], object] = lambda _: False
-) -> LemmaTable:
+) -> GivenLemmas:
     """Return the lemmas of a CoNLL-U file, or of a table whose header or data show its columns."""
 
     def is_lemma(word: str) -> bool:
@@ -64,14 +64,14 @@ def read_lemma_table(
                 counts[form, row.cell(columns.pos), check_cell(lemma, place)] += 1
     if not counts:
         raise InputError(f"{path}: no row has a form, a tab and its lemma. Check the file.")
-    table: LemmaTable = {}
+    lemmas: GivenLemmas = {}
     for (form, tag, lemma), _ in counts.most_common():
         form, lemma = (normalise(text, language).replace("’", "'") for text in (form, lemma))
         form = lower(form, language) if lemma.islower() else form
-        keys = [form, *(table_key(form, pos) for pos, name in _POS.items() if name.match(tag))]
+        keys = [form, *(form_key(form, pos) for pos, name in _POS.items() if name.match(tag))]
         for key in keys:
-            table.setdefault(key, lemma.replace(" ", "_"))
-    return table
+            lemmas.setdefault(key, lemma.replace(" ", "_"))
+    return lemmas
 
 
 def _is_table_row(cells: list[str]) -> bool:
@@ -105,6 +105,7 @@ def _sections(rows: Iterable[Row]) -> Iterator[tuple[_Columns | None, list[Row]]
 
 
 def _guess_columns(rows: list[Row], is_lemma: Callable[[str], bool], path: Path) -> _Columns:
+    """Work out the columns of a table that has no header, or refuse it if they are unclear."""
     width = Counter(len(row.cells) for row in rows).most_common(1)[0][0]
     if width == 10 and all(_CONLLU_ID.fullmatch(row.cells[0]) for row in rows):
         return _Columns(1, 2, 3)

@@ -28,7 +28,7 @@ _OPTIONAL = re.compile(r"(?<=.)\+([^\x00-\x7f].*)|\[([^]]+)\]|\|([^|]+)\||(?<= )
 
 @dataclass
 class WordnetFile:
-    """What a file holds of one language."""
+    """The entries that a wordnet file has for one language."""
 
     entries: list[Entry] = field(default_factory=list)
     source: WordnetSource = field(default_factory=lambda: WordnetSource(""))
@@ -37,6 +37,7 @@ class WordnetFile:
 
 
 def is_filed_as(language: Language, code: str) -> bool:
+    """Return whether a wordnet file's language code means this language."""
     if starred := _STARRED.fullmatch(code):
         code = starred[1]
     return code.lstrip("*").lower() in grammar_of(language).filed_under or (
@@ -45,7 +46,7 @@ def is_filed_as(language: Language, code: str) -> bool:
 
 
 def read_file(path: Path, languages: list[Language]) -> dict[Language, WordnetFile]:
-    """Return each language's part of the file. Rows that name none belong to the last."""
+    """Return each language's part of the file. Rows with no language go to the last one."""
     if first_bytes(path).lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"<"):
         return _read_lmf(path, languages)
     rows = list(read_table(path, _row_type))
@@ -63,7 +64,7 @@ def _row_type(cells: list[str]) -> re.Match[str] | None:
 
 
 def _checked(rows: Iterable[tuple[int, list[str]]], path: Path) -> Iterator[list[str]]:
-    """Refuse a broken row. Cells after the word, such as its pronunciation, are passed over."""
+    """Yield the rows, and refuse a broken one. Extra cells, such as a pronunciation, may stay."""
     has_begun = False
     for number, cells in rows:
         if cells[0].startswith("#"):
@@ -85,9 +86,9 @@ def from_rows(
     rows: Iterable[list[str]], languages: list[Language], name: str
 ) -> dict[Language, WordnetFile]:
     """Return each language's lemmas in the rows of the tab file that has this name."""
-    found = {language: WordnetFile() for language in languages}
+    parts = {language: WordnetFile() for language in languages}
     source, declared, has_begun = WordnetSource(name), "", False
-    owners: dict[str, list[Language]] = {}
+    languages_of_code: dict[str, list[Language]] = {}
     for cells in rows:
         if cells[0].startswith("#"):
             if not has_begun and not declared and len(cells) > 1:
@@ -95,23 +96,29 @@ def from_rows(
                 source = WordnetSource(cells[0].lstrip("# "), url.strip(), licence.strip())
         elif (kind := _row_type(cells)) and kind[2].lower() == "lemma" and not kind[3]:
             has_begun, code = True, kind[1] or declared
-            if code not in owners:
-                owners[code] = _owners(code, declared, name, languages)
-            for language in owners[code]:
-                found[language].entries += _entries(cells[0], cells[2], language)
-    for part in found.values():
+            if code not in languages_of_code:
+                languages_of_code[code] = _languages_meant(code, declared, name, languages)
+            for language in languages_of_code[code]:
+                parts[language].entries += _entries(cells[0], cells[2], language)
+    for part in parts.values():
         part.source = source
-    return found
+    return parts
 
 
-def _owners(code: str, declared: str, name: str, languages: list[Language]) -> list[Language]:
-    """A packaged file's name outweighs its header: `wn-wikt-arb.tab` calls its Arabic `arn`."""
+def _languages_meant(
+    code: str, declared: str, name: str, languages: list[Language]
+) -> list[Language]:
+    """Return those of the languages that a row's code means.
+
+    A packaged file's name counts for more than its header: `wn-wikt-arb.tab` declares `arn`.
+    """
     if code == declared and (packaged := PACKAGED_NAME.fullmatch(name)):
         code = packaged[1]
-    return [own for own in languages if is_filed_as(own, code)] if code else languages[-1:]
+    return [each for each in languages if is_filed_as(each, code)] if code else languages[-1:]
 
 
 def _entries(synset: str, lemma: str, language: Language) -> list[Entry]:
+    """Return one entry for each way in which running text may spell the lemma."""
     # The Hebrew wordnet puts `!` before a lemma that it is unsure of.
     lemma = normalise(lemma, language).lstrip("!")
     if not lemma or lemma.lower() in _GAPS:
@@ -127,27 +134,25 @@ def _entries(synset: str, lemma: str, language: Language) -> list[Entry]:
 
 
 def _read_lmf(path: Path, languages: list[Language]) -> dict[Language, WordnetFile]:
-    found = {language: WordnetFile() for language in languages}
+    parts = {language: WordnetFile() for language in languages}
     for element in xml_elements(path, "LexicalEntry"):
-        lexicon, lemma = element.getparent(), element.find("Lemma")
-        if lexicon is None or lemma is None:
+        parent, lemma = element.getparent(), element.find("Lemma")
+        if parent is None or lemma is None:
             raise InputError(
                 f"{path}, line {element.sourceline}: an entry needs a <Lemma>. Add it."
             )
-        for language, part in found.items():
-            if is_filed_as(language, lexicon.get("language", "")):
-                label, url, licence = (
-                    lexicon.get(name, "") for name in ("label", "url", "license")
-                )
+        for language, part in parts.items():
+            if is_filed_as(language, parent.get("language", "")):
+                label, url, licence = (parent.get(name, "") for name in ("label", "url", "license"))
                 part.source = WordnetSource(label, url, licence)
                 for sense in element.iter("Sense"):
                     synset = _offset_or_id(sense.get("synset", ""))
                     part.entries += _entries(synset, lemma.get("writtenForm", ""), language)
     synsets = xml_elements(path, "Synset")
     ili = {_offset_or_id(synset.get("id", "")): synset.get("ili", "") for synset in synsets}
-    for part in found.values():
+    for part in parts.values():
         part.ili = {synset: name for synset, name in ili.items() if name[1:].isdigit()}
-    return found
+    return parts
 
 
 def _offset_or_id(name: str) -> str:

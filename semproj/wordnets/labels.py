@@ -19,6 +19,7 @@ _BABELNET = re.compile(r"bn:\d{8}[nvar]", re.IGNORECASE)
 
 
 def synset_of_offset(label: str) -> str | None:
+    """Return `08913434-n` for `wn:08913434n`, or None if the label is not an offset."""
     match = _OFFSET.fullmatch(label)
     return f"{match[1]}-{match[2].lower().replace('s', 'a')}" if match else None
 
@@ -36,15 +37,17 @@ def kind_of(label: str) -> LabelKind | None:
 
 
 class Labels:
+    """Converts between the labels in key files and WordNet 3.0's senses."""
+
     def __init__(self, wordnet: WordNet, babelnet_map: Path | None = None) -> None:
         self.wordnet = wordnet
         self._from_babelnet = _read_babelnet_map(babelnet_map) if babelnet_map else None
         self._to_wordnet_30: dict[str, str] | None = None
         if self._from_babelnet:
-            found = {synset for own in self._from_babelnet.values() for synset in own}
-            if mapping := map_to_wordnet_30(found, wordnet, babelnet_map):
-                for own in self._from_babelnet.values():
-                    own[:] = [mapping[synset] for synset in own if synset in mapping]
+            used = {synset for synsets in self._from_babelnet.values() for synset in synsets}
+            if mapping := map_to_wordnet_30(used, wordnet, babelnet_map):
+                for synsets in self._from_babelnet.values():
+                    synsets[:] = [mapping[synset] for synset in synsets if synset in mapping]
 
     def for_file(self, labels: Iterable[str], place: object) -> "Labels":
         """Return the reader for a file with these labels, whose offsets may be WordNet 3.1's."""
@@ -61,7 +64,7 @@ class Labels:
             return [sense.synset] if sense else []
         if kind == "offsets":
             synset = synset_of_offset(label) or ""
-            found = [self._to_wordnet_30.get(synset, "") if self._to_wordnet_30 else synset]
+            synsets = [self._to_wordnet_30.get(synset, "") if self._to_wordnet_30 else synset]
         elif kind is None:
             raise InputError(
                 f"{place}: {label!r} is no sense label. "
@@ -70,8 +73,8 @@ class Labels:
         elif self._from_babelnet is None:
             raise InputError(f"{place}: {label} is a BabelNet id. Add --babelnet-map FILE.")
         else:
-            found = self._from_babelnet.get(label.lower(), [])
-        return [synset for synset in found if synset in self.wordnet]
+            synsets = self._from_babelnet.get(label.lower(), [])
+        return [synset for synset in synsets if synset in self.wordnet]
 
     def senses(self, label: str, lemma: str, place: object) -> list[Sense]:
         if sense := self.wordnet.sense_of_key(label):
@@ -79,7 +82,7 @@ class Labels:
         return [self.wordnet.sense_in(synset, lemma) for synset in self.synsets(label, place)]
 
     def label(self, sense: Sense, kind: LabelKind) -> str | None:
-        """Return None where the BabelNet map lacks the synset."""
+        """Return the sense's label of this kind, or None if the BabelNet map lacks the synset."""
         if kind == "babelnet":
             return self._to_babelnet.get(sense.synset)
         return sense.key if kind == "keys" else offset_label(sense.synset)

@@ -6,7 +6,9 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from semproj import cache
 from semproj.errors import InputError
+from semproj.files import digest
 from semproj.progress import notice
 from semproj.reading import decode
 from semproj.text.languages import Language
@@ -19,12 +21,16 @@ from semproj.wordnets.versions import map_to_wordnet_30
 
 NONE = "none"
 PACKAGES = [resources.OMW, resources.EXTENDED_OMW]
+_CACHED_FROM_BYTES = 2**18
 
 
 def load_target_wordnet(
     language: Language, choice: Sequence[str] = (), edition: str = princeton.FULL
 ) -> TargetWordnet:
-    """`choice` is the user's files, or "none", or empty for the default. Ids are WordNet 3.0's."""
+    """Return the language's wordnet, with WordNet 3.0's synset ids.
+
+    `choice` names the user's files, or is ["none"] for no wordnet, or is empty for the default.
+    """
     if [name.lower() for name in choice] == [NONE]:
         return TargetWordnet(language=language)
     if not choice:
@@ -51,14 +57,15 @@ def _joined(parts: list[WordnetFile], language: Language) -> TargetWordnet:
 
 
 def _users_file(path: Path, language: Language, english: WordNet) -> WordnetFile:
+    """Read a user's wordnet file, and map its synset ids to WordNet 3.0's."""
     part = read_file(path, [language])[language]
     if not part.entries:
         raise InputError(f"{path}: it has no lemma in {language.name}. Check the file.")
     synsets = {entry.synset for entry in part.entries}
     offsets = set(filter(synset_of_offset, synsets))
     if 2 * len(offsets & part.ili.keys()) >= len(offsets) and part.ili:
-        # The index says what a synset means, whichever version its id was taken from.
-        mapping = {own: english.synset_of_ili(ili) or "" for own, ili in part.ili.items()}
+        # An ILI id identifies the concept, whichever WordNet version the offset is from.
+        mapping = {synset: english.synset_of_ili(ili) or "" for synset, ili in part.ili.items()}
         if 2 * sum(mapping.get(offset) == offset for offset in offsets) > len(offsets):
             mapping = {offset: offset for offset in offsets} | mapping
     elif 2 * len(offsets) < len(synsets):
@@ -68,10 +75,10 @@ def _users_file(path: Path, language: Language, english: WordNet) -> WordnetFile
             "`semproj correct-bitext --method bp`, which takes any ids."
         )
     else:
-        mapping = map_to_wordnet_30(offsets, english, path) or {own: own for own in offsets}
-    kept = _within(part, english, mapping)
+        mapping = map_to_wordnet_30(offsets, english, path) or {s: s for s in offsets}
+    kept = _in_wordnet_30(part, english, mapping)
     if kept.source.dropped:
-        example = min(own for own in synsets if mapping.get(own, "") not in english)
+        example = min(synset for synset in synsets if mapping.get(synset, "") not in english)
         notice(
             f"{path}: {kept.source.dropped:,} of its {len(part.entries):,} lemmas are left out, "
             f"because their synsets, such as {example}, are not in WordNet 3.0. If they are from "
@@ -80,7 +87,7 @@ def _users_file(path: Path, language: Language, english: WordNet) -> WordnetFile
     return kept
 
 
-def _within(
+def _in_wordnet_30(
     part: WordnetFile, english: WordNet, mapping: dict[str, str] | None = None
 ) -> WordnetFile:
     """Return the entries whose synsets English WordNet has, with a count of the others."""
@@ -94,26 +101,40 @@ def _within(
 
 @lru_cache(4)
 def _default_wordnet(language: Language, edition: str) -> TargetWordnet:
-    parts = []
-    if edition == princeton.SAMPLE:
-        parts = [read_file(resources.SAMPLE / "french.tab", [language])[language]]
-    if not any(part.entries for part in parts):
-        packages = [name for name in PACKAGES if edition == princeton.FULL or resources.find(name)]
-        parts = [read_packaged(file, language) for file in packaged_files(language, packages)]
     english = princeton.load_wordnet(edition)
-    return _joined([_within(part, english) for part in parts], language)
+    if edition == princeton.SAMPLE:
+        sample = read_file(resources.SAMPLE / "french.tab", [language])[language]
+        if sample.entries:
+            return _joined([_in_wordnet_30(sample, english)], language)
+    packages = [name for name in PACKAGES if edition == princeton.FULL or resources.find(name)]
+    files = packaged_files(language, packages)
+
+    def parse() -> list[WordnetFile]:
+        return [_in_wordnet_30(read_packaged(file, language), english) for file in files]
+
+    contents = [(file.name, file.read_bytes()) for file in files]
+    if sum(len(content) for _, content in contents) < _CACHED_FROM_BYTES:
+        return _joined(parse(), language)
+    key = [
+        [(name, digest(content)) for name, content in contents],
+        [language.tag, edition],
+        cache.code_digest("wordnets", "text"),
+    ]
+    parts = cache.cached_value(cache.entry_path("wordnet", key), list[WordnetFile], parse)
+    return _joined(parts, language)
 
 
 def packaged_files(language: Language, packages: list[str]) -> list[resources.Location]:
+    """Return the language's tab files in some of NLTK's packages."""
     resources.require(packages)
     folders = (folder for name in packages for folder in resources.root_of(name).iterdir())
     files = (file for folder in folders if folder.is_dir() for file in folder.iterdir())
     named = ((file, PACKAGED_NAME.fullmatch(file.name)) for file in files)
-    found = [file for file, match in named if match and is_filed_as(language, match[1])]
-    return sorted(found, key=lambda file: Path(str(file)).parts[::-1])
+    matching = [file for file, match in named if match and is_filed_as(language, match[1])]
+    return sorted(matching, key=lambda file: Path(str(file)).parts[::-1])
 
 
 def read_packaged(file: resources.Location, language: Language) -> WordnetFile:
-    """These files have no quoting, and some lemmas begin with a quotation mark."""
+    """Read one of NLTK's tab files. It is not read as CSV, since a lemma may begin with `"`."""
     lines = decode(file.read_bytes(), file).split("\n")
     return from_rows((line.rstrip().split("\t") for line in lines), [language], file.name)[language]

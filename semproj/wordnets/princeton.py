@@ -1,9 +1,10 @@
 """Princeton WordNet 3.0, read straight from its database files: NLTK's reader is far slower."""
 
 import re
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
 from semproj.errors import ResourceError
@@ -16,6 +17,8 @@ _POSITION_MARK = re.compile(r"\((?:a|p|ip)\)")
 HYPERNYMS = frozenset({"@", "@i"})
 INSTANCE_OF = frozenset({"@i"})
 _REMEDY = "Run: python -m nltk.downloader -f wordnet"
+_DAMAGED = f"WordNet's index.sense is damaged. {_REMEDY}"
+_CACHED = 2**16
 _LAST_SENSE = "zyrian%1:10:00:: 06957042"
 FULL, SAMPLE = "wordnet-3.0", "sample"
 
@@ -27,74 +30,94 @@ class Synset(NamedTuple):
     pointers: list[tuple[str, str]]
 
 
+class _IndexEntry(NamedTuple):
+    """A line of `index.sense`."""
+
+    key: str
+    synset: str
+    number: int
+    frequency: int
+
+
 class WordNet:
-    """Sense keys, synsets and glosses. A synset is an id such as `02268268-a`."""
+    """Sense keys, synsets and glosses. A synset is an id such as `02268268-a`.
+
+    The index stays a sorted list of lines, and only those that are looked up are parsed. That
+    keeps loading quick and small, which matters because every worker process does it.
+    """
 
     is_whole = True
 
     def __init__(self, index: Iterable[str]) -> None:
         """`index` holds lines of `index.sense`: key, offset, sense number, count."""
-        self._index = list(index)
+        self._index = sorted(index)
         self._synsets: dict[str, Synset] = {}
+        self._entries = lru_cache(_CACHED)(self._find_entries)
+        self._entry = lru_cache(_CACHED)(self._find_entry)
 
     def __contains__(self, synset: str) -> bool:
-        return synset in self._keys
+        return synset in self._all_synsets
 
     def __iter__(self) -> Iterator[str]:
-        return iter(sorted(self._keys))
+        return iter(sorted(self._all_synsets))
 
     def sense_of_key(self, key: str) -> Sense | None:
-        """Return None for a dead key. SemCor's `(a)` and UFSAC's `%3` on satellites are fine."""
+        """Return a key's sense, or None if WordNet 3.0 lacks the key.
+
+        SemCor's `(a)` after a lemma and UFSAC's `%3` on satellites are accepted.
+        """
         key = _POSITION_MARK.sub("", key.lower())
-        for spelling in (key, key.replace("%3", "%5")):
-            if spelling in self._senses:
-                return Sense(self._senses[spelling][0], spelling)
-        return None
+        entry = self._entry(key) or self._entry(key.replace("%3", "%5"))
+        return Sense(entry.synset, entry.key) if entry else None
 
     def sense_in(self, synset: str, lemma: str = "") -> Sense:
         """Return the synset with the key of `lemma`, or failing that of its first lemma."""
-        keys = {key.partition("%")[0]: key for key in self._keys[synset]}
-        return Sense(synset, keys.get(lemma.lower()) or keys[self[synset].lemmas[0].lower()])
+        key = self._key_in(synset, lemma) or self._key_in(synset, self[synset].lemmas[0])
+        if not key:
+            raise KeyError(synset)
+        return Sense(synset, key)
 
     def keys(self, synset: str) -> list[str]:
         return self._keys[synset]
 
     def sense_number(self, key: str) -> int:
-        return self._senses[key][1]
+        return self._required_entry(key).number
 
     def sense_count(self, key: str) -> int:
         """Return how often the sense is tagged in Princeton's concordances."""
-        return self._senses[key][2]
+        return self._required_entry(key).frequency
 
     def lemmas(self) -> Collection[str]:
-        return self._by_lemma.keys()
+        return self._all_lemmas.keys()
 
     def frequency(self, synset: str) -> int:
         """Return how often the synset is tagged in Princeton's concordances."""
         return self._frequencies.get(synset, 0)
 
     def synsets(self, lemma: str) -> list[str]:
-        """Return the synsets of an English lemma, first senses first."""
-        return self._by_lemma.get(lemma.lower().replace(" ", "_"), [])
+        """Return the synsets of an English lemma, in the order of their sense numbers."""
+        return [entry.synset for entry in self._entries(lemma.lower().replace(" ", "_"))]
 
     def ili(self, synset: str) -> str:
         """Return the synset's id in the Collaborative Interlingual Index, such as `i46360`."""
         return self._ili_ids[synset]
 
     def synset_of_ili(self, ili: str) -> str | None:
-        """Return None for a concept that the index gained after WordNet 3.0."""
+        """Return the synset of an ILI id, or None if the concept is newer than WordNet 3.0."""
         return self._synsets_by_ili.get(ili)
 
     def related(self, synset: str, symbols: frozenset[str] | None = None) -> set[str]:
+        """Return the synsets that pointers with these symbols lead to. None means any pointer."""
         pointers = self[synset].pointers
         return {other for symbol, other in pointers if symbols is None or symbol in symbols}
 
     def ancestors(self, synset: str) -> set[str]:
-        found: set[str] = set()
+        """Return the synset's hypernyms at every level."""
+        ancestors: set[str] = set()
         layer = {synset} if synset in self else set()
-        while layer := {p for s in layer for p in self.related(s, HYPERNYMS)} - found:
-            found |= layer
-        return found
+        while layer := {p for s in layer for p in self.related(s, HYPERNYMS)} - ancestors:
+            ancestors |= layer
+        return ancestors
 
     def __getitem__(self, synset: str) -> Synset:
         if synset not in self._synsets:
@@ -117,30 +140,46 @@ class WordNet:
             ],
         )
 
+    def _find_entries(self, lemma: str) -> list[_IndexEntry]:
+        """Return a lemma's lines of the index, in the order of their sense numbers."""
+        start = bisect_left(self._index, f"{lemma}%")
+        end = bisect_left(self._index, f"{lemma}&", start)  # `&` is the character after `%`
+        return sorted(map(_parse_entry, self._index[start:end]), key=lambda entry: entry.number)
+
+    def _find_entry(self, key: str) -> _IndexEntry | None:
+        position = bisect_left(self._index, f"{key} ")
+        line = self._index[position] if position < len(self._index) else ""
+        return _parse_entry(line) if line and line.partition(" ")[0] == key else None
+
+    def _required_entry(self, key: str) -> _IndexEntry:
+        if entry := self._entry(key):
+            return entry
+        raise KeyError(key)
+
+    def _key_in(self, synset: str, lemma: str) -> str:
+        entries = self._entries(lemma.lower())
+        return max((entry.key for entry in entries if entry.synset == synset), default="")
+
     @cached_property
-    def _senses(self) -> dict[str, tuple[str, int, int]]:
-        """It is parsed at first use, since a command that only shows glosses never needs it."""
-        senses = {}
-        for line in self._index:
-            try:
-                key, offset, number, count = line.split()
-                letter = _LETTER_OF_TYPE[key[key.index("%") + 1]]
-                senses[key] = (f"{offset}-{letter}", int(number), int(count))
-            except (ValueError, KeyError):
-                raise ResourceError(f"WordNet's index.sense is damaged. {_REMEDY}") from None
-        return senses
+    def _all_synsets(self) -> frozenset[str]:
+        return frozenset(map(_synset_of_line, self._index))
+
+    @cached_property
+    def _all_lemmas(self) -> dict[str, None]:
+        return dict.fromkeys(line.partition("%")[0] for line in self._index)
 
     @cached_property
     def _keys(self) -> dict[str, list[str]]:
         keys = defaultdict(list)
-        for key, (synset, _, _) in self._senses.items():
-            keys[synset].append(key)
+        for line in self._index:
+            keys[_synset_of_line(line)].append(line.partition(" ")[0])
         return dict(keys)
 
     @cached_property
     def _ili_ids(self) -> dict[str, str]:
-        """The index numbers WordNet 3.0's synsets by part of speech, and then by offset."""
-        ordered = sorted(self._keys, key=lambda synset: ("arvn".index(synset[-1]), synset))
+        """The ILI numbers WordNet 3.0's synsets by part of speech, and then by offset."""
+        by_offset = list(self)
+        ordered = (synset for letter in "arvn" for synset in by_offset if synset[-1] == letter)
         return {synset: f"i{number}" for number, synset in enumerate(ordered, 1)}
 
     @cached_property
@@ -150,17 +189,25 @@ class WordNet:
     @cached_property
     def _frequencies(self) -> Counter[str]:
         counts: Counter[str] = Counter()
-        for synset, _, count in self._senses.values():
-            if count:
-                counts[synset] += count
+        for entry in map(_parse_entry, (line for line in self._index if not line.endswith(" 0"))):
+            counts[entry.synset] += entry.frequency
         return counts
 
-    @cached_property
-    def _by_lemma(self) -> dict[str, list[str]]:
-        synsets = defaultdict(list)
-        for key, (synset, _, _) in sorted(self._senses.items(), key=lambda item: item[1][1]):
-            synsets[key.partition("%")[0]].append(synset)
-        return dict(synsets)
+
+def _parse_entry(line: str) -> _IndexEntry:
+    try:
+        key, _, number, count = line.split()
+        return _IndexEntry(key, _synset_of_line(line), int(number), int(count))
+    except ValueError:
+        raise ResourceError(_DAMAGED) from None
+
+
+def _synset_of_line(line: str) -> str:
+    try:
+        start = line.index(" ") + 1
+        return f"{line[start : start + 8]}-{_LETTER_OF_TYPE[line[line.index('%') + 1]]}"
+    except (ValueError, LookupError):
+        raise ResourceError(_DAMAGED) from None
 
 
 class _SampleWordNet(WordNet):
@@ -171,12 +218,13 @@ class _SampleWordNet(WordNet):
     def __init__(self) -> None:
         lines = (resources.SAMPLE / "english.tsv").read_text("utf-8").splitlines()
         rows = [line.split("\t") for line in lines if not line.startswith("#")]
-        super().__init__(index for index, _, _ in rows)
-        self._ili_ids = {self._senses[index.split()[0]][0]: ili for index, ili, _ in rows}
-        for index, _, gloss in rows:
-            key = index.split()[0]
-            synset = self._synsets.setdefault(self._senses[key][0], Synset([], gloss, [], []))
-            synset.lemmas.append(key.partition("%")[0])
+        super().__init__(index_line for index_line, _, _ in rows)
+        self._ili_ids = {_synset_of_line(index_line): ili for index_line, ili, _ in rows}
+        for index_line, _, gloss in rows:
+            synset = self._synsets.setdefault(
+                _synset_of_line(index_line), Synset([], gloss, [], [])
+            )
+            synset.lemmas.append(index_line.partition("%")[0])
 
 
 @cache
@@ -186,13 +234,17 @@ def _data_file(letter: str) -> bytes:
 
 @cache
 def load_wordnet(edition: str = FULL) -> WordNet:
+    """Return English WordNet 3.0, or the part of it that is bundled with the sample."""
     if edition == SAMPLE:
         return _SampleWordNet()
     root = resources.root_of("wordnet")
     try:
-        index = (root / "index.sense").read_text(encoding="utf-8").splitlines()
+        text = (root / "index.sense").read_bytes().decode()
     except (ValueError, KeyError, FileNotFoundError):
-        index = []
+        text = ""
+    index = text.splitlines()
     if not index or not index[-1].startswith(_LAST_SENSE):  # also if the file is cut short
         raise ResourceError(f"{root}: this is not a whole WordNet 3.0. {_REMEDY}")
+    if text.count(" ") < 3 * len(index) or text.count("%") != len(index):
+        raise ResourceError(_DAMAGED)
     return WordNet(index)

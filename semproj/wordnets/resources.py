@@ -14,12 +14,12 @@ Location = Path | zipfile.Path
 OMW = "omw-1.4"
 EXTENDED_OMW = "extended_omw"
 SAMPLE = Path(str(files("semproj.data"))) / "sample"
-_STAND_INS = {OMW: ["omw-2.0"]}
+_OTHER_VERSIONS = {OMW: ["omw-2.0"]}
 
 
 def find(package: str) -> Path | None:
-    """Return the package's zip file or else its folder, which a kill can leave incomplete."""
-    for name in (package, *_STAND_INS.get(package, [])):
+    """Return the package's zip file, or else its folder, which may be only partly unpacked."""
+    for name in (package, *_OTHER_VERSIONS.get(package, [])):
         for root in _data_path():
             for path in (Path(root, "corpora", f"{name}.zip"), Path(root, "corpora", name)):
                 if path.exists():
@@ -28,7 +28,7 @@ def find(package: str) -> Path | None:
 
 
 def _data_path() -> Iterator[str]:
-    """Yield NLTK's data folders. The usual ones come before its import, which takes seconds."""
+    """Yield NLTK's data folders. The usual ones come first, since importing NLTK is slow."""
     if "nltk" not in sys.modules:
         folders = [*os.environ.get("NLTK_DATA", "").split(os.pathsep), "~/nltk_data"]
         yield from map(os.path.expanduser, filter(None, folders))
@@ -44,12 +44,13 @@ def require(packages: Iterable[str], trial: str = "semproj run --lang fr --corpu
         if failure := _download(name):
             raise ResourceError(
                 f"Could not download NLTK's {name} ({failure}). Run `python -m nltk.downloader "
-                f"{' '.join(missing[index:])}` when that is mended, or set NLTK_DATA to a folder "
+                f"{' '.join(missing[index:])}` when that is fixed, or set NLTK_DATA to a folder "
                 f"that has the data under corpora/. `{trial}` needs no data."
             )
 
 
 def path_of(package: str) -> Path:
+    """Return the package's zip file or folder, after downloading it if it is missing."""
     require([package])
     path = find(package)
     assert path is not None
@@ -57,6 +58,7 @@ def path_of(package: str) -> Path:
 
 
 def root_of(package: str) -> Location:
+    """Return the folder of the package's files, which may be inside its zip file."""
     path = path_of(package)
     if path.is_dir():
         return path

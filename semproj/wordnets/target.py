@@ -12,6 +12,7 @@ from semproj.text.languages import Language
 from semproj.text.normal import key_function
 
 _LATIN = regex.compile(r"\p{Latin}")
+_NO_SYNSETS: frozenset[str] = frozenset()
 
 
 class WordnetSource(Struct, frozen=True):
@@ -28,7 +29,10 @@ class Entry(NamedTuple):
 
 
 class TargetWordnet:
-    """An empty one stands for "no wordnet". Look-ups see through the language's spellings."""
+    """The lemmas and synsets of a language. An empty one means that it has no wordnet.
+
+    Look-ups ignore letter case and the language's variant spellings (see `key_function`).
+    """
 
     def __init__(
         self,
@@ -42,7 +46,7 @@ class TargetWordnet:
         self._spellings: dict[str, str] = {}
         is_latin = language is None or language.script == "Latn"
 
-        def merit(spelling: str) -> tuple[bool, str]:
+        def preference(spelling: str) -> tuple[bool, str]:
             """Prefer the language's own script, and then lower case."""
             return bool(_LATIN.search(spelling)) == is_latin, spelling
 
@@ -50,36 +54,38 @@ class TargetWordnet:
             key, spelling = self.key(lemma), lemma.replace(" ", "_")
             synsets[key].add(synset)
             if (known := self._spellings.setdefault(key, spelling)) != spelling:
-                self._spellings[key] = max(known, spelling, key=merit)
-        self._synsets = {key: frozenset(found) for key, found in synsets.items()}
+                self._spellings[key] = max(known, spelling, key=preference)
+        self._synsets = {key: frozenset(members) for key, members in synsets.items()}
 
     def __len__(self) -> int:
         return self._size
 
     def in_spelling_of(self, language: Language) -> "TargetWordnet":
-        """Return the same wordnet, with look-ups that see through this language's spellings."""
+        """Return the same wordnet, with look-ups that ignore this language's variant spellings."""
         is_same = self.key is key_function(language)
         return self if is_same else TargetWordnet(self.entries(), self.sources, language)
 
     def synsets(self, lemma: str) -> frozenset[str]:
-        return self._synsets.get(self.key(lemma), frozenset())
+        return self._synsets.get(self.key(lemma), _NO_SYNSETS)
 
     def keys(self) -> Collection[str]:
         """Return the look-up key of every lemma."""
         return self._synsets.keys()
 
     def attests(self, lemma: str, synsets: Iterable[str]) -> bool:
+        """Return whether the wordnet lists the lemma in any of the synsets."""
         return not self.synsets(lemma).isdisjoint(synsets)
 
     def has_word(self, lemma: str, letter: str) -> bool:
-        """Return whether it has the lemma with this part of speech."""
-        return any(synset[-1] == letter for synset in self.synsets(lemma))
+        """Return whether the wordnet has the lemma with this part of speech: n, v, a or r."""
+        return letter in [synset[-1] for synset in self.synsets(lemma)]
 
     def spelling(self, lemma: str) -> str:
         """Return the lemma as the wordnet writes it, or as it is if the wordnet lacks it."""
         return self._spellings.get(self.key(lemma), lemma)
 
     def words(self, synset: str) -> list[str]:
+        """Return the synset's lemmas in alphabetical order."""
         return sorted(self._words.get(synset, ()))
 
     def entries(self) -> list[Entry]:

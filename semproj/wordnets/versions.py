@@ -9,7 +9,7 @@ from semproj.wordnets import resources
 from semproj.wordnets.princeton import FULL, WordNet, load_wordnet
 
 WORDNET_31 = "wordnet31"
-_FEWEST_FOR_A_VERDICT = 3
+_MIN_UNKNOWN_TO_REFUSE = 3
 
 
 def map_to_wordnet_30(
@@ -19,14 +19,14 @@ def map_to_wordnet_30(
 
     The file is judged as a whole: a few offsets exist in both versions, for different synsets.
     """
-    strange = [synset for synset in synsets if synset not in english]
-    is_mostly_strange = 2 * len(strange) > len(synsets)
-    if not english.is_whole or not is_mostly_strange:
+    unknown = [synset for synset in synsets if synset not in english]
+    is_mostly_unknown = 2 * len(unknown) > len(synsets)
+    if not english.is_whole or not is_mostly_unknown:
         return None
     mapping = _from_wordnet_31() if resources.find(WORDNET_31) else None
     if mapping and 2 * sum(synset in mapping for synset in synsets) > len(synsets):
         return mapping
-    if len(strange) < _FEWEST_FOR_A_VERDICT and len(strange) < len(synsets):
+    if len(unknown) < _MIN_UNKNOWN_TO_REFUSE and len(unknown) < len(synsets):
         return None
     remedy = (
         "Nor are they WordNet 3.1's. Map them to 3.0."
@@ -35,14 +35,14 @@ def map_to_wordnet_30(
         f"python -m nltk.downloader {WORDNET_31}"
     )
     raise InputError(
-        f"{place}: most of its synsets, such as {min(strange)}, are not WordNet 3.0 offsets. "
+        f"{place}: most of its synsets, such as {min(unknown)}, are not WordNet 3.0 offsets. "
         + remedy
     )
 
 
 @cache
 def _from_wordnet_31() -> dict[str, str]:
-    """Map each synset to the one that has most of its sense keys, which outlast a version."""
+    """Map each 3.1 synset to the 3.0 synset that shares most sense keys, as keys seldom change."""
     english = load_wordnet(FULL)
     index = (resources.root_of(WORDNET_31) / "index.sense").read_text(encoding="utf-8")
     newer = WordNet(index.splitlines())

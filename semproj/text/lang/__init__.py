@@ -1,4 +1,4 @@
-"""What semproj knows of single languages. Nothing outside this package tests for a language.
+"""Rules and word lists for particular languages. No other package tests for a language.
 
 `CODE.toml` holds a language's word lists, whose fields `text.grammar.Grammar` describes. `CODE.py`
 holds what needs code: any of the functions that `Hooks` names. Both files are optional.
@@ -14,6 +14,8 @@ from semproj.text.languages import Language
 
 
 class Hooks(NamedTuple):
+    """The functions that a language's module may define."""
+
     split: Callable[[str], Iterable[str]] | None = None
     """Return the words of a text, in place of Unicode's rules."""
     lemmas: Callable[[str, str, list[str]], list[str]] | None = None
@@ -48,7 +50,7 @@ EXTRAS = {
 
 @cache
 def hooks_of(language: Language) -> Hooks:
-    """Return the language's functions. It has none while its extra is not installed."""
+    """Return the language's functions. There are none if its extra is not installed."""
     extra = EXTRAS.get(language.script)
     name = f"{__name__}.{extra.name if extra else language.code}"
     if (extra and not extra.is_installed) or not importlib.util.find_spec(name):

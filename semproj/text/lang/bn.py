@@ -19,7 +19,7 @@ _CASE = regex.compile(
 _NUMBER = regex.compile(rf"(?:গুলো|গুলি|গুলা|সমূহ|টি|টা|খানা|(?<={_VOWEL})রা|(?<={_CONSONANT})েরা)$")
 _EMPHASIS = regex.compile(rf"(?<={_VOWEL}|{_YA})[ইও]$")
 _LETTER = regex.compile(r"[অ-হ](?!়?্)")
-# Nouns whose own last letters look like an ending. Bengali has many in -ār and -ir.
+# Nouns whose last letters look like an ending. Bengali has many in -ār and -ir.
 _NOUN_ENDING = regex.compile(
     rf"(?:কার|হার|চার|সার|ধার|তার(?<=(?:ক্|স্)তার)|টার|ডার|বার|জার|পার|দার|গার|শরীর|ন্দির|{_YA}ার|"
     rf"কুর|পুর|পা{_YA}|ধ্যা{_YA}|দা{_YA}|ষ্টি|ষ্টা|ণ্টা|ন্টা|র্টি|সিটি|মিটি)$"
@@ -51,11 +51,11 @@ def lemmas(word: str, pos: str, _listed: list[str]) -> list[str]:
     for lemma, forms in _IRREGULAR_VERBS.items():
         if pos != "NOUN" and forms.fullmatch(word):
             return [lemma]
-    stages = [word, *_stripped(word)]
+    stems = [word, *_stripped(word)]
     if pos == "VERB" and (verb := _REGULAR_VERB.fullmatch(word)):
-        return [verb[1] + "া", *stages]
-    whole = next((stage for stage in stages if _NOUN_ENDING.search(stage)), stages[-1])
-    return [word if pos in ("ADJ", "ADV") else whole, *stages]
+        return [verb[1] + "া", *stems]
+    whole = next((stem for stem in stems if _NOUN_ENDING.search(stem)), stems[-1])
+    return [word if pos in ("ADJ", "ADV") else whole, *stems]
 
 
 def _stripped(word: str) -> Iterator[str]:

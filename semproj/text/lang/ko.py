@@ -17,12 +17,12 @@ def lemmas(word: str, pos: str, _listed: list[str]) -> list[str]:
     # Out of context a word can be read as a noun or a verb, and the English word says which.
     if pos in ("NOUN", "VERB"):
         readings.sort(key=lambda stem: _is_predicate(stem) != (pos == "VERB"))
-    found = []
+    candidates = []
     for stem in filter(None, readings):
         whole = _spelt(stem, word) + "다" * _is_predicate(stem)
         noun = [_spelt(stem[:-1], word)] if stem[-1].tag.startswith(("XSV", "XSA")) else []
-        found += [*noun, whole] if pos == "NOUN" else [whole, *noun]
-    return list(dict.fromkeys(filter(None, [*found, word])))
+        candidates += [*noun, whole] if pos == "NOUN" else [whole, *noun]
+    return list(dict.fromkeys(filter(None, [*candidates, word])))
 
 
 def _stem(morphemes: list[Any]) -> list[Any]:
@@ -39,7 +39,7 @@ def _is_predicate(stem: list[Any]) -> bool:
 
 
 def _spelt(stem: list[Any], word: str) -> str:
-    """Only the last morpheme is written out anew: an ending may have merged with it."""
+    """Return the stem as written, with its last morpheme restored if an ending merged with it."""
     return word[: stem[-1].start] + stem[-1].form if stem else ""
 
 
