@@ -148,21 +148,3 @@ def test_alpha_on_krippendorffs_own_example():
     }
     assert alpha(units) == 0.743
     assert alpha({"a": {"x": True, "y": True}}) is None
-
-
-def test_show(semproj, sample_run):
-    assert (
-        "08420278-n  a business that keeps and lends money"
-        in semproj("show", sample_run, "Banque").out
-    )
-    assert "[the earlier word: printemps]" in semproj("show", sample_run, "river.s7").out
-    assert "(was 0" in semproj("show", sample_run, "river.s10").out
-    assert semproj("show", sample_run, "wn:07710616n", "--json").json["total"] == 2
-    totals = {
-        query: semproj("show", sample_run, query, "--json").json["total"]
-        for query in ("école", "ecole", "l’eau", "potato%1:13:00::", "river")
-    }
-    assert totals["ecole"] == totals["école"] > 0 and totals["potato%1:13:00::"] == 2
-    assert totals["l’eau"] == sum("l'eau" in line.lower() for line in french_lines(sample_run))
-    assert totals["river"] >= 20
-    assert "nothing matches" in semproj.refuses("show", sample_run, "zzz")

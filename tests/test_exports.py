@@ -1,14 +1,17 @@
 """Exports, read by the tools that they are for."""
 
 import csv
+import json
 import shlex
 import shutil
+import sys
 from pathlib import Path
 
 import conllu
 import pytest
 from corpora import labels_in, sentences_of, write
 from lxml import etree
+from spreadsheets import load_csv
 
 from semproj.exports.registry import FORMATS
 from semproj.formats.ufsac import read_ufsac
@@ -48,14 +51,22 @@ def test_labels_and_confidence(semproj, sample_run, tags):
     assert counts["tags"] + counts["tags that the BabelNet map lacks"] == len(tags)
 
 
-def test_nltk_resolves_every_sense(semproj, sample_run, tags, shared, monkeypatch):
+@pytest.fixture(scope="module")
+def nltk_wordnet(shared):
     import nltk
-    from nltk.corpus.reader import SemcorCorpusReader, WordNetCorpusReader
+    from nltk.corpus.reader import WordNetCorpusReader
+
+    with pytest.warns(UserWarning, match="multilingual"):
+        return WordNetCorpusReader(nltk.data.find("corpora/wordnet.zip/wordnet/"), None)
+
+
+def test_nltk_resolves_every_sense(semproj, sample_run, tags, nltk_wordnet, monkeypatch):
+    import nltk
+    from nltk.corpus.reader import SemcorCorpusReader
 
     semproj("export", sample_run, "--format", "nltk", "--to", "out")
     monkeypatch.setattr(nltk.data, "path", [*nltk.data.path, str(Path.cwd())])
-    wordnet = WordNetCorpusReader(nltk.data.find("corpora/wordnet.zip/wordnet/"), None)
-    reader = SemcorCorpusReader(str(Path("out").resolve()), r".*\.xml", wordnet)
+    reader = SemcorCorpusReader(str(Path("out").resolve()), r".*\.xml", nltk_wordnet)
     trees = [chunk for chunk in reader.tagged_chunks(tag="sem") if isinstance(chunk, nltk.Tree)]
     words = [tree for tree in trees if not isinstance(tree[0], nltk.Tree)]
     assert [tree.label().key() for tree in words] == [tag.current[0].key for tag in tags]
@@ -108,17 +119,12 @@ def test_wn_validates_and_loads_the_lexicon(semproj, sample_run, monkeypatch):
     assert not wn.words("Mary Dupont")
 
 
-def test_nltk_loads_the_omw_tab(semproj, sample_run, shared):
-    import nltk
-    from nltk.corpus.reader import WordNetCorpusReader
-
+def test_nltk_loads_the_omw_tab(semproj, sample_run, nltk_wordnet):
     semproj("export", sample_run, "--format", "omw", "--to", "fr.tab")
-    wordnet = WordNetCorpusReader(nltk.data.find("corpora/wordnet.zip/wordnet/"), None)
     with open("fr.tab", encoding="utf-8") as file:
-        wordnet.custom_lemmas(file, "fra")
-    assert [synset.offset() for synset in wordnet.synsets("pomme_de_terre", lang="fra")] == [
-        7710616
-    ]
+        nltk_wordnet.custom_lemmas(file, "fra")
+    (synset,) = nltk_wordnet.synsets("pomme_de_terre", lang="fra")
+    assert synset.offset() == 7710616
 
 
 def test_the_review_table_from_several_runs(semproj, sample_run, run):
@@ -152,6 +158,24 @@ def test_the_cards_commands_repeat_the_export(semproj, run):
         if line.startswith("    semproj "):
             semproj(*shlex.split(line)[1:])
     assert (Path("fr.jsonl").read_bytes(), Path("fr.jsonl.card.md").read_text()) == (first, card)
+
+
+def test_a_sample_has_the_sentences_that_translate_takes(semproj):
+    sample = ("--corpus", "sample", "--sample", 7, "--seed", 2)
+    printed = semproj("export", *sample, "--format", "tsv", "--to", "en.tsv").out
+    semproj("export", *sample, "--format", "prompts", "--lang", "fr", "--model", "m", "--to", "p")
+    semproj("translate", *sample, "--lang", "fr", "--model", "t5-small", "--out", "run")
+    taken = [[s.id, s.english] for s in sentences_of("run", "translated").values()]
+    assert load_csv("en.tsv", "\t")[1:] == taken and len(taken) == 7
+    requests = [json.loads(line)["custom_id"] for line in Path("p").read_text().splitlines()]
+    assert requests == [name for name, _ in taken]
+    assert "--corpus sample --sample 7 --seed 2 --translations" in printed
+
+
+def test_a_missing_extra_is_named_with_its_install_command(semproj, sample_run, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pyarrow", None)
+    refused = semproj.refuses("export", sample_run, "--format", "dataset", "--to", "data")
+    assert refused.endswith('pip install "semproj[dataset]"\n') and not Path("data").exists()
 
 
 def test_the_help_and_the_docs_list_every_format(semproj):
