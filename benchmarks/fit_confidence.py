@@ -23,7 +23,7 @@ from sklearn.model_selection import GroupKFold, cross_val_predict
 
 from data import TUNING, YEAR_OF, gold_pair
 from semproj.correction import moves
-from semproj.correction.evidence import CorpusCounts, OtherDocuments, count_document
+from semproj.correction.evidence import OtherDocuments, RunCounts, count_document
 from semproj.correction.features import (
     Context,
     Dictionaries,
@@ -70,7 +70,7 @@ def thinned(run, share):
 
 
 def merged(parts, lexicon):
-    counts = CorpusCounts()
+    counts = RunCounts()
     for part in parts:
         counts.add(part)
     counts.measure(lexicon)
@@ -127,7 +127,7 @@ def machine_examples(run):
             )
             for size, others in (
                 ("whole", OtherDocuments(whole, own[name])),
-                ("trial", OtherDocuments(trial, CorpusCounts())),
+                ("trial", OtherDocuments(trial, RunCounts())),
             ):
                 yield Example(
                     f"{run.language.code}, {size}, wordnet {share}", tag, sentence, opinion,

@@ -21,40 +21,46 @@ FILTERS = (NON_EXISTENT, NON_LITERAL, HYPERNYM)
 
 
 @dataclass
-class Vocabulary:
+class SideWordnet:
     """One side's wordnet, and how its labels name synsets."""
 
     synsets: Callable[[str], Set[str]]
-    """Of a lemma."""
+    """Return the synsets of a lemma."""
     synset: Callable[[str], str | None]
-    """Of a label; None if it is outside the wordnet."""
+    """Return the synset of a label, or None if it is outside the wordnet."""
 
 
-class Sense(Struct, gc=False):
+class WordSense(Struct, gc=False):
+    """A tagged word, with the synset of its tag and all the synsets of its lemma."""
+
     mention: Mention
     synset: str
     word_synsets: Set[str]
 
 
 class Change(NamedTuple):
+    """A correction: `sense` is to get `synset`, because of the `other` word linked to it."""
+
     side: mwn.Side
-    sense: Sense
+    sense: WordSense
     synset: str
     other: Mention
 
 
 class BitextCorrector:
-    def __init__(self, source: Vocabulary, target: Vocabulary, shared_ids: WordNet | None) -> None:
+    def __init__(
+        self, source: SideWordnet, target: SideWordnet, shared_ids: WordNet | None
+    ) -> None:
         """`shared_ids` is the wordnet whose synsets both sides use, if they do."""
-        self._vocabularies = (source, target)
+        self._wordnets = (source, target)
         self._ancestors = lru_cache(2**17)(shared_ids.ancestors) if shared_ids else None
         self.filters = FILTERS if shared_ids else FILTERS[:1]
         self.counts: Counter[str] = Counter()
 
     def sense_pairs(
         self, pair: SentencePair, links: Iterable[tuple[int, int]]
-    ) -> Iterator[tuple[Sense, Sense]]:
-        """The linked senses that pass the filters. Every other pair is counted under its reason."""
+    ) -> Iterator[tuple[WordSense, WordSense]]:
+        """Yield the linked senses that pass the filters, and count the others by reason."""
         sources, targets = pair.source.mentions, pair.target.mentions
         linked = {
             (sources[i].id, targets[j].id): (sources[i], targets[j])
@@ -77,12 +83,13 @@ class BitextCorrector:
             else:
                 yield s, t
 
-    def _sense(self, mention: Mention, side: int) -> Sense | None:
-        vocabulary = self._vocabularies[side]
-        synset = vocabulary.synset(mention.labels[0])
-        return Sense(mention, synset, vocabulary.synsets(mention.lemma)) if synset else None
+    def _sense(self, mention: Mention, side: int) -> WordSense | None:
+        wordnet = self._wordnets[side]
+        synset = wordnet.synset(mention.labels[0])
+        return WordSense(mention, synset, wordnet.synsets(mention.lemma)) if synset else None
 
-    def _filter(self, source: Sense, target: Sense) -> str | None:
+    def _filter(self, source: WordSense, target: WordSense) -> str | None:
+        """Return the name of the paper's filter that excludes the pair, or None."""
         if source.synset not in source.word_synsets or target.synset not in target.word_synsets:
             return NON_EXISTENT
         if self._ancestors is None or source.synset == target.synset:
@@ -99,7 +106,7 @@ def _repeated(ids: list[str]) -> set[str]:
     return {name for name, count in Counter(ids).items() if count > 1}
 
 
-def mwn_change(source: Sense, target: Sense) -> Change | None:
+def mwn_change(source: WordSense, target: WordSense) -> Change | None:
     if source.synset == target.synset:
         return None
     side = mwn.side_to_correct(
@@ -110,6 +117,11 @@ def mwn_change(source: Sense, target: Sense) -> Change | None:
     return Change(side, target, source.synset, source.mention) if side else None
 
 
-def bp_change(source: Sense, target: Sense, mapping: Mapping[str, bp.Edge]) -> Change | None:
+def bp_change(
+    source: WordSense, target: WordSense, mapping: Mapping[str, bp.Edge]
+) -> Change | None:
     synset = bp.corrected_target(source.synset, target.synset, target.word_synsets, mapping)
     return Change("target", target, synset, source.mention) if synset else None
+
+
+Vocabulary = SideWordnet

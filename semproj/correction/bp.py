@@ -1,4 +1,4 @@
-"""BP (Mallik and Kondrak): map synsets one to one from a whole bitext, and follow the map."""
+"""BP (Mallik and Kondrak): learn a one-to-one map of synsets from a bitext, and apply it."""
 
 from collections import Counter
 from collections.abc import Mapping, Set
@@ -12,6 +12,8 @@ Weights = Counter[tuple[str, str]]
 
 
 class Edge(NamedTuple):
+    """A source synset's counterpart, with the links between the two and the total of each."""
+
     target: str
     weight: int
     source_weight: int
@@ -27,7 +29,7 @@ def check_alpha(alpha: float) -> None:
 
 
 def synset_mapping(weights: Weights, alpha: float = ALPHA) -> dict[str, Edge]:
-    """The edges that hold more than `alpha` of the weight at both ends."""
+    """Return, by source synset, the edges with more than `alpha` of the weight at both ends."""
     sources: Counter[str] = Counter()
     targets: Counter[str] = Counter()
     for (source, target), weight in weights.items():
@@ -43,7 +45,7 @@ def synset_mapping(weights: Weights, alpha: float = ALPHA) -> dict[str, Edge]:
 def corrected_target(
     source: str, target: str, target_word_synsets: Set[str], mapping: Mapping[str, Edge]
 ) -> str | None:
-    """The source synset's counterpart, if the target word has that sense and lacks the tag."""
+    """Return the source synset's counterpart, if it is another sense of the target word."""
     edge = mapping.get(source)
     if edge and edge.target != target and edge.target in target_word_synsets:
         return edge.target

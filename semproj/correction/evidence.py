@@ -1,4 +1,4 @@
-"""What the whole run says about each word. It is counted by shard, then merged."""
+"""Count how a whole run uses each word and sense. Shards are counted apart, then merged."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -12,39 +12,38 @@ from semproj.text.normal import lookup_key
 
 Rows = dict[str, dict[str, int]]
 _PRIOR_TAGS = 5
-_BY_DOCUMENT = ("senses", "lemmas", "translations", "renderings", "parts_of_speech")
+_BY_DOCUMENT = ("senses", "lemmas", "renderings", "parts_of_speech")
 
 
-class CorpusCounts(Struct):
-    """Pairs are counted once in a document, which tends to repeat its own mistakes."""
+class RunCounts(Struct):
+    """A run's counts. A pair counts once a document, since a document repeats its mistakes."""
 
     senses: Rows = {}
     """For a target lemma and a synset, the documents that have the pair."""
     lemmas: Rows = {}
     """The same, by synset."""
-    translations: Rows = {}
-    """For a target lemma and an English one, the documents that have the pair."""
     renderings: Rows = {}
-    """The same, by English lemma."""
+    """For an English lemma and a target lemma, the documents that have the pair."""
     parts_of_speech: Rows = {}
-    """For a target form and the part of speech of the English word that it is linked to."""
+    """For a target form and its linked English part of speech, the documents with the pair."""
     tags: Rows = {}
     """For a part of speech, its tags that are `attested` and `unattested`."""
     similarities: Rows = {}
     """For a part of speech, its tags by their link's similarity in hundredths."""
     coverage: dict[str, float] = {}
-    """By part of speech, the share of tags that the wordnet attests. `measure` sets the rest."""
+    """By part of speech, the share of tags that the wordnet attests. Set by `measure`."""
     single_sense_agreement: dict[str, float] = {}
     """How often a word with one sense in the wordnet was projected with that sense."""
     listed_share: float = 0.0
     """The share of the words in use that the dictionary or the wordnet has."""
     usual_similarity: float = 0.0
+    """The mean similarity of the tags' links."""
 
-    def add(self, other: "CorpusCounts") -> None:
+    def add(self, other: "RunCounts") -> None:
         for name in (*_BY_DOCUMENT, "tags", "similarities"):
-            own = getattr(self, name)
+            rows = getattr(self, name)
             for key, counts in getattr(other, name).items():
-                row = own.setdefault(key, {})
+                row = rows.setdefault(key, {})
                 for column, count in counts.items():
                     row[column] = row.get(column, 0) + count
 
@@ -60,7 +59,7 @@ class CorpusCounts(Struct):
             if len(listed := wordnet.synsets(lemma)) == 1:
                 for synset, documents in synsets.items():
                     if wordnet.has_word(lemma, synset[-1]):
-                        single[synset[-1]][_verdict(synset in listed)] += documents
+                        single[synset[-1]][_attestation(synset in listed)] += documents
         self.coverage, self.single_sense_agreement = _shares(self.tags), _shares(single)
         uses = {lemma: sum(row.values()) for lemma, row in self.senses.items() if lemma.isalpha()}
         listed_uses = sum(count for lemma, count in uses.items() if lexicon.is_listed(lemma))
@@ -70,12 +69,12 @@ class CorpusCounts(Struct):
         self.usual_similarity = round(sum(band * n for band, n in bands) / max(total, 1) / 100, 3)
 
 
-def _verdict(is_attested: bool) -> str:
+def _attestation(is_attested: bool) -> str:
     return "attested" if is_attested else "unattested"
 
 
 def _shares(counts: Rows) -> dict[str, float]:
-    """Return the attested share by part of speech, pulled towards 0 where few are seen."""
+    """Return the attested share by part of speech, smoothed towards 0 if there are few tags."""
     rows = {pos: counts.get(pos, {}) for pos in POS_OF_LETTER}
     return {
         pos: round(row.get("attested", 0) / (sum(row.values()) + _PRIOR_TAGS), 3)
@@ -87,9 +86,9 @@ def by_document(sentences: Iterable[Sentence]) -> Iterator[list[Sentence]]:
     return (list(members) for _, members in groupby(sentences, lambda s: s.document.name))
 
 
-def count_document(sentences: Iterable[Sentence], lexicon: Lexicon) -> CorpusCounts:
-    """A word that the translator was offered is no evidence, and is not counted."""
-    counts = CorpusCounts()
+def count_document(sentences: Iterable[Sentence], lexicon: Lexicon) -> RunCounts:
+    """Count one document. Words that were suggested to the translator are not counted."""
+    counts = RunCounts()
     for sentence in sentences:
         for word in sentence.words:
             if word.pos != PUNCTUATION:
@@ -97,13 +96,12 @@ def count_document(sentences: Iterable[Sentence], lexicon: Lexicon) -> CorpusCou
                 row[LETTER_OF_POS.get(word.pos, "other")] = 1
         for tag in (tag for tag in sentence.word_tags() if not tag.evidence.hinted):
             lemma, synsets = lookup_key(tag.lemma), [sense.synset for sense in tag.senses]
-            counts.translations.setdefault(lemma, {})[tag.english_lemma] = 1
             counts.renderings.setdefault(tag.english_lemma, {})[lemma] = 1
             for synset in synsets:
                 counts.senses.setdefault(lemma, {})[synset] = 1
                 counts.lemmas.setdefault(synset, {})[lemma] = 1
             for rows, column in (
-                (counts.tags, _verdict(lexicon.wordnet.attests(tag.lemma, synsets))),
+                (counts.tags, _attestation(lexicon.wordnet.attests(tag.lemma, synsets))),
                 (counts.similarities, str(round(100 * tag.evidence.similarity))),
             ):
                 row = rows.setdefault(synsets[0][-1], {})
@@ -111,41 +109,51 @@ def count_document(sentences: Iterable[Sentence], lexicon: Lexicon) -> CorpusCou
     return counts
 
 
-def count_shard(sentences: Iterable[Sentence], lexicon: Lexicon) -> CorpusCounts:
-    counts = CorpusCounts()
+def count_shard(sentences: Iterable[Sentence], lexicon: Lexicon) -> RunCounts:
+    counts = RunCounts()
     for document in by_document(sentences):
         counts.add(count_document(document, lexicon))
     return counts
 
 
+Share = tuple[int, int]
+"""The count of one pair, and the total count of the pairs that it competes with."""
+
+
 class OtherDocuments:
     """The run's counts without one document, so that no tag is evidence for itself."""
 
-    def __init__(self, whole: CorpusCounts, own: CorpusCounts) -> None:
-        self.whole, self._own = whole, own
-        self._rows: dict[tuple[str, str], dict[str, int]] = {}
+    def __init__(self, whole: RunCounts, document: RunCounts) -> None:
+        self.whole, self._document = whole, document
 
-    def senses(self, lemma: str) -> dict[str, int]:
-        return self._without("senses", lookup_key(lemma))
+    def share_of_lemma(self, lemma: str, synset: str) -> Share:
+        """Return how often the lemma has this synset, and how often it has any."""
+        return _share(self.whole.senses, self._document.senses, lookup_key(lemma), synset)
 
-    def lemmas(self, synset: str) -> dict[str, int]:
-        return self._without("lemmas", synset)
+    def share_of_synset(self, synset: str, lemma: str) -> Share:
+        """Return how often the synset is translated by this lemma, and how often by any."""
+        return _share(self.whole.lemmas, self._document.lemmas, synset, lookup_key(lemma))
 
-    def translations(self, lemma: str) -> dict[str, int]:
-        return self._without("translations", lookup_key(lemma))
+    def share_of_english_lemma(self, english: str, lemma: str) -> Share:
+        """Return how often the English lemma is translated by this one, and how often by any."""
+        return _share(self.whole.renderings, self._document.renderings, english, lookup_key(lemma))
 
-    def renderings(self, english_lemma: str) -> dict[str, int]:
-        return self._without("renderings", english_lemma)
+    def share_of_form(self, form: str, letter: str) -> Share:
+        """Return how often the form is linked to this part of speech, and how often it occurs."""
+        whole, document = self.whole.parts_of_speech, self._document.parts_of_speech
+        return _share(whole, document, lookup_key(form), letter)
 
-    def parts_of_speech(self, form: str) -> dict[str, int]:
-        return self._without("parts_of_speech", lookup_key(form))
+    def lemmas(self, synset: str) -> list[str]:
+        """Return the lemmas that translate the synset."""
+        here = self._document.lemmas.get(synset, {})
+        counts = self.whole.lemmas.get(synset, {})
+        return [lemma for lemma, count in counts.items() if count != here.get(lemma, 0)]
 
-    def _without(self, field: str, key: str) -> dict[str, int]:
-        if (field, key) not in self._rows:
-            own, whole = (getattr(counts, field).get(key, {}) for counts in (self._own, self.whole))
-            self._rows[field, key] = (
-                {column: n for column, count in whole.items() if (n := count - own.get(column, 0))}
-                if own
-                else whole
-            )
-        return self._rows[field, key]
+
+def _share(whole: Rows, document: Rows, key: str, column: str) -> Share:
+    everywhere, here = whole.get(key, {}), document.get(key, {})
+    count = everywhere.get(column, 0) - here.get(column, 0)
+    return count, sum(everywhere.values()) - sum(here.values())
+
+
+CorpusCounts = RunCounts

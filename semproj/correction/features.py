@@ -1,11 +1,11 @@
-"""The evidence on a tag or a move, as numbers for the models in `models/confidence.json`."""
+"""Turn the evidence on a tag or a move into features for `models/confidence.json`."""
 
 import math
 from collections import Counter
 from functools import lru_cache
 from typing import NamedTuple
 
-from semproj.correction.evidence import OtherDocuments
+from semproj.correction.evidence import OtherDocuments, Share
 from semproj.correction.opinion import Opinion
 from semproj.projection.lexicon import Lexicon
 from semproj.records import POS_OF_LETTER, Sentence, Tag
@@ -15,21 +15,23 @@ from semproj.wordnets.princeton import WordNet
 Features = dict[str, float]
 _CACHED = 2**17
 _PRIOR = 0.3
-"""The documents that a pair is credited with before any is seen."""
+"""The pseudo-count that is added to the documents of each pair."""
 _USUAL_DOCUMENTS, _USUAL_SHARE = 2, 0.02
-"""A pair that so many other documents have is as good as attested, unless the synset is common."""
+"""A pair counts as attested if it has this many documents, and this share of its synset's."""
 
 
 class Dictionaries:
-    """What the two wordnets and the lemmatiser say of a word, whatever the run holds."""
+    """Evidence from the two wordnets and the lemmatiser, which does not depend on the run."""
 
     def __init__(self, lexicon: Lexicon, english: WordNet) -> None:
         self.lexicon, self.english = lexicon, english
         self.of_pair = lru_cache(_CACHED)(self._of_pair)
         self.readings = lru_cache(_CACHED)(self._readings)
+        self.share_of_part_of_speech = lru_cache(_CACHED)(self._share_of_part_of_speech)
         self._english_words = lru_cache(_CACHED)(self._count_english_words)
 
     def _of_pair(self, lemma: str, synset: str, english_lemma: str) -> Features:
+        """Return the wordnets' evidence that a lemma translates an English word in a synset."""
         wordnet, english = self.lexicon.wordnet, self.english
         listed, translations = wordnet.synsets(lemma), self._english_words(lemma)
         related = {other for other in english.related(synset) if other[-1] == synset[-1]}
@@ -46,6 +48,7 @@ class Dictionaries:
         }
 
     def _count_english_words(self, lemma: str) -> Counter[str]:
+        """Return how many synsets the target lemma shares with each English lemma."""
         synsets = self.lexicon.wordnet.synsets(lemma)
         return Counter(name.lower() for s in synsets for name in self.english[s].lemmas)
 
@@ -59,13 +62,15 @@ class Dictionaries:
             if wordnet.has_word(lemma, letter)
         }
 
-    def share_of_part_of_speech(self, lemma: str, letter: str) -> float:
-        """Return how much of the lemma's use in the wordnet has this part of speech."""
+    def _share_of_part_of_speech(self, lemma: str, letter: str) -> float:
+        """Return the share of the lemma's synsets with this part of speech, by their frequency."""
         uses = {s: self.english.frequency(s) + 1 for s in self.lexicon.wordnet.synsets(lemma)}
         return (sum(n for s, n in uses.items() if s[-1] == letter) + 2) / (sum(uses.values()) + 3)
 
 
 class Context(NamedTuple):
+    """All the evidence for judging the tags of one document."""
+
     dictionaries: Dictionaries
     others: OtherDocuments
     by_model: bool
@@ -81,14 +86,14 @@ class Context(NamedTuple):
 
 
 def support(tag: Tag, others: OtherDocuments) -> int:
-    seen = others.senses(tag.lemma)
-    return max(seen.get(sense.synset, 0) for sense in tag.senses)
+    """Return how many other documents give the tag's lemma its sense."""
+    return max([others.share_of_lemma(tag.lemma, sense.synset)[0] for sense in tag.senses])
 
 
 def keep_features(
     sentence: Sentence, tag: Tag, opinion: Opinion | None, context: Context
 ) -> Features:
-    """Return the evidence that the tag is right as it stands."""
+    """Return the evidence that the tag is right as it was projected."""
     evidence, whole = tag.evidence, context.others.whole
     synset = tag.senses[0].synset
     features = pair_features(tag.lemma, synset, tag.english_lemma, evidence.attested, context)
@@ -104,7 +109,7 @@ def keep_features(
         features |= {
             "unattested": 1,
             "fit": opinion.fit,
-            "better fit": max(opinion.own_fit - opinion.fit, 0),
+            "better fit": max(opinion.chosen_fit - opinion.fit, 0),
             "encoder's part of speech": opinion.classes[synset[-1]],
         }
     return features
@@ -114,19 +119,21 @@ def free_features(tag: Tag, features: Features, odds: float, context: Context) -
     """Return the evidence on a tag in a translation by a person or a chat model.
 
     Such a translator seldom picks a wrong word, but often a freer one, which an annotator would
-    give another synset. The fuller the wordnet, the surer a sign of that its silence is. `odds`
-    are the tag's log odds as if a model had translated it, from its `keep_features`.
+    give another synset. An unattested tag is a sign of that, and a stronger one the more complete
+    the wordnet is. `features` are the tag's `keep_features`, and `odds` the log odds from them.
     """
-    uses = sum(context.others.lemmas(tag.senses[0].synset).values())
+    _, uses = context.others.share_of_synset(tag.senses[0].synset, tag.lemma)
     is_usual = support(tag, context.others) >= max(_USUAL_DOCUMENTS, _USUAL_SHARE * uses)
-    silence = features["silence"] ** 4 * (not is_usual and not features["verbatim"])
+    unattested = features["coverage if unattested"] ** 4 * (
+        not is_usual and not features["verbatim"]
+    )
     return {
         "odds": odds,
         "attested": features["attested"],
         "partial": features["partial"],
-        "silence": silence,
-        "silence on a known word": silence * bool(features["silence on a known word"]),
-        "silence on a known synset": silence * bool(features["silence on a known synset"]),
+        "coverage if unattested": unattested,
+        "unattested, known word": unattested * bool(features["unattested, known word"]),
+        "unattested, known synset": unattested * bool(features["unattested, known synset"]),
     }
 
 
@@ -137,31 +144,34 @@ def pair_features(
     others, letter = context.others, synset[-1]
     known = context.dictionaries.of_pair(lemma, synset, english_lemma)
     coverage = others.whole.coverage[letter]
-    silence = coverage * (not attested)
-    documents = others.senses(lemma).get(synset, 0)
-    renderings = others.renderings(english_lemma)
+    unattested = coverage * (not attested)  # a more complete wordnet makes this count for more
+    of_lemma = others.share_of_lemma(lemma, synset)
+    documents = math.log1p(of_lemma[0])
     return {
         "attested": attested,
         "coverage": coverage,
-        "silence": silence,
-        "silence on a known word": silence * known["known word"],
-        "silence on a known synset": (not attested) * known["words of the synset"],
+        "coverage if unattested": unattested,
+        "unattested, known word": unattested * known["known word"],
+        "unattested, known synset": (not attested) * known["words of the synset"],
         "listed for the English word": known["listed for the English word"],
         "listed for a synonym": known["listed for a synonym"],
         "listed in a related synset": known["listed in a related synset"],
         "in no dictionary": known["in no dictionary"] * others.whole.listed_share**8,
-        "documents": math.log1p(documents) * attested,
-        "documents, unattested": math.log1p(documents) * (not attested),
-        "share of the lemma": _log_share(documents, others.senses(lemma)),
-        "share of the synset": _log_share(documents, others.lemmas(synset)),
-        "share of the English word": _log_share(renderings.get(lookup_key(lemma), 0), renderings),
+        "documents": documents * attested,
+        "documents, unattested": documents * (not attested),
+        "share of the lemma": _log_share(of_lemma),
+        "share of the synset": _log_share(others.share_of_synset(synset, lemma)),
+        "share of the English word": _log_share(
+            others.share_of_english_lemma(english_lemma, lemma)
+        ),
         "frequency": math.log1p(context.english.frequency(synset)),
         "verb": letter == "v",
     }
 
 
-def _log_share(count: int, row: dict[str, int]) -> float:
-    return math.log((count + _PRIOR) / (sum(row.values()) + 1))
+def _log_share(share: Share) -> float:
+    count, total = share
+    return math.log((count + _PRIOR) / (total + 1))
 
 
 def part_of_speech_features(sentence: Sentence, tag: Tag, context: Context) -> Features:
@@ -169,24 +179,24 @@ def part_of_speech_features(sentence: Sentence, tag: Tag, context: Context) -> F
     letter, dictionaries = tag.senses[0].synset[-1], context.dictionaries
     is_word = tag.end == tag.start + 1
     form = sentence.words[tag.start].text
-    linked = context.others.parts_of_speech(form) if is_word else {}
-    readings = dictionaries.readings(form) if is_word else {}
-    is_other = bool(readings) and letter not in readings and not tag.evidence.attested
+    linked, uses = context.others.share_of_form(form, letter) if is_word else (0, 0)
+    readings = dictionaries.readings(form) if is_word and not tag.evidence.attested else {}
+    is_other = bool(readings) and letter not in readings
     return {
         "part of speech in the wordnet": dictionaries.share_of_part_of_speech(tag.lemma, letter),
-        "part of speech in the run": (linked.get(letter, 0) + 0.7) / (sum(linked.values()) + 1),
+        "part of speech in the run": (linked + 0.7) / (uses + 1),
         "other part of speech": is_other * context.others.whole.coverage[letter],
     }
 
 
 def move_features(tag: Tag, synset: str, rule: str, opinion: Opinion, context: Context) -> Features:
-    """Return the evidence that the tag's word has `synset`. The tag has its confidence."""
+    """Return the evidence for moving a tag to `synset`. The tag's confidence must be set."""
     english, old = context.english, tag.senses[0].synset
     is_chosen = synset == opinion.synset
     return {
         "old confidence": tag.confidence,
         "opinion": opinion.confidence * is_chosen,
-        "better fit": (opinion.own_fit - opinion.fit) * is_chosen,
+        "better fit": (opinion.chosen_fit - opinion.fit) * is_chosen,
         "encoder's part of speech": opinion.classes[synset[-1]],
         "shared": synset in english.synsets(tag.english_lemma),
         "related": synset in english.related(old),
@@ -194,8 +204,6 @@ def move_features(tag: Tag, synset: str, rule: str, opinion: Opinion, context: C
         "similarity": tag.evidence.similarity - context.others.whole.usual_similarity,
         "frequency": math.log1p(english.frequency(synset)),
         "senses": math.log1p(len(context.lexicon.wordnet.synsets(tag.lemma))),
-        "share of the lemma": _log_share(
-            context.others.senses(tag.lemma).get(synset, 0), context.others.senses(tag.lemma)
-        ),
+        "share of the lemma": _log_share(context.others.share_of_lemma(tag.lemma, synset)),
         "no model": not context.by_model,
     }

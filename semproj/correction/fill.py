@@ -14,16 +14,17 @@ from semproj.records import (
 from semproj.text.normal import has_inner_capital
 from semproj.wordnets.princeton import INSTANCE_OF
 
-AS_PRECISE_AS_PROJECTION = 0.7
+_MIN_CONFIDENCE = 0.7
+"""The confidence that a filled tag needs: about the precision of projected tags."""
 
 
 def untagged_positions(sentence: Sentence, lexicon: Lexicon) -> list[int]:
-    """Whole content words of a usable translation that no tag covers, not even a rejected one."""
+    """Return the positions of the content words that have no tag, not even a rejected one."""
     if set(sentence.flags) - {"unk", "short", "long"}:
         return []
     covered = {position for tag in sentence.tags for position in range(tag.start, tag.end)}
-    # Part of a name or of a multiword does not mean what it would alone. Nor is the word for an
-    # English function word the noun that it may look like.
+    # Leave out parts of names and multiwords, which do not mean what they would alone, and
+    # translations of English function words, which may only look like nouns.
     tokens = sentence.tokens
     covered.update(
         link.target
@@ -44,25 +45,22 @@ def untagged_positions(sentence: Sentence, lexicon: Lexicon) -> list[int]:
 
 
 def fill_single_senses(sentence: Sentence, context: Context) -> None:
-    """Tag words that have one sense in the wordnet, if this run shows that to be safe."""
+    """Tag words that have one sense in the wordnet, if such tags are reliable in this run."""
     for position in untagged_positions(sentence, context.lexicon):
         word = sentence.words[position]
         synsets = context.lexicon.wordnet.synsets(word.lemma)
         if len(synsets) != 1:
             continue
         (synset,) = synsets
-        # "oh" is not Ohio, and a Magnum is no wine bottle.
+        # A name needs a capital and a common noun must have none: "oh" is not Ohio.
         is_name = bool(context.english.related(synset, INSTANCE_OF))
         is_capital = has_inner_capital(sentence.words, position)
         if is_name != is_capital and (is_name or not context.lexicon.grammar.capital_nouns):
             continue
         agreement = context.others.whole.single_sense_agreement[synset[-1]]
-        seen = context.others.senses(word.lemma)
-        confidence = round((seen.get(synset, 0) + agreement) / (sum(seen.values()) + 1), 3)
-        if (
-            LETTER_OF_POS.get(word.pos, "n") == synset[-1]
-            and confidence >= AS_PRECISE_AS_PROJECTION
-        ):
+        count, total = context.others.share_of_lemma(word.lemma, synset)
+        confidence = round((count + agreement) / (total + 1), 3)
+        if LETTER_OF_POS.get(word.pos, "n") == synset[-1] and confidence >= _MIN_CONFIDENCE:
             add_filled(sentence, position, context.english.sense_in(synset), confidence, True)
 
 

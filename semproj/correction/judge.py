@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 import numpy as np
 
 from semproj.correction import bp
-from semproj.correction.evidence import CorpusCounts, OtherDocuments, by_document, count_document
+from semproj.correction.evidence import OtherDocuments, RunCounts, by_document, count_document
 from semproj.correction.features import (
     Context,
     Dictionaries,
@@ -31,29 +32,38 @@ FILTERS, FILL_IN = "filters", "fill-in"
 STEPS = (FILTERS, MWN, BP, PART_OF_SPEECH, FILL_IN)
 METHODS = ("both", MWN, BP)
 REJECT_BELOW = 0.5
-_THIN_AND_FULL, _REJECT_FREE_BELOW = (0.5, 0.6), (0.35, 0.7)
-_NEARLY_COMPLETE, _DISCOUNT = (0.8, 0.95), (1, 0.4)
-"""The fit saw no wordnet that attests over 75% of the tags. One that attests nearly all leaves
-hardly more tags unattested than a model gets wrong, so most of those must be the wrong ones."""
+"""The confidence that a tag needs to be kept."""
 MOVE_ABOVE = 0.7
-OTHER_CLASS_CONFIDENCE = 0.3
-_UNLIKELY_CLASS = 0.1
+"""The confidence that another sense needs for a tag to be moved to it."""
+OTHER_POS_CONFIDENCE = 0.3
+"""The highest confidence of a tag whose word seems to have another part of speech."""
 HINTED_CONFIDENCE = 0.8
-"""About the share of steered words that are right in the model-labelled sample."""
+"""The highest confidence of a word that was suggested to the translator. It is about the share of
+such words that are right in the model-labelled sample."""
+_UNLIKELY_POS = 0.1
+_THRESHOLD_BY_COVERAGE = ((0.5, 0.6), (0.35, 0.7))
+"""In a free translation, the threshold for unattested tags rises from 0.35 to 0.7 as the wordnet's
+coverage rises from 50% to 60%."""
+_DISCOUNT_BY_COVERAGE = ((0.8, 0.95), (1, 0.4))
+"""A factor on the confidence of unattested tags when coverage is 80% to 95%. The model was fitted
+on coverage up to 75%. Beyond that, the few unattested tags are mostly mistranslations."""
 
 
 @dataclass
 class Judge:
+    """Gives tags their verdicts, from the counts and the BP mapping of a whole run."""
+
     dictionaries: Dictionaries
-    counts: CorpusCounts
+    counts: RunCounts
     mapping: Mapping[str, bp.Edge] = field(default_factory=dict)
     method: str = "both"
     by_model: bool = False
+    """The translations are a local model's, and not a person's or a chat model's."""
     steps: tuple[str, ...] = STEPS
-    """The parts of the default method that are on. Fewer make an ablation."""
+    """The steps of the default method that are used. An ablation leaves some out."""
 
     def contexts(self, sentences: Sequence[Sentence]) -> list[Context]:
-        """Return, for each projected sentence of a shard, what the other documents say."""
+        """Return the context in which each of a shard's projected sentences is judged."""
         contexts = []
         for document in by_document(sentences):
             others = OtherDocuments(
@@ -64,15 +74,16 @@ class Judge:
 
     def judge(self, sentence: Sentence, opinions: Opinions, context: Context) -> None:
         """Set the confidence and the verdict of each tag."""
-        attests = self.dictionaries.lexicon.wordnet.attests  # it may not be that of `project`
+        attests = self.dictionaries.lexicon.wordnet.attests  # `project` may have used another
         for tag in sentence.word_tags():
-            tag.evidence.attested = attests(tag.lemma, (sense.synset for sense in tag.senses))
+            tag.evidence.attested = attests(tag.lemma, [sense.synset for sense in tag.senses])
             opinion = opinions.get(tag.id)
             tag.evidence.documents = support(tag, context.others)
             tag.verdict = self._verdict(sentence, tag, opinion, context)
             tag.verdict.opinion = opinion.synset if opinion else ""
 
     def fill(self, sentence: Sentence, context: Context) -> None:
+        """Tag the untagged words that have only one sense."""
         if self.method == "both" and FILL_IN in self.steps:
             fill_single_senses(sentence, context)
 
@@ -81,83 +92,91 @@ class Judge:
     ) -> Verdict:
         features = keep_features(sentence, tag, opinion, context)
         tag.confidence = confidence_of(tag, features, context)
-        is_other_class = _is_other_part_of_speech(sentence, tag, features, opinion, context)
-        if is_other_class:
-            tag.confidence = min(tag.confidence, OTHER_CLASS_CONFIDENCE)
+        is_other_pos = _is_other_part_of_speech(sentence, tag, features, opinion, context)
+        if is_other_pos:
+            tag.confidence = min(tag.confidence, OTHER_POS_CONFIDENCE)
         rules = self.steps if self.method == "both" else (self.method,)
         if opinion and (verdict := self._move(sentence, tag, opinion, rules, context)):
             return verdict
-        if FILTERS not in rules or tag.confidence >= _least_confidence(tag, context):
+        if FILTERS not in rules or tag.confidence >= _rejection_threshold(tag, context):
             return Verdict("kept")
-        return Verdict("rejected", "other part of speech" if is_other_class else _reason(features))
+        return Verdict("rejected", "other part of speech" if is_other_pos else _reason(features))
 
     def _move(
         self, sentence: Sentence, tag: Tag, opinion: Opinion, rules: Sequence[str], context: Context
     ) -> Verdict | None:
-        """Take the likeliest proposal if it is likely enough. A rule alone takes any of its own."""
+        """Move the tag to the likeliest proposed sense, or return None to leave it.
+
+        The default method requires enough confidence. MWN or BP alone always moves, as published.
+        """
         moves = [
             m for m in proposals(sentence, tag, opinion, self.mapping, context) if m.rule in rules
         ]
         if not moves:
             return None
-        chances = [
+        confidences = [
             probability("moved", move_features(tag, m.synset, m.rule, opinion, context))
             for m in moves
         ]
-        chance = max(chances)
-        if self.method == "both" and chance <= max(tag.confidence, MOVE_ABOVE):
+        confidence = max(confidences)
+        if self.method == "both" and confidence <= max(tag.confidence, MOVE_ABOVE):
             return None
-        move = moves[chances.index(chance)]
-        tag.confidence, tag.lemma = chance, move.lemma
+        move = moves[confidences.index(confidence)]
+        tag.confidence, tag.lemma = confidence, move.lemma
         return Verdict(
             "moved", move.rule, [context.english.sense_in(move.synset, tag.english_lemma)]
         )
 
 
 def confidence_of(tag: Tag, features: Features, context: Context) -> float:
-    """Return the chance that the tag is right, from its `keep_features`."""
+    """Return the probability that the tag is right, from its `keep_features`."""
     if context.by_model:
-        discount = float(np.interp(features["silence"], _NEARLY_COMPLETE, _DISCOUNT))
-        chance = round(probability("kept", features) * discount, 3)
+        discount = _interpolate(features["coverage if unattested"], *_DISCOUNT_BY_COVERAGE)
+        confidence = round(probability("kept", features) * discount, 3)
     else:
         odds = log_odds("kept", features)
-        chance = probability("free", free_features(tag, features, odds, context))
-    # That the wordnet attests a word which it supplied says little.
-    return min(chance, HINTED_CONFIDENCE) if tag.evidence.hinted else chance
+        confidence = probability("free", free_features(tag, features, odds, context))
+    # A hinted word came from the wordnet, so being attested says little about it.
+    return min(confidence, HINTED_CONFIDENCE) if tag.evidence.hinted else confidence
 
 
-def _least_confidence(tag: Tag, context: Context) -> float:
+def _rejection_threshold(tag: Tag, context: Context) -> float:
     """Return the confidence below which the tag is rejected.
 
-    In a free translation it depends on the wordnet. With a thin one the evidence is weak, and
-    only a clear case is rejected. With a full one, precision comes first.
+    For an unattested tag in a person's or a chat model's translation, it depends on the wordnet's
+    coverage. A small wordnet is weak evidence, so only clear cases are rejected.
     """
     if context.by_model or tag.evidence.attested:
         return REJECT_BELOW
     coverage = context.others.whole.coverage[tag.senses[0].synset[-1]]
-    return float(np.interp(coverage, _THIN_AND_FULL, _REJECT_FREE_BELOW))
+    return _interpolate(coverage, *_THRESHOLD_BY_COVERAGE)
+
+
+@lru_cache(256)  # a run has only one coverage for each part of speech
+def _interpolate(x: float, xs: tuple[float, ...], ys: tuple[float, ...]) -> float:
+    return float(np.interp(x, xs, ys))
 
 
 def _is_other_part_of_speech(
     sentence: Sentence, tag: Tag, features: Features, opinion: Opinion | None, context: Context
 ) -> bool:
-    """Return whether the encoder and the dictionaries agree that the word is of another class."""
+    """Return whether both the encoder and the wordnet give the word another part of speech."""
     if tag.evidence.attested or not opinion or tag.end > tag.start + 1:
         return False
     form, synset = sentence.words[tag.start].text, tag.senses[0].synset
     if synset[-1] in "ar" and context.lexicon.word_class(form) in (*AUXILIARY, HELPER):
         return True  # `pu` for "able"
     has_other = features["other part of speech"] or derived_senses(form, synset, context)
-    return bool(has_other) and opinion.classes[synset[-1]] < _UNLIKELY_CLASS
+    return bool(has_other) and opinion.classes[synset[-1]] < _UNLIKELY_POS
 
 
 def _reason(features: Features) -> str:
-    """Name the plainest evidence against a tag. The rejection rests on all of it."""
+    """Return the main reason for a rejection, for display. The decision used all features."""
     if features["other part of speech"] and features["encoder's part of speech"] < 0.5:
         return "other part of speech"
     if features["certainty"] < 0.5:
         return "stray link"
-    return "unattested sense" if features["silence on a known word"] else "mistranslation"
+    return "unattested sense" if features["unattested, known word"] else "mistranslation"
 
 
 def build_judge(
@@ -170,7 +189,7 @@ def build_judge(
     by_model: bool = False,
 ) -> Judge:
     """Return the judge of `correct`, which is also the one that `evaluate projection` scores."""
-    counts = CorpusCounts()
+    counts = RunCounts()
     weights: bp.Weights = Counter()
     for survey in surveys:
         counts.add(survey.counts)

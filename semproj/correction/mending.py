@@ -1,4 +1,4 @@
-"""Choose the sentences that are worth translating again, and judge what comes back."""
+"""Choose the sentences to translate again, and decide whether a new translation is better."""
 
 from collections.abc import Sequence
 
@@ -12,11 +12,11 @@ from semproj.text.normal import lookup_key
 
 RULE = "mended"
 SHARES = {"fast": 0.2, "high": 1.0}
-"""For each `--quality`, the most of the English text that is translated again."""
-_LEAST_CHARACTERS = 2000
-_TRUSTED = 0.65
-_MOST_DOUBTS = 2
-_LEAST_GAIN = 0.3
+"""For each `--quality`, the largest share of the English text that is translated again."""
+_MIN_CHARACTERS = 2000
+_MIN_WORD_CONFIDENCE = 0.65
+_MAX_DOUBTS = 2
+_MIN_GAIN = 0.3
 
 
 def doubts_in(sentence: Sentence, context: Context) -> list[Doubt]:
@@ -25,20 +25,22 @@ def doubts_in(sentence: Sentence, context: Context) -> list[Doubt]:
         return []
     wrong = [tag for tag in sentence.word_tags() if _is_mistranslated(sentence, tag, context)]
     doubts = [
-        Doubt(tag.source, span_of(sentence, tag), trusted_word(tag, context), _chance(tag))
+        Doubt(
+            tag.source, span_of(sentence, tag), trusted_word(tag, context), _english_confidence(tag)
+        )
         for tag in wrong
         if tag.source is not None
     ]
-    return sorted(doubts, key=lambda doubt: (not doubt.better, doubt.confidence))[:_MOST_DOUBTS]
+    return sorted(doubts, key=lambda doubt: (not doubt.better, doubt.confidence))[:_MAX_DOUBTS]
 
 
-def _chance(tag: Tag) -> float:
-    """Return the chance that the word has the English sense. A moved tag's is of its new one."""
+def _english_confidence(tag: Tag) -> float:
+    """Return the probability of the English sense. A moved tag's confidence is in its new one."""
     return 1 - tag.confidence if tag.outcome == "moved" else tag.confidence
 
 
 def _is_mistranslated(sentence: Sentence, tag: Tag, context: Context) -> bool:
-    """A wrong link, or a noun for a verb, costs a tag but is no fault of the translation."""
+    """Return whether a tag was lost to a wrong word, and not to a wrong link or a paraphrase."""
     return (
         tag.verdict is not None
         and tag.verdict.rule in ("mistranslation", "unattested sense", MWN, BP)
@@ -50,7 +52,7 @@ def _is_mistranslated(sentence: Sentence, tag: Tag, context: Context) -> bool:
 
 
 def trusted_word(tag: Tag, context: Context) -> str:
-    """Return the likeliest other word for the tag's sense, or nothing if none is likely enough."""
+    """Return the likeliest other word for the tag's sense, or "" if none is likely enough."""
     lexicon, synset = context.lexicon, tag.senses[0].synset
     listed = lexicon.wordnet.words(synset)
     words = {lookup_key(word): word for word in (*context.others.lemmas(synset), *listed)}
@@ -67,19 +69,19 @@ def trusted_word(tag: Tag, context: Context) -> str:
         for word in words.values()
         if (is_proper or word == word.lower()) and lexicon.word_class(word) == CONTENT
     ]
-    chance, word = max(rated, default=(0.0, ""))
-    return word if chance >= _TRUSTED else ""
+    confidence, word = max(rated, default=(0.0, ""))
+    return word if confidence >= _MIN_WORD_CONFIDENCE else ""
 
 
 def choose(
     sentences: Sequence[Sentence], contexts: Sequence[Context], share: float, *, needs_word: bool
 ) -> list[Doubtful]:
-    """Return the judged sentences that promise most for their length, up to a share of the text.
+    """Return the judged sentences with the most doubt per character, up to a share of the text.
 
     With `needs_word`, a doubt counts only if there is a trusted word to steer the model to.
     """
 
-    def promise(item: Doubtful) -> float:
+    def doubt_per_character(item: Doubtful) -> float:
         return sum(1 - doubt.confidence for doubt in item[1]) / len(item[0].english)
 
     doubtful = (
@@ -89,9 +91,11 @@ def choose(
         )
         for sentence, context in zip(sentences, contexts, strict=True)
     )
-    left = max(share * sum(len(sentence.english) for sentence in sentences), _LEAST_CHARACTERS)
+    left = max(share * sum(len(sentence.english) for sentence in sentences), _MIN_CHARACTERS)
     chosen = []
-    for item in sorted((item for item in doubtful if item[1]), key=promise, reverse=True):
+    for item in sorted(
+        (item for item in doubtful if item[1]), key=doubt_per_character, reverse=True
+    ):
         if (left := left - len(item[0].english)) < 0:
             break
         chosen.append(item)
@@ -99,7 +103,10 @@ def choose(
 
 
 def take_if_better(old: Sentence, new: Sentence) -> Sentence:
-    """Return the new sentence if it mends a tag and loses no other. Both are judged."""
+    """Return the new sentence if it mends a tag and keeps more tags, or else the old one.
+
+    Both must have been judged.
+    """
     before = {tag.source: tag for tag in old.word_tags()}
     changed = [
         tag
@@ -110,10 +117,10 @@ def take_if_better(old: Sentence, new: Sentence) -> Sentence:
         tag for tag in changed if before[tag.source].outcome != "kept" and tag.outcome == "kept"
     ]
     steered = [tag for tag in changed if tag.evidence.hinted]
-    if not all(_is_sound(old, before[tag.source], new, tag) for tag in steered):
+    if not all(_is_acceptable(old, before[tag.source], new, tag) for tag in steered):
         return old
-    (old_count, old_worth), (new_count, new_worth) = _standing(old), _standing(new)
-    if not mended or new_count <= old_count or new_worth < old_worth + _LEAST_GAIN:
+    (old_count, old_expected), (new_count, new_expected) = _kept_tags(old), _kept_tags(new)
+    if not mended or new_count <= old_count or new_expected < old_expected + _MIN_GAIN:
         return old
     for tag in mended:
         assert tag.verdict
@@ -122,13 +129,13 @@ def take_if_better(old: Sentence, new: Sentence) -> Sentence:
     return new
 
 
-def _is_sound(old: Sentence, earlier: Tag, new: Sentence, steered: Tag) -> bool:
-    """Return whether a steered word can stand.
+def _is_acceptable(old: Sentence, earlier: Tag, new: Sentence, steered: Tag) -> bool:
+    """Return whether a word that was suggested to the translator may replace the earlier one.
 
-    The wordnet supplied it, so the encoder must find it closer to the English than the old one.
-    That cannot be asked where the old one had another sense of the English word, since the encoder
-    finds "spring" close to `printemps` in any sentence. And a word in its dictionary form, where
-    the old one was inflected, is ungrammatical.
+    Its tag must be kept, and it must be inflected if the earlier word was. It must also be more
+    similar to the English word, since the wordnet suggested it and is no independent check. That
+    is waived if the earlier word translated another sense of the English word: the encoder finds
+    "spring" similar to `printemps` in any sentence.
     """
 
     def is_inflected(sentence: Sentence, tag: Tag) -> bool:
@@ -146,7 +153,7 @@ def _is_sound(old: Sentence, earlier: Tag, new: Sentence, steered: Tag) -> bool:
     )
 
 
-def _standing(sentence: Sentence) -> tuple[int, float]:
-    """Return how many tags and names are kept, and how many of the tags should be right."""
-    standing = [tag for tag in sentence.tags if tag.outcome == "kept"]
-    return len(standing), sum(tag.confidence for tag in standing if not tag.name)
+def _kept_tags(sentence: Sentence) -> tuple[int, float]:
+    """Return the number of kept tags and names, and the expected number of right tags."""
+    kept = [tag for tag in sentence.tags if tag.outcome == "kept"]
+    return len(kept), sum(tag.confidence for tag in kept if not tag.name)

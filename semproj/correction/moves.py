@@ -1,4 +1,4 @@
-"""The rules that propose another sense for a tag. English gold is never rewritten."""
+"""The rules that propose another sense for a tag. The English tags are never changed."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -22,7 +22,7 @@ class Move(NamedTuple):
 def proposals(
     sentence: Sentence, tag: Tag, opinion: Opinion, mapping: Mapping[str, bp.Edge], context: Context
 ) -> list[Move]:
-    """Return where each rule would move an unattested tag, the published rules first."""
+    """Return the sense that each rule proposes for an unattested tag, MWN and BP first."""
     if tag.evidence.attested or len(tag.senses) > 1:
         return []
     projected, listed = tag.senses[0].synset, context.lexicon.wordnet.synsets(tag.lemma)

@@ -1,4 +1,4 @@
-"""MWN (Mallik and Kondrak): settle two aligned senses with a multilingual wordnet."""
+"""MWN (Mallik and Kondrak): resolve a disagreement between aligned senses with a wordnet."""
 
 from collections.abc import Set
 from typing import Literal
@@ -7,7 +7,11 @@ Side = Literal["source", "target"]
 
 
 def side_to_correct(source: str, target: str, shared: Set[str]) -> Side | None:
-    """Given both synsets and those that hold both words: which side takes the other's."""
+    """Return the side that should take the other's synset, or None to change nothing.
+
+    `shared` holds the synsets that contain both words. A side is corrected when its synset is not
+    among them and the other side's is.
+    """
     if source in shared and target not in shared:
         return "target"
     if target in shared and source not in shared:

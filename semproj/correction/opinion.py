@@ -1,7 +1,7 @@
-"""The second opinion: what the tagger takes a target word to mean.
+"""Ask the tagger what a target word means, as a second opinion on its projected tag.
 
-The tagger knows English and the language's wordnet, and nothing of this run. So a mistranslation
-that the model repeats cannot vouch for itself.
+The tagger uses only English data and the language's wordnet. It learns nothing from the run, so a
+mistranslation that the model repeats does not count as evidence for itself.
 """
 
 from collections.abc import Callable, Sequence
@@ -24,10 +24,10 @@ class Opinion(Struct, frozen=True, array_like=True):
     classes: dict[str, float]
     """The word's probability of each part of speech, as the encoder sees it."""
     synset: str = ""
-    """The tagger's choice among the word's senses in the wordnet, made without sight of the tag."""
+    """The tagger's choice among the word's senses in the wordnet, made without seeing the tag."""
     confidence: float = 0.0
-    own_fit: float = 0.0
-    """`fit`, for the tagger's choice."""
+    chosen_fit: float = 0.0
+    """The same cosine as `fit`, for the sense that the tagger chose."""
 
 
 Opinions = dict[str, Opinion]
@@ -35,35 +35,40 @@ Opinions = dict[str, Opinion]
 
 
 def ask_tagger(
-    sentences: Sequence[Sentence], is_asked: Callable[[Tag], bool], tagger: Callable[[], Tagger]
+    sentences: Sequence[Sentence],
+    is_asked: Callable[[Tag], bool],
+    load_tagger: Callable[[], Tagger],
 ) -> Opinions:
     """Return an opinion on each tag that `is_asked`. Only their sentences are encoded."""
     asked = {s.id: tags for s in sentences if (tags := list(filter(is_asked, s.word_tags())))}
     sentences = [sentence for sentence in sentences if sentence.id in asked]
     if not sentences:
         return {}
-    own = tagger()
-    tags = [tag for found in asked.values() for tag in found]
-    own.english.prepare(
+    tagger = load_tagger()
+    tags = [tag for sentence_tags in asked.values() for tag in sentence_tags]
+    tagger.english.prepare(
         synset
         for tag in tags
-        for synset in (tag.senses[0].synset, *own.lexicon.wordnet.synsets(tag.lemma))
+        for synset in (tag.senses[0].synset, *tagger.lexicon.wordnet.synsets(tag.lemma))
     )
-    encoded = load_encoder(own.machine).encode(
+    encoded = load_encoder(tagger.machine).encode(
         [[w.text for w in s.words] for s in sentences], cache=TRANSLATIONS
     )
     vectors = {
-        s.id: span_vectors(found, [(0, len(s.words)), *((t.start, t.end) for t in asked[s.id])])
-        for s, found in zip(sentences, encoded, strict=True)
+        s.id: span_vectors(subwords, [(0, len(s.words)), *((t.start, t.end) for t in asked[s.id])])
+        for s, subwords in zip(sentences, encoded, strict=True)
     }
     opinions: Opinions = {}
     for document in by_document(sentences):
-        opinions |= _of_document([(asked[s.id], vectors[s.id]) for s in document], own)
+        opinions |= _of_document([(asked[s.id], vectors[s.id]) for s in document], tagger)
     return opinions
 
 
 def _of_document(sentences: list[tuple[list[Tag], Matrix]], tagger: Tagger) -> Opinions:
-    """Each sentence comes as its tags, and its own vector followed by theirs."""
+    """Return the opinions on one document.
+
+    Each sentence is given as its tags and a matrix: the sentence's vector, then one for each tag.
+    """
     english, wordnet = tagger.english, tagger.lexicon.wordnet
     words = [
         (number, tag, vector)
@@ -79,13 +84,13 @@ def _of_document(sentences: list[tuple[list[Tag], Matrix]], tagger: Tagger) -> O
     answers = dict(zip(questions, tagger.predict(passage), strict=True))
     raw = np.array([vector for *_, vector in words])
     opinions = {}
-    for (_, tag, _), vector, chances in zip(
+    for (_, tag, _), vector, probabilities in zip(
         words, english.space.project(raw), english.space.classes(raw).round(2).tolist(), strict=True
     ):
         answer = answers.get(tag.id)
         chosen = [questions[tag.id].choices.synsets[answer.candidate]] if answer else []
         fits = english.compare(vector, [tag.senses[0].synset, *chosen]).centroid.round(3).tolist()
-        classes = dict(zip(CLASSES, chances, strict=True))
+        classes = dict(zip(CLASSES, probabilities, strict=True))
         opinions[tag.id] = (
             Opinion(fits[0], classes, chosen[0], round(answer.confidence, 3), fits[1])
             if answer

@@ -18,7 +18,7 @@ RULE = "override"
 
 
 class Override(Struct):
-    """The senses that a judge gave the characters `span` of a translation."""
+    """The senses that a speaker gave the characters `span` of a translation."""
 
     translation: str
     span: tuple[int, int]
@@ -52,9 +52,11 @@ def apply_overrides(
         by_sentence[tag_id.rpartition(".")[0]].append(tag_id)
     applied = 0
     for sentence in sentences:
-        # Those made on this very translation come last, so that they hold over older ones.
-        own = by_sentence.get(sentence.id, [])
-        for tag_id in sorted(own, key=lambda i: overrides[i].translation == sentence.translation):
+        # Judgements made on the current translation are applied last, so that they win.
+        tag_ids = by_sentence.get(sentence.id, [])
+        for tag_id in sorted(
+            tag_ids, key=lambda i: overrides[i].translation == sentence.translation
+        ):
             if tag := _judged_tag(sentence, tag_id, overrides[tag_id]):
                 _apply(tag, overrides[tag_id].synsets, english)
                 applied += 1
@@ -62,7 +64,7 @@ def apply_overrides(
 
 
 def _judged_tag(sentence: Sentence, tag_id: str, override: Override) -> Tag | None:
-    """Find the tag that was judged. In a new translation it must stand on the same word."""
+    """Return the tag that was judged. In a new translation, its word must be the same."""
     tags = list(sentence.word_tags())
     if override.translation == sentence.translation:
         tags = [tag for tag in tags if span_of(sentence, tag) == override.span]

@@ -16,7 +16,7 @@ from semproj.text.normal import lookup_key
 
 RULE = "review"
 ACCEPTED_CONFIDENCE = 0.9
-"""The least confidence of an accepted pair's tags. The reviewer saw only one of them."""
+"""The lowest confidence of an accepted pair's tags. It is below 1 as only one was reviewed."""
 
 
 class PairVerdict(Struct, frozen=True, omit_defaults=True):
@@ -28,7 +28,7 @@ class PairVerdict(Struct, frozen=True, omit_defaults=True):
 
 
 class Review:
-    """The verdicts of a run. Of two on the same pair, the later holds."""
+    """The verdicts of a run. Of two verdicts on the same pair, the later one counts."""
 
     def __init__(self, verdicts: Iterable[PairVerdict] = ()) -> None:
         self._verdicts = {(v.synset, lookup_key(v.lemma)): v for v in verdicts}
@@ -47,19 +47,20 @@ class Review:
         self, verdicts: Iterable[PairVerdict], withdrawn: Iterable[tuple[str, str]] = ()
     ) -> "Review":
         """Return the review with new verdicts, and with none on the `withdrawn` pairs."""
-        found = dict(self._verdicts)
+        merged = dict(self._verdicts)
         for synset, lemma in withdrawn:
-            found.pop((synset, lookup_key(lemma)), None)
+            merged.pop((synset, lookup_key(lemma)), None)
         for verdict in verdicts:
             key = (verdict.synset, lookup_key(verdict.lemma))
-            earlier = found.get(key)
+            earlier = merged.get(key)
             # A correction of letter case has the key of the old lemma, and a `yes` confirms it.
             is_confirmed = earlier and earlier.accepted and earlier.corrected == verdict.lemma
             if not (is_confirmed and verdict.accepted and not verdict.corrected):
-                found[key] = verdict
-        return Review(found.values())
+                merged[key] = verdict
+        return Review(merged.values())
 
     def concerns(self, lemma: str) -> bool:
+        """Return whether any verdict names this lemma."""
         return lookup_key(lemma) in self._lemmas
 
     def judge(self, synset: str, lemma: str) -> tuple[bool | None, str]:
@@ -85,7 +86,7 @@ class Review:
 
 
 def apply_review(sentences: Iterable[Sentence], review: Review) -> Counter[str]:
-    """Put the verdicts in the place of the rules', and count the tags that they reach."""
+    """Override the rules' verdicts with the reviewer's, and count the tags affected."""
     counts: Counter[str] = Counter()
     for sentence in sentences if review else ():
         for tag in sentence.word_tags():
@@ -95,6 +96,8 @@ def apply_review(sentences: Iterable[Sentence], review: Review) -> Counter[str]:
 
 
 def _apply(sentence: Sentence, tag: Tag, review: Review) -> list[str]:
+    """Apply the review to one tag, and return the names of its effects."""
+
     def judged(senses: list[Sense], wanted: bool) -> list[Sense]:
         return [sense for sense in senses if review.judge(sense.synset, tag.lemma)[0] is wanted]
 

@@ -1,4 +1,4 @@
-"""The first pass over a shard: all that the judge must know before it judges any tag."""
+"""The first pass of `correct`, which collects from each shard what the judge needs."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from semproj.correction.evidence import CorpusCounts, count_shard
+from semproj.correction.evidence import RunCounts, count_shard
 from semproj.correction.opinion import Opinions, ask_tagger
 from semproj.inference.machine import Machine
 from semproj.projection.lexicon import Lexicon
@@ -17,10 +17,12 @@ from semproj.tagging.tagger import Tagger
 
 
 class Survey(Struct):
-    counts: CorpusCounts
+    """One shard's counts and second opinions."""
+
+    counts: RunCounts
     opinions: Opinions
     weights: dict[tuple[str, str], int]
-    """For BP, how often each projected synset meets each synset on the target's side."""
+    """For BP, how often each pair of projected synset and target-side synset occurs."""
 
 
 def survey_of(
@@ -30,7 +32,11 @@ def survey_of(
     machine: Machine,
     method: str = "both",
 ) -> Survey:
-    """`edition` names the English WordNet. A tag that is not asked about agrees with itself."""
+    """Survey a shard. `edition` names the English WordNet.
+
+    For BP, the target side's synset is the tagger's choice, or the projected one if the tagger was
+    not asked.
+    """
     opinions = second_opinions(sentences, lexicon, edition, machine, on_all=method == "bp")
     weights: Counter[tuple[str, str]] = Counter()
     for tag in (tag for sentence in sentences for tag in sentence.word_tags()):

@@ -1,4 +1,4 @@
-"""`correct --fill`: let a tagger trained on the run tag the words that are still bare."""
+"""`correct --fill`: tag the remaining words with a naive Bayes tagger trained on the run."""
 
 from collections.abc import Iterable
 
@@ -18,15 +18,15 @@ class TaggerFill:
 
     def fill(self, sentences: Iterable[Sentence]) -> None:
         for sentence in sentences:
-            bare = set(untagged_positions(sentence, self._lexicon))
+            untagged = set(untagged_positions(sentence, self._lexicon))
             positions = [unit.words.start for unit in units(sentence)]
             plain = target_side(sentence)
             for index, position in enumerate(positions):
-                if position in bare and plain.tokens[index].pos in LETTER_OF_POS:
+                if position in untagged and plain.tokens[index].pos in LETTER_OF_POS:
                     self._fill_word(sentence, position, Problem("", plain, index, []))
 
     def _fill_word(self, sentence: Sentence, position: int, problem: Problem) -> None:
-        """The confidence is the sense's smoothed share of the word's tags: not calibrated."""
+        """Tag one word. The confidence is the sense's share of its tags, and is not calibrated."""
         counts = self._tagger.counts(problem.word)
         if counts:
             problem = problem._replace(candidates=sorted(counts))

@@ -126,6 +126,12 @@ def _token(element: str, attrs: dict[str, str], text: str, wordnet: WordNet, pla
 
 
 def sense_attributes(senses: list[Sense], wordnet: WordNet) -> dict[str, str]:
+    """Return the `lemma`, `wnsn` and `lexsn` attributes for one or more senses."""
+    return dict(_sense_attributes(tuple(senses), wordnet))
+
+
+@lru_cache(2**16)
+def _sense_attributes(senses: tuple[Sense, ...], wordnet: WordNet) -> dict[str, str]:
     lemmas, parts = zip(*(sense.key.split("%") for sense in senses), strict=True)
     return {
         "lemma": lemmas[0] if len(set(lemmas)) == 1 else ";".join(lemmas),

@@ -1,1 +1,7 @@
-"""Carrying senses along word links."""
+"""Carry the senses of English words along word links to the translation.
+
+`projector.project_sentence` is the entry point. It corrects links with the wordnet (`relinking`),
+lists the places where each sense could go (`placement`, `multiwords`, `names`), and gives each word
+of the translation at most one tag. Before that, `learning` finds the function words and lemmas that
+the language's resources lack. `tokens` turns the result into a tagged corpus.
+"""

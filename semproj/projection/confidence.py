@@ -5,6 +5,7 @@ import math
 from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
+from operator import mul
 
 from semproj.records import Evidence
 
@@ -17,8 +18,9 @@ def weights() -> dict[str, dict[str, float]]:
 
 
 def log_odds(model: str, features: Features) -> float:
-    own = weights()[model]
-    return own["bias"] + sum(own[name] * value for name, value in features.items())
+    """Return the score that the named model gives to the features."""
+    weight_of = weights()[model].__getitem__
+    return weight_of("bias") + sum(map(mul, map(weight_of, features), features.values()))
 
 
 def probability(model: str, features: Features) -> float:
@@ -26,6 +28,7 @@ def probability(model: str, features: Features) -> float:
 
 
 def link_features(evidence: Evidence) -> dict[str, float]:
+    """Return the features of a tag that has been projected but not yet corrected."""
     return {
         "similarity": evidence.similarity,
         "attested": evidence.attested,

@@ -1,6 +1,7 @@
 """Guess a form's lemma from examples of inflection and from the wordnet's list of lemmas.
 
-`benchmarks/fit_lemmas.py` fits the weights of the evidence. One set serves every language.
+A log-linear model ranks a form's possible readings. `benchmarks/fit_lemmas.py` fits its weights,
+which are the same for every language.
 """
 
 import json
@@ -24,16 +25,16 @@ Reading = tuple[str, str]
 """A lemma and its part of speech."""
 _SPELLING_SAMPLE = 3000
 _MOST_GUESSES = 3
-_RARE = 0.02
+_RARE_CHANGE = 0.02
 
 
 class LearntLemmas(Struct, frozen=True):
     lemmas: dict[str, str] = {}
-    """Under `form_key(form, pos)`, for the forms of the run."""
+    """The lemma of each form in the run, by `form_key(form, pos)`."""
     examples: list[Example] = []
-    """What the changes were learnt from, and are learnt from again for other forms."""
+    """The training examples, which are kept so that forms outside the run can be guessed too."""
     is_uninflected: bool = False
-    """The run shows that the language's words are their own lemmas."""
+    """The run shows that the language hardly inflects, so each form is its own lemma."""
 
 
 class Features(NamedTuple):
@@ -48,9 +49,12 @@ class Features(NamedTuple):
     spelling: float
     listed_spelling: float
     listed: bool
+    """The lemma is known with this part of speech."""
     listed_otherwise: bool
+    """The lemma is known, but only with another part of speech."""
     listed_and_unchanged: bool
     attested: bool
+    """The wordnet gives the lemma as a translation of the linked English word."""
     same_pos: bool
     noun_for_adjective: bool
     """English qualifies a noun with a noun where many languages use an adjective."""
@@ -62,7 +66,7 @@ def weights() -> dict[str, float]:
 
 
 class WordList:
-    """The single words that are known to be lemmas, and what lemmas look like."""
+    """The known single-word lemmas by part of speech, with a spelling model for each."""
 
     def __init__(self, wordnet: TargetWordnet, others: Iterable[Reading] = ()) -> None:
         self.lemmas: dict[str, set[str]] = {pos: set() for pos in LETTER_OF_POS}
@@ -70,21 +74,21 @@ class WordList:
             if "_" not in key and (word := wordnet.spelling(key)) == word.lower():
                 for letter in {synset[-1] for synset in wordnet.synsets(key)}:
                     self.lemmas[POS_OF_LETTER[letter]].add(without_points(word))
-        self.every = set().union(*self.lemmas.values())
+        self.all_lemmas = set().union(*self.lemmas.values())
         for lemma, pos in others:
-            if lemma not in self.every:
+            if lemma not in self.all_lemmas:
                 self.lemmas[pos].add(lemma)
-        self.every.update(*self.lemmas.values())
-        common = _sample(self.every, 50)  # so that a part of speech with no lemmas has a model
+        self.all_lemmas.update(*self.lemmas.values())
+        common = _sample(self.all_lemmas, 50)  # so that a part of speech with no lemmas has a model
         self.spelling = {
-            pos: Spelling(_sample(own, _SPELLING_SAMPLE) + common)
-            for pos, own in self.lemmas.items()
+            pos: Spelling(_sample(lemmas, _SPELLING_SAMPLE) + common)
+            for pos, lemmas in self.lemmas.items()
         }
 
     def pos_of(self, lemma: str, likely: str) -> str:
         """Return `likely`, unless the lemma is listed under other parts of speech only."""
-        found = [pos for pos, own in self.lemmas.items() if lemma in own]
-        return likely if likely in found or not found else found[0]
+        listed = [pos for pos, lemmas in self.lemmas.items() if lemma in lemmas]
+        return likely if likely in listed or not listed else listed[0]
 
 
 def _sample(words: set[str], size: int) -> list[str]:
@@ -92,6 +96,8 @@ def _sample(words: set[str], size: int) -> list[str]:
 
 
 class Guesser:
+    """Ranks the readings of a form, using the affix changes that the examples show."""
+
     def __init__(self, examples: Iterable[Example], words: WordList) -> None:
         self._affixes = AffixModel(examples)
         self._words = words
@@ -104,7 +110,8 @@ class Guesser:
         wordnet's translations of that word.
         """
         features = self.features(form, pos, attested).items()
-        return _normalised({own: sum(map(mul, self._weights, values)) for own, values in features})
+        scores = {reading: sum(map(mul, self._weights, values)) for reading, values in features}
+        return _normalised(scores)
 
     def lemmas(self, form: str, pos: str) -> list[str]:
         """Return the likeliest lemmas of a form that the run did not have."""
@@ -114,52 +121,59 @@ class Guesser:
         return sorted(totals, key=totals.__getitem__, reverse=True)[:_MOST_GUESSES]
 
     def features(self, form: str, pos: str, attested: Collection[str]) -> dict[Reading, Features]:
+        """Return the features of each plausible reading of the form."""
         words = self._words
-        seen = {(lemma, own): changes for lemma, own, changes in self._affixes.readings(form)}
+        seen = {
+            (lemma, lemma_pos): changes
+            for lemma, lemma_pos, changes in self._affixes.readings(form)
+        }
         unseen = {
             (lemma, words.pos_of(lemma, pos)): changes
             for lemma in attested
             if (changes := changes_between(form, lemma))
         }
-        found = {}
-        for (lemma, own), changes in (unseen | seen).items():
-            end_share = self._affixes.end_share(form, own, changes.end)
-            if end_share < _RARE and lemma != form and lemma not in words.every:
+        features = {}
+        for (lemma, lemma_pos), changes in (unseen | seen).items():
+            end_share = self._affixes.end_share(form, lemma_pos, changes.end)
+            if end_share < _RARE_CHANGE and lemma != form and lemma not in words.all_lemmas:
                 continue
-            is_listed = lemma in words.lemmas[own]
-            spelling = words.spelling[own].log_probability(lemma)
-            found[lemma, own] = Features(
+            is_listed = lemma in words.lemmas[lemma_pos]
+            spelling = words.spelling[lemma_pos].log_probability(lemma)
+            features[lemma, lemma_pos] = Features(
                 log(end_share),
                 log(self._affixes.front_share(form, changes.front)),
-                (lemma, own) not in seen,
+                (lemma, lemma_pos) not in seen,
                 changes.letters,
                 lemma == form,
                 changes.front != NO_CHANGE,
                 spelling,
                 spelling * is_listed,
                 is_listed,
-                not is_listed and lemma in words.every,
+                not is_listed and lemma in words.all_lemmas,
                 is_listed and lemma == form,
                 lemma in attested,
-                own == pos,
-                (pos, own) == ("NOUN", "ADJ"),
+                lemma_pos == pos,
+                (pos, lemma_pos) == ("NOUN", "ADJ"),
             )
-        return found
+        return features
 
 
 class LearntLemmatiser:
+    """Gives the lemmas that a run has learnt, and guesses those of new forms."""
+
     def __init__(self, learnt: LearntLemmas, wordnet: TargetWordnet) -> None:
         self._learnt = learnt
         self._wordnet = wordnet
 
     def lemmas(self, form: str, pos: str) -> list[str]:
-        """Return the guesses for a form in lower case. It needs a part of speech if it is new."""
+        """Return the lemmas of a lower-cased form. A new form gets none without a `pos`."""
         known = self._learnt.lemmas
         if lemma := known.get(form_key(form, pos)):
             return [lemma]
         if pos in LETTER_OF_POS and self._learnt.examples:
             return self._guesser.lemmas(form, pos)
-        return [known[key] for own in LETTER_OF_POS if (key := form_key(form, own)) in known][:1]
+        keys = (form_key(form, any_pos) for any_pos in LETTER_OF_POS)
+        return [known[key] for key in keys if key in known][:1]
 
     @cached_property
     def _guesser(self) -> Guesser:

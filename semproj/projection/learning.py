@@ -1,4 +1,4 @@
-"""Learn from a run's links what the language's resources do not say."""
+"""Learn function words and lemmas from a run's word links, where resources lack them."""
 
 from collections.abc import Iterable
 
@@ -12,15 +12,17 @@ from semproj.text.normal import lookup_key, lower
 from semproj.wordnets.princeton import WordNet
 
 
-def taught_by(sentences: Iterable[Sentence], lexicon: Lexicon, english: WordNet) -> Lexicon:
-    """Return the lexicon with what some aligned sentences teach, as a run of them would have it."""
+def learn_from_sentences(
+    sentences: Iterable[Sentence], lexicon: Lexicon, english: WordNet
+) -> Lexicon:
+    """Return the lexicon with what a run would learn from these aligned sentences."""
     data = lexicon.to_data()
     learnt = learn(count_usage(sentences, lexicon.language), lexicon, english)
     return Lexicon(lexicon.language, lexicon.wordnet, data.lemmas, data.function_words, learnt)
 
 
 def learn(usage: Usage, lexicon: Lexicon, english: WordNet, *, replace: bool = False) -> Learnt:
-    """Return the run's function words and lemmas. `replace` sets the lemmatiser aside."""
+    """Return the run's function words and lemmas. With `replace`, every lemma is learnt."""
     function_words = learn_function_words(usage)
     language = lexicon.language
     lemmatiser = Lemmatiser(language, built_in=False) if replace else lexicon.lemmatiser
@@ -35,3 +37,6 @@ def learn(usage: Usage, lexicon: Lexicon, english: WordNet, *, replace: bool = F
     if unknown:
         lemmas = LemmaLearner(unknown, known, usage, lexicon.wordnet, english, language).learnt()
     return Learnt(lemmas, function_words, replace)
+
+
+taught_by = learn_from_sentences

@@ -1,4 +1,9 @@
-"""Learn lemmas from a run: forms that translate one English word and share a stem are one word."""
+"""Learn the lemmas of a run's word forms, for languages with no lemmatiser or an incomplete one.
+
+Examples of inflection come from the lemmatiser if there is one. Otherwise they come from the
+wordnet's translations of the linked English words, or failing that from forms that translate the
+same English word and share a stem. `guessing.Guesser` then applies them to every form.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
@@ -21,10 +26,14 @@ _MOST_EXAMPLES = 8000
 _USUAL = 0.25
 """A change that this share of the fitting forms allow is preferred to no change."""
 _DERIVATION = 0.3
+"""A change is taken for derivation if it skips a closer lemma in this share of its examples."""
 _INFLECTED = 0.2
+"""A language is taken to inflect if at least this share of its forms differ from their lemmas."""
 
 
 class LemmaLearner:
+    """Collects examples of inflection from a run, and picks a lemma for each unknown form."""
+
     def __init__(
         self,
         forms: Iterable[Form],
@@ -35,46 +44,50 @@ class LemmaLearner:
         language: Language,
     ) -> None:
         """`forms` are to be guessed. `known` holds the lemmas of others, as examples."""
-        self.meanings: dict[Form, set[str]] = {key: set() for key in forms}
+        self.english_lemmas: dict[Form, set[str]] = {key: set() for key in forms}
         for form, pos, lemma in usage.linked:
-            if (form, pos) in self.meanings:
-                self.meanings[form, pos].add(lemma)
+            if (form, pos) in self.english_lemmas:
+                self.english_lemmas[form, pos].add(lemma)
         translations = {
             lemma: _translations(lemma, wordnet, english, language)
-            for lemma in set().union(*self.meanings.values())
+            for lemma in set().union(*self.english_lemmas.values())
         }
         self.attested = {
-            key: sorted(set().union(*(translations[lemma] for lemma in own)))
-            for key, own in self.meanings.items()
+            key: sorted(set().union(*(translations[lemma] for lemma in linked)))
+            for key, linked in self.english_lemmas.items()
         }
         lemmas = {key: lemma for key, lemma in known.items() if has_letters(lemma)}
-        is_taught = len(lemmas) >= _FEW_EXAMPLES
-        if is_taught:  # the examples show every change, so `pseudo-émotion` is not `émotion`
-            for (form, _), own in self.attested.items():
-                own[:] = [lemma for lemma in own if _shares_front(form, lemma)]
+        has_lemmatiser = len(lemmas) >= _FEW_EXAMPLES
+        if has_lemmatiser:  # allow only short suffixes, so that `pseudo-émotion` is not `émotion`
+            for (form, _), candidates in self.attested.items():
+                candidates[:] = [lemma for lemma in candidates if _shares_front(form, lemma)]
         else:
             lemmas |= _by_wordnet(self.attested)
         changed = sum(form != lemma for (form, _), lemma in lemmas.items())
-        self.is_uninflected = len(lemmas) >= _FEW_EXAMPLES / 2 and changed < _INFLECTED * len(
-            lemmas
-        )
+        is_enough = len(lemmas) >= _FEW_EXAMPLES / 2
+        self.is_uninflected = is_enough and changed < _INFLECTED * len(lemmas)
         if len(lemmas) < _FEW_EXAMPLES:
-            for key, lemma in _by_shared_stems(self.meanings, usage).items():
+            for key, lemma in _by_shared_stems(self.english_lemmas, usage).items():
                 if lemmas.setdefault(key, lemma) == lemma:
                     self.attested[key].append(lemma)
         self.words = WordList(wordnet, ((lemma, pos) for (_, pos), lemma in lemmas.items()))
         self.examples = _thinned(
-            [Example(form, self.words.pos_of(own, pos), own) for (form, pos), own in lemmas.items()]
+            [
+                Example(form, self.words.pos_of(lemma, pos), lemma)
+                for (form, pos), lemma in lemmas.items()
+            ]
         )
-        if not is_taught:
+        if not has_lemmatiser:
             self.examples = _without_derivations(self.examples, self.words)
-            self._learn_from_the_list()
+            self._self_train()
 
-    def _learn_from_the_list(self) -> None:
-        """Take as examples all the forms whose likeliest lemma is listed, attested or not."""
+    def _self_train(self) -> None:
+        """Replace the examples with all forms whose likeliest lemma is a known lemma."""
         guesser = Guesser(self.examples, self.words)
         examples = []
-        for key in list(self.meanings)[:: len(self.meanings) // (2 * _MOST_EXAMPLES) + 1]:
+        for key in list(self.english_lemmas)[
+            :: len(self.english_lemmas) // (2 * _MOST_EXAMPLES) + 1
+        ]:
             readings = guesser.readings(*key, self.attested[key])
             lemma, pos = max(readings, key=readings.__getitem__)
             if lemma in self.words.lemmas[pos]:
@@ -83,7 +96,7 @@ class LemmaLearner:
 
     def readings(self) -> dict[Form, dict[Reading, float]]:
         guesser = Guesser(self.examples, self.words)
-        return {key: guesser.readings(*key, self.attested[key]) for key in self.meanings}
+        return {key: guesser.readings(*key, self.attested[key]) for key in self.english_lemmas}
 
     def learnt(self) -> LearntLemmas:
         if self.is_uninflected:  # the few changes are compounds, as in Chinese
@@ -92,30 +105,30 @@ class LemmaLearner:
         return LearntLemmas(lemmas, self.examples)
 
     def lemmas(self) -> dict[Form, str]:
-        """Return each form's likeliest lemma, given what the run's other forms make likely."""
+        """Return each form's likeliest lemma, favouring lemmas that other forms also lead to."""
         readings = self.readings()
         support, weight = Support(readings), weights()[SUPPORT]
-        found = {}
-        for key, own in readings.items():
+        lemmas = {}
+        for key, probabilities in readings.items():
             totals: dict[str, float] = defaultdict(float)
-            for reading, probability in own.items():
+            for reading, probability in probabilities.items():
                 totals[reading[0]] += probability * exp(weight * support.of(key[0], reading))
-            found[key] = max(totals, key=totals.__getitem__)
-        return found
+            lemmas[key] = max(totals, key=totals.__getitem__)
+        return lemmas
 
 
 class Support:
-    """How many of a run's forms lead to each reading."""
+    """The expected number of a run's forms that have each reading."""
 
     def __init__(self, readings: Mapping[Form, Mapping[Reading, float]]) -> None:
         self._forms: dict[Reading, dict[str, float]] = defaultdict(dict)
-        for (form, _), own in readings.items():
-            for reading, probability in own.items():
+        for (form, _), probabilities in readings.items():
+            for reading, probability in probabilities.items():
                 self._forms[reading][form] = probability
-        self._totals = {reading: sum(own.values()) for reading, own in self._forms.items()}
+        self._totals = {reading: sum(forms.values()) for reading, forms in self._forms.items()}
 
     def of(self, form: str, reading: Reading) -> float:
-        """Return the logarithm of what the other forms give to the reading."""
+        """Return a logarithmic count of the other forms that have the reading."""
         others = self._totals.get(reading, 0) - self._forms.get(reading, {}).get(form, 0)
         return log(1 + 5 * max(others, 0))
 
@@ -123,6 +136,7 @@ class Support:
 def _translations(
     lemma: str, wordnet: TargetWordnet, english: WordNet, language: Language
 ) -> set[str]:
+    """Return the wordnet's single-word translations of an English lemma."""
     words = (word for synset in english.synsets(lemma) for word in wordnet.words(synset))
     return {without_points(lower(word, language)) for word in words if "_" not in word}
 
@@ -133,19 +147,20 @@ def _thinned(examples: list[Example]) -> list[Example]:
 
 def _by_wordnet(attested: Mapping[Form, Iterable[str]]) -> dict[Form, str]:
     """Pair each form with the wordnet's translation that the most usual changes lead to."""
-    options = {
-        key: found
-        for key, lemmas in attested.items()
-        if (found := {own: changes for own in lemmas if (changes := changes_between(key[0], own))})
-    }
+    options: dict[Form, dict[str, Changes]] = defaultdict(dict)
+    for key, lemmas in attested.items():
+        for lemma in lemmas:
+            if changes := changes_between(key[0], lemma):
+                options[key][lemma] = changes
     used: Counter[tuple[int, Change]] = Counter()
     fitting: Counter[tuple[int, str]] = Counter()
-    for (form, _), found in options.items():
-        used.update({(side, own[side]) for own in found.values() for side in (0, 1)})
+    for (form, _), paths in options.items():
+        used.update({(side, changes[side]) for changes in paths.values() for side in (0, 1)})
         for size in range(min(len(form), 8)):
             fitting.update([(0, form[:size]), (1, form[len(form) - size :])])
 
-    def merit(changes: Changes) -> float:
+    def frequency(changes: Changes) -> float:
+        """Return how often forms that allow these changes, at front (0) and end (1), use them."""
         total = 1.0
         for side, (old, new) in enumerate(changes):
             share = (used[side, (old, new)] - 0.9) / (fitting[side, old] + 2)
@@ -153,24 +168,29 @@ def _by_wordnet(attested: Mapping[Form, Iterable[str]]) -> dict[Form, str]:
             total *= _USUAL if old == new else share if is_shortening else min(share, 0.9 * _USUAL)
         return total
 
-    return {key: max(own, key=lambda lemma: merit(own[lemma])) for key, own in options.items()}
+    return {
+        key: max(paths, key=lambda lemma: frequency(paths[lemma])) for key, paths in options.items()
+    }
 
 
-def _by_shared_stems(meanings: Mapping[Form, set[str]], usage: Usage) -> dict[Form, str]:
-    """With no wordnet, the lemma is the short form that translates uninflected English."""
+def _by_shared_stems(english_lemmas: Mapping[Form, set[str]], usage: Usage) -> dict[Form, str]:
+    """Group similar forms that translate one English word, and pick a lemma for each group.
+
+    The lemma is the form that is short and most often translates an uninflected English word.
+    """
     groups: dict[tuple[str, str], list[str]] = defaultdict(list)
-    for (form, pos), own in meanings.items():
-        for english in own:
+    for (form, pos), linked in english_lemmas.items():
+        for english in linked:
             groups[pos, english].append(form)
 
-    def plainness(form: str) -> float:
+    def lemma_score(form: str) -> float:
         return (usage.uninflected[form] + 0.5) / (usage.uses[form] + 1) - 0.15 * len(form)
 
     lemmas: dict[Form, str] = {}
     for (pos, _), forms in sorted(groups.items()):
         heads: list[str] = []
-        for form in sorted(forms, key=plainness, reverse=True)[:50]:
-            if head := next((own for own in heads if _is_close(form, own)), None):
+        for form in sorted(forms, key=lemma_score, reverse=True)[:50]:
+            if head := next((other for other in heads if _is_close(form, other)), None):
                 lemmas.setdefault((head, pos), head)
                 lemmas.setdefault((form, pos), head)
             else:
@@ -189,10 +209,10 @@ def _is_close(form: str, other: str) -> bool:
 
 
 def _without_derivations(examples: list[Example], words: WordList) -> list[Example]:
-    """Drop the changes that often pass over a nearer lemma, as from `-ations` to a verb."""
+    """Remove examples of derivation, such as `-ations` to a verb, which skip a closer lemma."""
     model = AffixModel(examples)
     used: Counter[tuple[str, Change]] = Counter()
-    passing: Counter[tuple[str, Change]] = Counter()
+    skipping: Counter[tuple[str, Change]] = Counter()
     nearer: dict[Example, Example] = {}
     ends = {}
     for example in examples:
@@ -200,12 +220,12 @@ def _without_derivations(examples: list[Example], words: WordList) -> list[Examp
         if changes and changes.front == NO_CHANGE and changes.end[0]:
             ends[example] = example.pos, changes.end
             used[ends[example]] += 1
-            for lemma, pos, own in model.readings(example.form):
-                is_nearer = own.front == NO_CHANGE and len(own.end[0]) < len(changes.end[0])
+            for lemma, pos, other in model.readings(example.form):
+                is_nearer = other.front == NO_CHANGE and len(other.end[0]) < len(changes.end[0])
                 if is_nearer and len(lemma) > len(example.lemma) and lemma in words.lemmas[pos]:
                     nearer[example] = Example(example.form, pos, lemma)
-                    passing[ends[example]] += 1
+                    skipping[ends[example]] += 1
                     break
-    derivations = {end for end in used if passing[end] > _DERIVATION * used[end]}
-    kept = (nearer.get(own) if ends.get(own) in derivations else own for own in examples)
+    derivations = {end for end in used if skipping[end] > _DERIVATION * used[end]}
+    kept = (nearer.get(each) if ends.get(each) in derivations else each for each in examples)
     return list(filter(None, kept))

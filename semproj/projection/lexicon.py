@@ -18,14 +18,14 @@ from semproj.text.tokenise import tokenise
 from semproj.text.word_files import GivenLemmas
 from semproj.wordnets.target import Entry, TargetWordnet, WordnetSource
 
-# The classes of target words. A helper is a modal or a light verb.
+# The classes of target words. HELPER is a modal or a light verb.
 PUNCTUATION, FUNCTION, CONTENT = "punctuation", "function", "content"
 BE, HAVE, HELPER = "be", "have", "helper"
 AUXILIARY = (BE, HAVE)
 
 
 class Learnt(Struct, frozen=True):
-    """What a run has learnt from its own links."""
+    """The lemmas and function words that a run has learnt from its word links."""
 
     lemmas: LearntLemmas = LearntLemmas()
     function_words: list[str] = []
@@ -33,7 +33,7 @@ class Learnt(Struct, frozen=True):
 
 
 class LexiconData(Struct, omit_defaults=True):
-    """All that a `Lexicon` is made of, in the form in which runs and taggers store it."""
+    """The data of a `Lexicon`, as runs and taggers store it."""
 
     entries: list[Entry]
     lemmas: GivenLemmas
@@ -44,18 +44,20 @@ class LexiconData(Struct, omit_defaults=True):
 
 
 class Lexicon:
+    """A language's wordnet, lemmatiser and function words together. Answers are memoised."""
+
     def __init__(
         self,
         language: Language,
         wordnet: TargetWordnet,
-        lemma_table: GivenLemmas | None = None,
+        given_lemmas: GivenLemmas | None = None,
         function_words: list[str] | None = None,
         learnt: Learnt | None = None,
     ) -> None:
         self.language = language
         self.wordnet = wordnet.in_spelling_of(language)
         self.grammar = grammar_of(language)
-        self._given = LexiconData([], lemma_table or {}, [], function_words, learnt)
+        self._given = LexiconData([], given_lemmas or {}, [], function_words, learnt)
         learnt = learnt or Learnt()
         listed = self.grammar.function if function_words is None else function_words
         self._listed_function_words = frozenset(map(lookup_key, listed))
@@ -65,8 +67,11 @@ class Lexicon:
         self._inflects = not learnt.lemmas.is_uninflected
         self._guesses = LearntLemmatiser(learnt.lemmas, self.wordnet)
         self.lemmatiser = Lemmatiser(
-            language, lemma_table, self._guess, built_in=not learnt.replaces_lemmatiser
+            language, given_lemmas, self._guess, built_in=not learnt.replaces_lemmatiser
         )
+        self.is_guess = lru_cache(2**17)(self._is_guess)
+        self.is_listed = lru_cache(2**17)(self._is_listed)
+        self._lemma_choices = lru_cache(2**17)(self._find_lemma_choices)
         self.word_class = lru_cache(2**17)(self._word_class)
         self.phrases = lru_cache(2**17)(self._phrases)
         self.spellings = lru_cache(2**17)(self._spellings)
@@ -81,14 +86,18 @@ class Lexicon:
         return replace(self._given, entries=self.wordnet.entries(), sources=self.wordnet.sources)
 
     def _guess(self, form: str, pos: str) -> list[str]:
-        """A dictionary lacks the words that never inflect, and the wordnet has many of them."""
+        """Return the learnt lemmas of a form that the lemmatiser does not know.
+
+        If the wordnet lists a form that the dictionary lacks, it is probably a word that never
+        inflects, so no other lemma is guessed.
+        """
         is_lemma = self.lemmatiser.has_dictionary and self.wordnet.synsets(form)
         if is_lemma or lookup_key(form) in self.function_words:
             return []
         return self._guesses.lemmas(form, pos)
 
-    def is_guess(self, text: str, pos: str, lemma: str) -> bool:
-        """Return whether nothing vouches for this lemma of a word but what the run learnt."""
+    def _is_guess(self, text: str, pos: str, lemma: str) -> bool:
+        """Return whether this lemma of a word rests only on the rules that the run learnt."""
         if (
             not self._inflects
             or self.lemmatiser.knows(text, pos)
@@ -99,6 +108,7 @@ class Lexicon:
         return key(lemma) != key(lower(text, self.language)) or not self.wordnet.synsets(lemma)
 
     def _word_class(self, text: str) -> str:
+        """Return PUNCTUATION, FUNCTION, BE, HAVE, HELPER or CONTENT."""
         if is_punctuation(text):
             return PUNCTUATION
         key = lookup_key(lower(text, self.language))
@@ -114,13 +124,15 @@ class Lexicon:
             (HAVE, grammar.have),
             (HELPER, grammar.modal),
         )
-        if (grammar.capital_nouns and text[0].isupper()) or not any(own for _, own in classes):
+        if (grammar.capital_nouns and text[0].isupper()) or not any(
+            listed for _, listed in classes
+        ):
             return None
         lemmas = {lookup_key(self.lemmatiser.lemma(text)), self.light_verb(text)}
         return next((name for name, listed in classes if lemmas & listed), None)
 
     def is_listed_function_word(self, text: str) -> bool:
-        """Return whether a list says so. A learnt function word may have other uses."""
+        """Return whether the word is on the language's or the user's list, and not just learnt."""
         return lookup_key(lower(text, self.language)) in self._listed_function_words
 
     def light_verb(self, text: str) -> str:
@@ -129,31 +141,45 @@ class Lexicon:
         return lemma if lookup_key(lemma) in self.grammar.light else ""
 
     def lemma(self, word: Word, pos: str, synsets: Collection[str] = ()) -> str:
-        """Prefer a lemma that the wordnet has in one of the synsets, or in that part of speech."""
-        candidates = [word.lemma] if word.lemma else self.lemmatiser.candidates(word.text, pos)
-        lemma = candidates[0]
-        if len(candidates) > 1:
-            letter = LETTER_OF_POS.get(pos, "")
-            attested = (own for own in candidates if self.wordnet.attests(own, synsets))
-            if not self.lemmatiser.knows(word.text, pos):
-                letter = ""  # that a stem is some word is no reason to prefer it
-            known = (own for own in candidates if self.wordnet.has_word(own, letter))
-            lemma = next(attested, None) or next(known, lemma)
-        if lemma.isupper() and not word.lemma:  # the wordnet knows an acronym from a heading
-            return self.wordnet.spelling(lemma)
-        return lemma
+        """Return the word's lemma, preferring one that the wordnet has in one of the synsets."""
+        if word.lemma:
+            return word.lemma
+        choices, lemma = self._lemma_choices(word.text, pos)
+        for choice, listed in choices if synsets else ():
+            if not listed.isdisjoint(synsets):
+                lemma = choice
+                break
+        # The wordnet tells an acronym from an ordinary word in an all-caps heading.
+        return self.wordnet.spelling(lemma) if lemma.isupper() else lemma
 
-    def is_listed(self, lemma: str) -> bool:
+    def _find_lemma_choices(
+        self, text: str, pos: str
+    ) -> tuple[list[tuple[str, frozenset[str]]], str]:
+        """Return a word's candidate lemmas with their synsets, and the default among them.
+
+        The default is the first that the wordnet has in this part of speech. For an unknown word
+        it is simply the first, since a guessed stem may be some unrelated word by chance.
+        """
+        candidates = self.lemmatiser.candidates(text, pos)
+        if len(candidates) == 1:
+            return [], candidates[0]
+        letter = LETTER_OF_POS.get(pos, "") if self.lemmatiser.knows(text, pos) else ""
+        in_wordnet = (lemma for lemma in candidates if self.wordnet.has_word(lemma, letter))
+        choices = [(lemma, self.wordnet.synsets(lemma)) for lemma in candidates]
+        return choices, next(in_wordnet, candidates[0])
+
+    def _is_listed(self, lemma: str) -> bool:
+        """Return whether the wordnet or the dictionary has the lemma."""
         return bool(self.wordnet.synsets(lemma)) or in_dictionary(lemma, self.language)
 
     def is_foreign(self, text: str) -> bool:
-        """Return whether a word that is spelt as in English is surely not the language's own."""
+        """Return whether a word copied from the English is certainly not a word of the language."""
         if self.language.script != "Latn":
             return True
         return bool(dictionary_code(self.language)) and not self.is_listed(text)
 
     def _spellings(self, text: str) -> frozenset[str]:
-        """Return all that the word may stand for inside a multiword."""
+        """Return the look-up keys of a word and its lemmas, for matching it inside a multiword."""
         lemmas = (lemma for pos in ("", "NOUN") for lemma in self.lemmatiser.candidates(text, pos))
         return frozenset(map(self.wordnet.key, [text, *lemmas]))
 

@@ -1,4 +1,4 @@
-"""Where a proper name stands in the translation. It stays one token."""
+"""Find a proper name in the translation, where it is tagged as a single token."""
 
 from semproj.projection.lexicon import FUNCTION, PUNCTUATION, join_words
 from semproj.projection.pair import LinkedPair, Place
@@ -8,7 +8,7 @@ _LONGEST_GAP = 2
 
 
 def name_places(pair: LinkedPair, index: int) -> list[Place]:
-    """Return the places that have the name's own spelling, then the runs of linked words."""
+    """Return the places where the name is spelt as in English, then those linked to it."""
     sentence, words = pair.sentence, pair.words
     links = pair.links[index]
     spelling = sentence.english[slice(*sentence.tokens[index].span)]
@@ -23,7 +23,7 @@ def name_places(pair: LinkedPair, index: int) -> list[Place]:
         and word.start + len(spelling) in ends
     ]
     spans.sort(key=lambda span: -sum(span[0] <= link.target < span[1] for link in links))
-    spans += sorted(_linked_runs(pair, index), key=lambda span: span[0] - span[1])
+    spans += sorted(_linked_spans(pair, index), key=lambda span: span[0] - span[1])
     places = []
     for start, end in spans:
         inside = (link for link in links if start <= link.target < end)
@@ -32,20 +32,22 @@ def name_places(pair: LinkedPair, index: int) -> list[Place]:
     return places
 
 
-def _linked_runs(pair: LinkedPair, index: int) -> list[tuple[int, int]]:
+def _linked_spans(pair: LinkedPair, index: int) -> list[tuple[int, int]]:
+    """Return the spans of words linked to the name, joined across short gaps such as `de`."""
+
     def is_filler(position: int) -> bool:
         return pair.classes[position] == FUNCTION or pair.words[position].text in "-.&"
 
-    runs: list[tuple[int, int]] = []
+    spans: list[tuple[int, int]] = []
     for position in sorted(link.target for link in pair.links[index]):
         if (
             pair.classes[position] in (FUNCTION, PUNCTUATION)
-            or pair.owner[position].source != index
+            or pair.best_link[position].source != index
         ):
             continue
-        gap = range(runs[-1][1], position) if runs else None
+        gap = range(spans[-1][1], position) if spans else None
         if gap is not None and len(gap) <= _LONGEST_GAP and all(map(is_filler, gap)):
-            runs[-1] = (runs[-1][0], position + 1)
+            spans[-1] = (spans[-1][0], position + 1)
         else:
-            runs.append((position, position + 1))
-    return runs
+            spans.append((position, position + 1))
+    return spans

@@ -1,25 +1,30 @@
-"""A sentence and its translation with their links indexed, and a place in that translation."""
+"""A sentence pair with its word links indexed, and the places where a sense could go."""
 
 from collections import defaultdict
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from semproj.projection.lexicon import CONTENT, FUNCTION, Lexicon
 from semproj.records import Link, Sentence
 from semproj.text.english import is_english_function_word
 from semproj.text.normal import has_inner_capital
 
-SURE = 0.5
-"""The certainty asked of a link that nothing else supports."""
-_VERY_SURE = 0.8
+SURE_LINK = 0.5
+"""The certainty that a link needs when there is no other evidence for it."""
+_VERY_SURE_LINK = 0.8
 
 
-class Place(NamedTuple):
+class Place(Struct, frozen=True, gc=False):
+    """The words from `start` to `end` of a translation, as a candidate for an English sense."""
+
     start: int
     end: int
     lemma: str
     link: Link
     attested: bool = False
+    """The target wordnet lists the lemma in the sense's synset."""
     partial: bool = False
+    """The English token is also linked to a content word outside this place."""
 
     @property
     def strength(self) -> float:
@@ -27,36 +32,50 @@ class Place(NamedTuple):
 
 
 class LinkedPair:
+    """An aligned sentence, indexed for projection.
+
+    Throughout this package, an `index` numbers English tokens and a `position` numbers words of
+    the translation.
+    """
+
     def __init__(self, sentence: Sentence, lexicon: Lexicon) -> None:
         self.sentence = sentence
         self.words = sentence.words
         self.lexicon = lexicon
         self.classes = [lexicon.word_class(word.text) for word in self.words]
         self.links: dict[int, list[Link]] = defaultdict(list)
-        self.near: dict[int, list[Link]] = defaultdict(list)
-        self.owner: dict[int, Link] = {}
+        """Each English token's links, the most certain first."""
+        self.runners_up: dict[int, list[Link]] = defaultdict(list)
+        """Each English token's candidates that narrowly failed to become links."""
+        self.best_link: dict[int, Link] = {}
         """Each target word's most certain link."""
         for link in sorted(self._usable(sentence.links), key=lambda link: -link.certainty):
             self.links[link.source].append(link)
-            self.owner.setdefault(link.target, link)
+            self.best_link.setdefault(link.target, link)
         for link in self._usable(sentence.near):
-            self.near[link.source].append(link)
-        for position, link in self.owner.items():
-            if self.classes[position] == FUNCTION and self._shows_content(link):
+            self.runners_up[link.source].append(link)
+        for position, link in self.best_link.items():
+            if self.classes[position] == FUNCTION and self._is_content_here(link):
                 self.classes[position] = CONTENT
 
-    def _shows_content(self, link: Link) -> bool:
-        """`chose` mostly stands in `quelque chose`, but is a noun where it translates "thing"."""
+    def _is_content_here(self, link: Link) -> bool:
+        """Return whether a learnt function word is a content word in this sentence.
+
+        `chose` mostly occurs in `quelque chose`, but it is a noun where it translates "thing".
+        """
         token = self.sentence.tokens[link.source]
         return (
-            link.certainty >= _VERY_SURE
+            link.certainty >= _VERY_SURE_LINK
             and bool(token.senses)
             and not is_english_function_word(token.text)
             and not self.lexicon.is_listed_function_word(self.words[link.target].text)
         )
 
     def _usable(self, links: list[Link]) -> list[Link]:
-        """A loop or a copy beside a sound piece often repeats its words."""
+        """Return the links into the parts of the translation that may take tags.
+
+        A faulty part, such as a loop, often repeats the words of a good part.
+        """
         sentence = self.sentence
         if not sentence.usable:
             return links
@@ -72,6 +91,6 @@ class LinkedPair:
         return "NOUN" if is_noun else english
 
     def is_free(self, position: int, index: int) -> bool:
-        """Return whether no other tagged token has the first claim on this word."""
-        owner = self.owner.get(position)
-        return not owner or owner.source == index or not self.sentence.tokens[owner.source].senses
+        """Return whether the word's best link is to this token, to an untagged one, or absent."""
+        link = self.best_link.get(position)
+        return not link or link.source == index or not self.sentence.tokens[link.source].senses

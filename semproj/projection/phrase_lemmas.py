@@ -1,4 +1,4 @@
-"""The dictionary form of a multiword that the wordnet lacks."""
+"""Build the dictionary form of a multiword that the wordnet lacks."""
 
 from collections.abc import Sequence
 
@@ -9,7 +9,10 @@ from semproj.text.normal import lookup_key, lower
 
 
 def phrase_lemma(words: Sequence[Word], pos: str, lexicon: Lexicon) -> str:
-    """Reduce the head, and what agrees with it. The words' own lemmas would make no phrase."""
+    """Return the multiword's lemma, in which only the head and its agreeing words are changed.
+
+    Lemmatising every word would give ungrammatical phrases such as `classe_social`.
+    """
     grammar = lexicon.grammar
     lemmas = [lexicon.lemma(word, pos) for word in words]
     forms = [
@@ -36,7 +39,7 @@ def phrase_lemma(words: Sequence[Word], pos: str, lexicon: Lexicon) -> str:
 
 
 def _singular(form: str, lexicon: Lexicon) -> str:
-    """Keep the gender: `sociales` is `sociale`. `français` and `Paris` are no plurals."""
+    """Return the singular in the same gender: `sociale` for `sociales`, but `français` as is."""
     if form[-1] not in lexicon.grammar.plural or not form.islower():
         return form
     lemma = lexicon.lemmatiser.lemma(form, "ADJ")
@@ -44,7 +47,7 @@ def _singular(form: str, lexicon: Lexicon) -> str:
 
 
 def _in_concord(forms: list[str], lemmas: list[str], lexicon: Lexicon) -> list[str]:
-    """Give the adjectives beside the first noun its gender: `средней школе`, `средняя школа`."""
+    """Return the first noun's lemma with its adjectives in its gender: `средняя школа`."""
     rules = [
         (tuple(nouns.split(",")), [change.split(">") for change in changes.split(",")])
         for nouns, _, changes in sorted(rule.partition(":") for rule in lexicon.grammar.concord)
@@ -60,10 +63,10 @@ def _in_concord(forms: list[str], lemmas: list[str], lexicon: Lexicon) -> list[s
         return forms
     head = is_adjective.index(False)
     end = next((i for i in range(head + 1, len(forms)) if not is_adjective[i]), len(forms))
-    changes = next((own for nouns, own in rules if lemmas[head].endswith(nouns)), [])
+    changes = next((changes for nouns, changes in rules if lemmas[head].endswith(nouns)), [])
 
     def agreeing(base: str) -> str:
         guesses = (base.removesuffix(old) + new for old, new in changes if base.endswith(old))
-        return next((own for own in guesses if in_dictionary(own, lexicon.language)), base)
+        return next((guess for guess in guesses if in_dictionary(guess, lexicon.language)), base)
 
     return [lemmas[i] if i == head else agreeing(bases[i]) for i in range(end)] + forms[end:]

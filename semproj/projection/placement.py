@@ -1,53 +1,61 @@
-"""Where in the translation one English token's sense could go, best place first."""
+"""List the words of the translation that could take an English token's sense."""
+
+from msgspec.structs import replace
 
 from semproj.projection import multiwords
 from semproj.projection.lexicon import AUXILIARY, BE, CONTENT, FUNCTION, HAVE, HELPER, PUNCTUATION
-from semproj.projection.pair import SURE, LinkedPair, Place
+from semproj.projection.pair import SURE_LINK, LinkedPair, Place
 from semproj.records import DAMAGE, Link, Token
 from semproj.text.normal import has_inner_capital, lookup_key
 
-LEFTOVER = 0.35
-"""The similarity at which two words that both have no link are paired."""
+_UNLINKED_SIMILARITY = 0.35
+"""The similarity at which two words are paired when neither has a link."""
 _NEGATIONS = {"not", "n't"}
 
 
 def word_places(pair: LinkedPair, index: int) -> list[Place]:
+    """Return the places for the sense of a token that is not a name, the best first.
+
+    Multiwords come before single words, and those that the wordnet attests before the others.
+    """
     token = pair.sentence.tokens[index]
     synsets = [sense.synset for sense in token.senses]
     singles = [
-        _single(pair, link, token, synsets)
-        for link in (*pair.links[index], *pair.near[index])
+        _single_word(pair, link, token, synsets)
+        for link in (*pair.links[index], *pair.runners_up[index])
         if pair.classes[link.target] != PUNCTUATION
     ]
-    fitting = [place for place in singles if _fits(pair, place, token, singles)]
+    fitting = [place for place in singles if _can_express(pair, place, token, singles)]
     fitting.sort(
         key=lambda place: (
             pair.classes[place.start] != CONTENT and not place.attested,
             -place.strength,
         )
     )
-    found = [
-        *multiwords.known_phrases(pair, singles, synsets),
-        *multiwords.units(pair, index, fitting),
+    places = [
+        *multiwords.listed_multiwords(pair, singles, synsets),
+        *multiwords.unlisted_multiwords(pair, index, fitting),
     ]
-    found.sort(key=lambda place: (not place.attested, place.start - place.end))
-    found += (multiwords.with_light_verb(pair, place, token) for place in fitting)
+    places.sort(key=lambda place: (not place.attested, place.start - place.end))
+    places += (multiwords.with_light_verb(pair, place, token) for place in fitting)
     linked = {link.target for link in pair.links[index] if pair.classes[link.target] == CONTENT}
+    places = [multiwords.with_preposition(pair, place, token) for place in places]
     return [
-        place._replace(
-            partial=not place.attested and bool(linked - set(range(place.start, place.end)))
-        )
-        for place in (multiwords.with_preposition(pair, place, token) for place in found)
+        place
+        if place.attested or linked.issubset(range(place.start, place.end))
+        else replace(place, partial=True)
+        for place in places
     ]
 
 
-def _single(pair: LinkedPair, link: Link, token: Token, synsets: list[str]) -> Place:
+def _single_word(pair: LinkedPair, link: Link, token: Token, synsets: list[str]) -> Place:
+    """Return the linked word as a place, with the lemma that it would have for this token."""
     word = pair.words[link.target]
     lemma = pair.lexicon.lemma(word, pair.part_of_speech(link.target, token.pos), synsets)
     if token.text == word.text and has_inner_capital(pair.words, link.target):
         is_known = pair.lexicon.lemmatiser.knows(word.text, token.pos)
         if not is_known or word.text == lemma.capitalize():
-            lemma = token.text  # Rousseau keeps his capital
+            lemma = token.text  # a name such as Rousseau keeps its capital
     if token.pos == "VERB":
         lemma = multiwords.with_particle(pair, link, lemma, synsets)
         lemma = multiwords.with_reflexive(pair, link.target, lemma, synsets)
@@ -55,11 +63,16 @@ def _single(pair: LinkedPair, link: Link, token: Token, synsets: list[str]) -> P
     return Place(link.target, link.target + 1, lemma, link, attested)
 
 
-def _fits(pair: LinkedPair, place: Place, token: Token, others: list[Place]) -> bool:
-    """Return whether this one word can be what expresses the token."""
+def _can_express(pair: LinkedPair, place: Place, token: Token, others: list[Place]) -> bool:
+    """Return whether a single word may take the token's sense.
+
+    "not", "be" and "have" need one of their usual translations. A content word needs a link, or
+    else must be attested or similar. A function word or an auxiliary must be linked and attested,
+    and is used only if the token is linked to no content word.
+    """
     link, kind = place.link, pair.classes[place.start]
     linked = link in pair.links[link.source]
-    sure = linked and link.certainty >= SURE and pair.owner[link.target] is link
+    sure = linked and link.certainty >= SURE_LINK and pair.best_link[link.target] is link
     lemma = token.senses[0].lemma
     grammar = pair.lexicon.grammar
     if lemma in _NEGATIONS:
@@ -73,8 +86,8 @@ def _fits(pair: LinkedPair, place: Place, token: Token, others: list[Place]) -> 
     if kind in (CONTENT, HELPER):
         if linked or place.attested:
             return linked or pair.is_free(link.target, link.source)
-        both_unlinked = not pair.links[link.source] and link.target not in pair.owner
-        return both_unlinked and link.similarity >= LEFTOVER
+        both_unlinked = not pair.links[link.source] and link.target not in pair.best_link
+        return both_unlinked and link.similarity >= _UNLINKED_SIMILARITY
     has_content = any(
         pair.classes[other.start] == CONTENT and other.link in pair.links[link.source]
         for other in others
@@ -85,10 +98,10 @@ def _fits(pair: LinkedPair, place: Place, token: Token, others: list[Place]) -> 
 
 
 def _is_auxiliary(pair: LinkedPair, link: Link) -> bool:
-    """In `a été` and `est parti` the first word only carries the tense."""
+    """Return whether the linked word only marks the tense of a verb, as in `est parti`."""
     for position in range(link.target + 1, min(link.target + 4, len(pair.words))):
-        owner, kind = pair.owner.get(position), pair.classes[position]
-        pos = pair.sentence.tokens[owner.source].pos if owner else ""
+        best_link, kind = pair.best_link.get(position), pair.classes[position]
+        pos = pair.sentence.tokens[best_link.source].pos if best_link else ""
         if kind in AUXILIARY:
             return True
         is_negation = lookup_key(pair.words[position].text) in pair.lexicon.grammar.negation
@@ -98,7 +111,7 @@ def _is_auxiliary(pair: LinkedPair, link: Link) -> bool:
 
 
 def fault_of(pair: LinkedPair, place: Place, token: Token) -> str | None:
-    """Return why the words at a place may take no sense at all."""
+    """Return the reason why the words at a place cannot take any sense, or None."""
     words = pair.words[place.start : place.end]
     if any(DAMAGE in word.text for word in words):
         return "damaged word"

@@ -1,4 +1,4 @@
-"""Give each English sense to the words that express it, or name the reason why not."""
+"""Put each English sense on the words that translate it, or record why it was left out."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -21,8 +21,8 @@ def project_sentence(sentence: Sentence, lexicon: Lexicon) -> None:
     options: dict[int, list[Place]] = {}
     for index, token in enumerate(sentence.tokens):
         if token.tagged or token.name:
-            options[index], reasons[index] = _options(pair, index, token)
-    chosen = _settle(options, sentence)
+            options[index], reasons[index] = _places_for(pair, index, token)
+    chosen = _choose_places(options, sentence)
     if lexicon.grammar.compounds:
         for index, place in list(chosen.items()):
             if _is_compound(pair, index, place):
@@ -39,7 +39,7 @@ def project_sentence(sentence: Sentence, lexicon: Lexicon) -> None:
     sentence.near = []
 
 
-def _options(pair: LinkedPair, index: int, token: Token) -> tuple[list[Place], str]:
+def _places_for(pair: LinkedPair, index: int, token: Token) -> tuple[list[Place], str]:
     """Return the token's places, and the reason to give if it ends with none."""
     if token.tagged and not token.senses:
         return [], "dead key"
@@ -55,9 +55,12 @@ def _options(pair: LinkedPair, index: int, token: Token) -> tuple[list[Place], s
     return [place for place in places if not fault_of(pair, place, token)], "word taken"
 
 
-def _settle(options: dict[int, list[Place]], sentence: Sentence) -> dict[int, Place]:
-    """Names go first, then attested senses, then the head of an English phrase, then stronger
-    links. A loser tries its next place."""
+def _choose_places(options: dict[int, list[Place]], sentence: Sentence) -> dict[int, Place]:
+    """Return at most one place for each token, so that no two places overlap.
+
+    When tokens compete for a word, names win, then attested senses, then the head of an English
+    noun phrase, then the stronger link. A token that loses tries its next place.
+    """
 
     def precedence(index: int, place: Place) -> tuple[bool, ...]:
         after = options.get(index + 1)
@@ -78,7 +81,7 @@ def _settle(options: dict[int, list[Place]], sentence: Sentence) -> dict[int, Pl
     return chosen
 
 
-def _sharers(pair: LinkedPair, index: int, place: Place) -> list[Token]:
+def _neighbours_on_same_word(pair: LinkedPair, index: int, place: Place) -> list[Token]:
     """Return the content words beside the token that are linked to its word and to no other."""
     tokens = pair.sentence.tokens
     return [
@@ -92,23 +95,27 @@ def _sharers(pair: LinkedPair, index: int, place: Place) -> list[Token]:
 
 
 def _is_compound(pair: LinkedPair, index: int, place: Place) -> bool:
-    """`Wahlgesetz` means neither "election" nor "law"."""
+    """Return whether the word is a compound: `Wahlgesetz` is neither "election" nor "law"."""
     token = pair.sentence.tokens[index]
     if token.name or place.attested:
         return False
-    return any("NOUN" in (token.pos, other.pos) for other in _sharers(pair, index, place))
+    return any(
+        "NOUN" in (token.pos, other.pos) for other in _neighbours_on_same_word(pair, index, place)
+    )
 
 
 def _tag(pair: LinkedPair, index: int, place: Place) -> Tag:
     token = pair.sentence.tokens[index]
-    partial = place.partial or (not place.attested and bool(_sharers(pair, index, place)))
+    partial = place.partial or (
+        not place.attested and bool(_neighbours_on_same_word(pair, index, place))
+    )
     evidence = Evidence(place.link.similarity, place.link.certainty, place.attested, partial)
     if not token.name:
-        own = pair.words[place.start]
+        first = pair.words[place.start]
         pos = pair.part_of_speech(place.start, token.pos)
         is_listed_phrase = place.attested and place.end > place.start + 1
         evidence.guessed_lemma = not is_listed_phrase and pair.lexicon.is_guess(
-            own.text, pos, place.lemma
+            first.text, pos, place.lemma
         )
     if hints := pair.sentence.hints.get(index):
         words = pair.words[place.start : place.end]
@@ -130,11 +137,11 @@ def _tag(pair: LinkedPair, index: int, place: Place) -> Tag:
 
 
 def _set_lemmas(pair: LinkedPair) -> None:
-    """An untagged word takes the part of speech of the English word it is linked to."""
+    """Set each word's lemma, and give it the part of speech of its linked English word."""
     sentence = pair.sentence
     single = {tag.start: tag for tag in sentence.tags if tag.end == tag.start + 1}
     for position, (word, kind) in enumerate(zip(sentence.words, pair.classes, strict=True)):
-        owner, tag = pair.owner.get(position), single.get(position)
+        best_link, tag = pair.best_link.get(position), single.get(position)
         if tag and tag.source is not None:
             word.pos, word.lemma = sentence.tokens[tag.source].pos, tag.lemma
             word.guessed = tag.evidence.guessed_lemma
@@ -143,15 +150,15 @@ def _set_lemmas(pair: LinkedPair) -> None:
             word.pos = PUNCTUATION
         elif kind in classes.AUXILIARY:
             word.pos = "VERB"
-        elif owner and kind != classes.FUNCTION:
-            word.pos = sentence.tokens[owner.source].pos.replace(PUNCTUATION, OTHER)
+        elif best_link and kind != classes.FUNCTION:
+            word.pos = sentence.tokens[best_link.source].pos.replace(PUNCTUATION, OTHER)
         pos = pair.part_of_speech(position, word.pos)
         is_given, word.lemma = bool(word.lemma), pair.lexicon.lemma(word, pos)
         word.guessed = not is_given and pair.lexicon.is_guess(word.text, pos, word.lemma)
 
 
-def account(sentences: Iterable[Sentence]) -> Counter[str]:
-    """Count where the source tags went. `senses`, `names` and `left out` add up to all."""
+def count_projected(sentences: Iterable[Sentence]) -> Counter[str]:
+    """Count what became of the English tags. `senses`, `names` and `left out` add up to all."""
     counts: Counter[str] = Counter(senses=0, names=0, attested=0)
     for sentence in sentences:
         counts.update(f"left out: {reason}" for reason in sentence.left_out.values())
@@ -161,3 +168,6 @@ def account(sentences: Iterable[Sentence]) -> Counter[str]:
                 counts["attested"] += tag.evidence.attested
                 counts["guessed lemmas"] += tag.evidence.guessed_lemma
     return counts
+
+
+account = count_projected

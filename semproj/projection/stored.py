@@ -17,7 +17,7 @@ _loaded: dict[tuple[Path, bytes], Lexicon] = {}
 
 
 def lexicon_of(run: Run, stage: str) -> Lexicon:
-    """Return the stage's lexicon. Each process makes it once."""
+    """Return the lexicon that a stage of the run used. Each process loads it once."""
     key = run.path, as_json([run.manifest.language, run.settings(stage)["lexicon"]])
     with _loading:
         if key not in _loaded:
@@ -32,6 +32,7 @@ def lexicon_data(run: Run, stage: str) -> LexiconData:
 
 
 def read_lexicon(run: Run, settings: dict[str, Any]) -> LexiconData:
+    """Return the data that a stage's `lexicon` settings name."""
     data = read_aggregate(aggregate_file(run, settings["table"]), LexiconData)
     data.sources = msgspec.convert(settings["sources"], list[WordnetSource])
     if settings.get("learnt"):
