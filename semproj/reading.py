@@ -1,4 +1,4 @@
-"""Reading users' text and XML, within limits and with no entity expanded."""
+"""Read users' text and XML files, within size limits and without expanding entities."""
 
 import codecs
 import gzip
@@ -34,9 +34,10 @@ def key_files(data: Path) -> list[Path]:
 
 
 def decode(data: bytes, place: object, line: int = 1) -> str:
+    """Return UTF-8 data as text, or raise an error that names the first bad line."""
     try:
         text = data.decode().removeprefix("\ufeff")
-        if "\0" not in text:  # as it would be in UTF-16
+        if "\0" not in text:  # UTF-16 would have zero bytes
             return text
     except UnicodeDecodeError as error:
         line += data.count(b"\n", 0, error.start)
@@ -68,7 +69,7 @@ def read_lines(path: Path, *, any_encoding: bool = False) -> Iterator[tuple[int,
     """Yield the numbered lines of a text file, which may be compressed with gzip.
 
     The text is UTF-8, or UTF-16 with a byte order mark. `any_encoding` is for files in which only
-    ASCII matters. U+2028 and similar characters never end a line, so they shift nothing.
+    ASCII matters. U+2028 and similar characters do not end a line, so lines stay aligned.
     """
     with open_bytes(path) as file:
         yield from numbered_lines(file, path, any_encoding=any_encoding)
@@ -107,7 +108,7 @@ def _not_utf8(place: object, line: int) -> InputError:
 
 
 class _SentenceReader:
-    """Feeds the XML parser, and stops it before it has built a sentence of any size."""
+    """Feeds the XML parser, and stops it early if a sentence is over the size limit."""
 
     def __init__(self, file: IO[bytes], place: object) -> None:
         self._file, self._place = file, place
@@ -152,7 +153,7 @@ def xml_elements(path: Path, tag: str, *, place: object = None) -> Iterator[Any]
         except etree.XMLSyntaxError as error:
             raise InputError(
                 f"{place}, line {error.lineno}: the XML is cut short or malformed "
-                f"({error.msg.splitlines()[0]}). Mend it or fetch it again."
+                f"({error.msg.splitlines()[0]}). Fix it or fetch it again."
             ) from None
 
 

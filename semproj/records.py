@@ -1,4 +1,4 @@
-"""The one record that grows from stage to stage, and its parts."""
+"""The `Sentence` record and its parts. Each stage of a run fills in more of its fields."""
 
 from collections.abc import Iterator
 from typing import Literal
@@ -12,9 +12,9 @@ OTHER = "X"
 UNUSABLE = frozenset(
     {"empty", "loop", "copied", "slipped", "mismatched", "refusal", "truncated", "wrong language"}
 )
-"""The flags of a translation that takes no tags."""
+"""A translation with one of these flags gets no tags."""
 NO_TRANSLATION = frozenset({"slipped", "mismatched", "refusal", "wrong language"})
-"""The flags of a text that is not this sentence's translation at all, and is never exported."""
+"""A text with one of these flags is not a translation of its sentence, and is never exported."""
 DAMAGE = "\ufffd"
 """Stands for a letter that the translation model could not write."""
 
@@ -26,7 +26,7 @@ class Sense(Struct, frozen=True, array_like=True, gc=False):
 
     @property
     def lemma(self) -> str:
-        """The English one."""
+        """The English lemma of the sense key."""
         return self.key.partition("%")[0]
 
 
@@ -46,7 +46,7 @@ class Token(Struct, omit_defaults=True, gc=False):
     lemma: str = ""
     attrs: dict[str, str] = {}
     tagged: bool = False
-    """True also when every key is dead, so that `senses` is empty."""
+    """The corpus gave it a sense. `senses` is still empty if WordNet 3.0 lacks all its keys."""
     senses: list[Sense] = []
     span: tuple[int, int] = (0, 0)
     """Its characters in `Sentence.english`."""
@@ -55,12 +55,12 @@ class Token(Struct, omit_defaults=True, gc=False):
 
     @property
     def name(self) -> str:
-        """The class of a proper name, or nothing."""
+        """The class of a proper name, such as `person`, or an empty string for other words."""
         return self.attrs.get("pn", "")
 
     @property
     def meanings(self) -> list[Sense]:
-        """The senses that belong to the word itself: a name's sense is only its class."""
+        """The token's senses, or none for a name, whose sense is only its class."""
         return [] if self.name else self.senses
 
 
@@ -77,48 +77,58 @@ class Word(Struct, array_like=True, gc=False):
 
 
 class Link(Struct, frozen=True, array_like=True, gc=False):
+    """An English token and a word of the translation, by position, that translate each other."""
+
     source: int
     target: int
     similarity: float
+    """The cosine of the two words' vectors."""
     certainty: float
     """How much each of the two words prefers the other, from 0 to 1."""
 
 
 class Evidence(Struct, omit_defaults=True, gc=False):
+    """What a tag rests on. The similarity and certainty are those of its link."""
+
     similarity: float = 0.0
     certainty: float = 0.0
     attested: bool = False
     """The target wordnet has this lemma in this synset."""
     partial: bool = False
-    """A multiword's sense sits on one word, or an English neighbour shares the word."""
+    """The tag covers only part of the token's translation, or its word also translates another."""
     documents: int = 0
-    """Other documents that give this lemma this sense. Counted by `correct`."""
+    """The number of other documents that give this lemma this sense. Counted by `correct`."""
     guessed_lemma: bool = False
     """The lemma comes from rules that the run learnt, not from a dictionary."""
     hinted: bool = False
-    """The translator was offered this word, or steered to it. It is no evidence for a wordnet."""
+    """This word was suggested to the translator, so it must not be used to extend a wordnet."""
 
 
 Outcome = Literal["kept", "moved", "rejected"]
 
 
 class Verdict(Struct, omit_defaults=True, gc=False):
+    """What `correct` did with a tag, and the rule or reason behind it."""
+
     outcome: Outcome
     rule: str = ""
     senses: list[Sense] = []
     """The new senses of a moved tag."""
     opinion: str = ""
-    """The synset that the word was given without sight of its English tag."""
+    """The synset that the tagger chose for the word without seeing its English tag."""
     replaced: str = ""
     """For a tag in a mended sentence, the doubtful word that it had before."""
 
 
 class Tag(Struct, omit_defaults=True, gc=False):
+    """A sense on the words from `start` to `end` of a translation."""
+
     id: str
     origin: Literal["projected", "filled", "override"]
     source: int | None
+    """The index of the English token, or None for a tag that was filled in."""
     senses: list[Sense]
-    """As first given. Empty for a name that has only a class."""
+    """The senses before correction. Empty for a name that has only a class."""
     start: int
     end: int
     lemma: str
@@ -141,18 +151,20 @@ class Tag(Struct, omit_defaults=True, gc=False):
 
     @property
     def current(self) -> list[Sense]:
-        """The senses that stand after correction."""
+        """The senses after correction. Empty for a rejected tag."""
         return self.senses if not self.verdict or self.outcome == "kept" else self.verdict.senses
 
 
 class Piece(Struct, frozen=True, array_like=True, gc=False):
-    """The characters of a part that was translated by itself."""
+    """The character offsets, on both sides, of a part of a sentence that was translated alone."""
 
     english: tuple[int, int]
     translation: tuple[int, int]
 
 
 class Sentence(Struct, omit_defaults=True):
+    """An English sentence, and later its translation, word links and tags."""
+
     id: str
     document: Document
     tokens: list[Token]
@@ -163,7 +175,7 @@ class Sentence(Struct, omit_defaults=True):
     flags: list[str] = []
     repairs: list[str] = []
     usable: list[Piece] = []
-    """Where a flag condemns the translation: the pieces that it does not concern."""
+    """If a flag makes the translation unusable, the pieces of it that may still take tags."""
     unmended: str = ""
     """The earlier translation, if `correct` has put a better one in its place."""
     hints: dict[int, list[str]] = {}
@@ -171,28 +183,29 @@ class Sentence(Struct, omit_defaults=True):
     words: list[Word] = []
     links: list[Link] = []
     near: list[Link] = []
-    """Runners-up that did not become links."""
+    """Word pairs that narrowly failed to become links. Emptied by projection."""
     tags: list[Tag] = []
     left_out: dict[int, str] = {}
     """The reason for each tagged token that was not projected."""
 
     @property
     def is_translated(self) -> bool:
-        """Known once the sentence is aligned. Only such a sentence is written out."""
+        """Whether an aligned sentence has a real translation. Only such sentences are exported."""
         return bool(self.words) and NO_TRANSLATION.isdisjoint(self.flags)
 
     def usable_span(self, token: Token) -> range:
-        """The characters of the translation that may take the token's tag."""
+        """Return the characters of the translation that may take the token's tag."""
         if UNUSABLE.isdisjoint(self.flags):
             return range(len(self.translation))
-        own = (piece for piece in self.usable if token.span[0] in range(*piece.english))
-        return next((range(*piece.translation) for piece in own), range(0))
+        pieces = (piece for piece in self.usable if token.span[0] in range(*piece.english))
+        return next((range(*piece.translation) for piece in pieces), range(0))
 
     def word_tags(self) -> Iterator[Tag]:
+        """Return the tags that are not proper names."""
         return (tag for tag in self.tags if not tag.name)
 
     def surface(self, tag: Tag) -> str:
-        """The tag's words as they stand in the translation."""
+        """Return the tag's words as they are written in the translation."""
         return self.translation[self.words[tag.start].start : self.words[tag.end - 1].end]
 
 
@@ -203,7 +216,7 @@ class Doubt(Struct, frozen=True):
     span: tuple[int, int]
     """The word's characters in the translation."""
     better: str
-    """A trusted lemma for the sense, if there is one."""
+    """A better lemma for the sense, or an empty string if none is known."""
     confidence: float
 
 

@@ -171,9 +171,9 @@ def test_only_translated_sentences_are_encoded(semproj, sample_run, monkeypatch)
     encoder, sizes = load_encoder(Machine()), []
     encode = type(encoder).encode
 
-    def counting(self, sentences, *rest):
+    def counting(self, sentences, *rest, **options):
         sizes.append(len(sentences))
-        return encode(self, sentences, *rest)
+        return encode(self, sentences, *rest, **options)
 
     monkeypatch.setattr(type(encoder), "encode", counting)
     semproj("project")

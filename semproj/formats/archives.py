@@ -26,7 +26,7 @@ def is_archive(path: Path) -> bool:
 
 
 def unpack(archive: Path, folder: Path) -> Path:
-    """Return the corpus's root: `folder`, or the one folder that holds everything."""
+    """Unpack into `folder`, and return it, or the one folder in it that holds everything."""
     total = 0
     try:
         for count, (name, size, stream) in enumerate(_members(archive), 1):
@@ -48,7 +48,7 @@ def unpack(archive: Path, folder: Path) -> Path:
 
 
 def _members(archive: Path) -> Iterator[tuple[str, int, IO[bytes]]]:
-    """Plain files only: links and devices are passed over."""
+    """Yield the name, size and content of each plain file. Links and devices are skipped."""
     if archive.suffix.lower() == ".zip":
         with zipfile.ZipFile(archive) as zipped:
             infos = [info for info in zipped.infolist() if not info.filename.endswith(("/", "\\"))]

@@ -21,7 +21,7 @@ class GoldLinks(NamedTuple):
 
 
 def content_lines(path: Path) -> Iterator[tuple[int, str]]:
-    """Empty lines count, so that line numbers agree between files, except at the end."""
+    """Yield the numbered lines, empty ones too, except for empty lines at the end of the file."""
     held: list[tuple[int, str]] = []
     for number, line in read_lines(path):
         held.append((number, line))
@@ -45,7 +45,7 @@ def read_pairs(path: Path) -> Iterator[Pair]:
 
 
 def parse_links(text: str, path: Path, number: int) -> GoldLinks:
-    """`3p4` is a possible link. Every sure link is possible too."""
+    """Parse a line of sure links (`3-4`) and possible ones (`3p4`), which include the sure."""
     try:
         parsed = list(map(_link, text.split()))
     except ValueError as error:

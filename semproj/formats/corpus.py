@@ -41,11 +41,12 @@ _NAME_CLASSES = {"00007846-n": "person", "00031264-n": "group", "00027167-n": "l
 
 
 def packages_for(corpus: str) -> list[str]:
-    """The NLTK data that reading this corpus needs."""
+    """Return the NLTK packages that are needed to read this corpus."""
     return {SAMPLE: [], SEMCOR: [SEMCOR, "wordnet"]}.get(corpus, ["wordnet"])
 
 
 def short_name(corpus: str) -> str:
+    """Return the corpus's name without its folder and endings, for use in a run's name."""
     name = Path(corpus).resolve().name
     return checked_id(
         re.sub(r"(?i)(\.data|\.en)?(\.(xml|sgml|zip|tgz|tar|txt))?(\.gz)?$", "", name)
@@ -61,7 +62,7 @@ def check_exists(corpus: str) -> None:
 
 
 def edition_of(name: str) -> str:
-    """The English WordNet that a corpus is read with."""
+    """Return the name of the English WordNet that a corpus is read with."""
     return princeton.SAMPLE if name == SAMPLE else princeton.FULL
 
 
@@ -99,6 +100,7 @@ class Corpus:
 
     @cached_property
     def digest(self) -> str:
+        """A hash of the names and contents of the corpus's files."""
         keys = [raganato.key_file(file) for file, kind in self.files.items() if kind == "raganato"]
         extra = [self.babelnet_map] if self.babelnet_map else []
         names = " ".join(file.relative_to(self.root).as_posix() for file in self.files)
@@ -178,6 +180,7 @@ class Corpus:
 
 
 def _mark_name(token: Token) -> None:
+    """Mark a token as a proper name if it has a class such as `person` but is another word."""
     name = _NAME_CLASSES.get(token.senses[0].synset) if token.senses else None
     lemma = token.lemma.lower()
     if name and lemma in (name, "") and token.text.lower() not in (name, f"{name}s", "people"):
@@ -186,6 +189,7 @@ def _mark_name(token: Token) -> None:
 
 @contextmanager
 def open_corpus(corpus: str, babelnet_map: Path | None = None) -> Iterator[Corpus]:
+    """Find a corpus's files and their formats. An archive is unpacked until the block ends."""
     check_exists(corpus)
     resources.require(packages_for(corpus))
     if corpus == EXAMPLES:
@@ -198,8 +202,8 @@ def open_corpus(corpus: str, babelnet_map: Path | None = None) -> Iterator[Corpu
         if archives.is_archive(path):
             path = archives.unpack(path, Path(scratch))
         root = path if path.is_dir() else path.parent
-        found = sorted(path.rglob("*")) if path.is_dir() else [path]
-        files = {file: kind for file in found if (kind := _format_of(file, corpus))}
+        paths = sorted(path.rglob("*")) if path.is_dir() else [path]
+        files = {file: kind for file in paths if (kind := _format_of(file, corpus))}
         if not files:
             raise InputError(
                 f"{corpus}: found no SemCor, Raganato or UFSAC text. Check the path, and that "
@@ -214,20 +218,21 @@ def is_plain_text(corpus: str) -> bool:
     if corpus in (SEMCOR, SAMPLE, EXAMPLES) or not path.is_file() or archives.is_archive(path):
         return False
     is_markup = not {".xml", ".sgml"}.isdisjoint(map(str.lower, path.suffixes))
-    return not is_markup and not _format_by(first_bytes(path, _HEAD_BYTES))
+    return not is_markup and not _format_of_head(first_bytes(path, _HEAD_BYTES))
 
 
-def _format_by(head: bytes) -> str | None:
-    head = head.replace(b"\0", b"")  # so UTF-16 is found, and then named
+def _format_of_head(head: bytes) -> str | None:
+    head = head.replace(b"\0", b"")  # so that UTF-16 is recognised too
     return next((name for name, pattern in _FORMATS.items() if pattern.search(head)), None)
 
 
 def _format_of(file: Path, corpus: str) -> str | None:
+    """Return a file's format, or None for a file such as a README that is not part of a corpus."""
     if not file.is_file() or file.name.startswith("."):
         return None
     with file.open("rb") as stream:
         head = stream.read(_HEAD_BYTES)
-    kind = _format_by(head)
+    kind = _format_of_head(head)
     is_markup = file.parent.name == "tagfiles" or file.suffix.lower() in (".sgml", ".xml")
     if kind is None and (is_markup or not (file.suffix or head.strip(b"\0 \t\r\n"))):
         raise InputError(

@@ -18,7 +18,7 @@ class EuroSenseBitext:
         self._path = path
         self._languages = languages
         self.unplaced = 0
-        """Annotations whose anchor is not in the text, or lies inside a longer one."""
+        """The number of annotations whose anchor is not in the text, or is inside a longer one."""
 
     def pairs(self) -> Iterator[SentencePair]:
         return (pair for _, pair, _ in self._read())
@@ -42,29 +42,34 @@ class EuroSenseBitext:
                 output.write("</corpus>\n")
 
     def _read(self) -> Iterator[tuple[Any, SentencePair, list[tuple[Mention, Any]]]]:
-        self.unplaced, found = 0, False
+        self.unplaced, has_both = 0, False
         for element in xml_elements(self._path, "sentence"):
             annotations: list[tuple[Mention, Any]] = []
             source, target = (self._side(element, code, annotations) for code in self._languages)
-            found = found or bool(source.words and target.words)
+            has_both = has_both or bool(source.words and target.words)
             yield element, SentencePair(source, target), annotations
-        if not found:
+        if not has_both:
             raise InputError(
                 f"{self._path}: no sentence has <text> in both {' and '.join(self._languages)}. "
                 "Check --langs."
             )
 
     def _side(self, element: Any, language: str, annotations: list[tuple[Mention, Any]]) -> Side:
-        """Anchors have no offsets: each takes its first free occurrence, longest anchors first."""
+        """Return one language's side of a sentence, and add its mentions to `annotations`.
+
+        Anchors have no offsets, so each takes its first free occurrence, the longest first.
+        """
         text = next((t.text or "" for t in element.iter("text") if t.get("lang") == language), "")
         limits.check_sentence(text, f"{self._path}, line {element.sourceline}")
         words = text.split()
         positions: dict[str, list[int]] = {}
         for position, word in enumerate(words):
             positions.setdefault(word, []).append(position)
-        own = [a for a in element.iter("annotation") if a.get("lang") == language]
+        in_language = [a for a in element.iter("annotation") if a.get("lang") == language]
         mentions: dict[int, Mention] = {}
-        longest_first = sorted(enumerate(own), key=lambda item: -len(item[1].get("anchor", "")))
+        longest_first = sorted(
+            enumerate(in_language), key=lambda item: -len(item[1].get("anchor", ""))
+        )
         for number, annotation in longest_first:
             anchor = annotation.get("anchor", "").split() or [""]
             spans = (range(start, start + len(anchor)) for start in positions.get(anchor[0], ()))

@@ -1,4 +1,4 @@
-"""Between Penn Treebank tags and the coarse parts of speech of WSD corpora."""
+"""Convert between Penn Treebank tags and the coarse parts of speech of WSD corpora."""
 
 from semproj.records import OTHER, PUNCTUATION
 

@@ -22,12 +22,12 @@ Inventory = dict[tuple[str, str], list[str]]
 MARKS = ("hinted", "automatic", "guessed_lemma")
 """The attributes that an exported instance has only if they hold. See `docs/formats.md`."""
 _ELIDED = re.compile(r"\w['’]")
-_MOST_TITLES = 5
+_MAX_TITLE_ROWS = 5
 _INVENTORY_ROW = re.compile(r"(.*)#(\w+)\s(.*)")
 
 
 class ParsedSentence(NamedTuple):
-    """A sentence as its file has it."""
+    """A sentence as it is in the file, before any cleaning."""
 
     document: str
     id: str
@@ -65,7 +65,7 @@ def key_lines(path: Path) -> Iterator[tuple[int, str, list[str]]]:
     in_titles = True
     for position, (number, cells) in enumerate(read_table(path, separators=" " + SEPARATORS)):
         instance, *labels = _fields(cells) or [""]
-        in_titles = in_titles and position < _MOST_TITLES and _is_title(instance, labels)
+        in_titles = in_titles and position < _MAX_TITLE_ROWS and _is_title(instance, labels)
         if instance and not in_titles:
             if not labels:
                 raise InputError(
@@ -75,7 +75,7 @@ def key_lines(path: Path) -> Iterator[tuple[int, str, list[str]]]:
 
 
 def _is_title(first: str, rest: list[str]) -> bool:
-    """Tell a title or a header from a row: an instance id has a digit, or a label after it."""
+    """Return whether a row is a title or header: it has no digit in its id, and no label."""
     return not any(map(str.isdigit, first)) and not any(map(kind_of, rest))
 
 
@@ -110,7 +110,7 @@ def find_file_language(path: Path, given: str | None = None) -> Language:
 
 
 def running_text(texts: list[str], language: Language) -> tuple[str, list[int]]:
-    """Join tokens as they were written, and return where each starts."""
+    """Return the tokens joined into running text, and the offset at which each starts."""
     space = "" if language.is_unspaced else " "
     joined, starts = "", []
     for text in texts:
@@ -146,11 +146,11 @@ def read_raganato(
     keys_path = keys_path or key_file(path)
     next(parse(path, place), None)  # refuse a file of one huge sentence before reading its keys
     keys = read_keys(keys_path)
-    labels = labels.for_file([label for own in keys.values() for label in own], keys_path)
+    labels = labels.for_file([label for row in keys.values() for label in row], keys_path)
     for sentence in read_untagged(path, place):
         for token in sentence.tokens:
-            if found := keys.pop(token.attrs.get("id", ""), None):
-                senses = (s for key in found for s in labels.senses(key, token.lemma, keys_path))
+            if given := keys.pop(token.attrs.get("id", ""), None):
+                senses = (s for key in given for s in labels.senses(key, token.lemma, keys_path))
                 token.tagged, token.senses = True, list(dict.fromkeys(senses))
         yield sentence
     if keys:
@@ -171,9 +171,9 @@ def read_inventory(path: Path, labels: Labels) -> Inventory:
     labels = labels.for_file((field for row in rows for field in _fields(row.cells)), path)
     for number, cells in rows:
         place, match = f"{path}, line {number}", _INVENTORY_ROW.fullmatch(" ".join(cells))
-        if match and (found := _fields([match[3]])):
+        if match and (given := _fields([match[3]])):
             known = inventory.setdefault((lookup_key(clean(match[1])), coarse_pos(match[2])), [])
-            for label in found:
+            for label in given:
                 known.extend(s for s in labels.synsets(label, place) if s not in known)
         elif inventory or any(map(kind_of, _fields(cells))):
             raise InputError(f"{place}: expected lemma#POS, then its labels.")

@@ -1,4 +1,4 @@
-"""SemCor's own format: the original SGML, and NLTK's XML edition of it."""
+"""Read and write SemCor's format: the original SGML, and NLTK's XML edition of it."""
 
 import html
 import re
@@ -31,13 +31,14 @@ def read_semcor(file: Path, path: str, wordnet: WordNet, place: str) -> Iterator
         context = parents.get("context", {})
         name = checked_id(context.get("filename") or PurePosixPath(path).name)
         first_name = first_name or name
-        limits.check_sentence(" ".join(text for _, _, text in words), f"{place}, line {line}")
-        own_path = path if name == first_name else f"{path}.{name}"
+        where = f"{place}, line {line}"
+        limits.check_sentence(" ".join([text for _, _, text in words]), where)
+        document_path = path if name == first_name else f"{path}.{name}"
         attrs.setdefault("snum", str(number))
         yield Sentence(
             id=f"{name}.s{checked_id(attrs['snum'])}",
-            document=Document(name, own_path, context, parents.get("contextfile", {})),
-            tokens=[_token(*word, wordnet, f"{place}, line {line}") for word in words],
+            document=Document(name, document_path, context, parents.get("contextfile", {})),
+            tokens=[_token(*word, wordnet, where) for word in words],
             attrs=attrs,
             paragraph=parents.get("p", {}),
         )
@@ -50,7 +51,7 @@ _RawSentence = tuple[int | None, dict[str, dict[str, str]], dict[str, str], list
 def _xml_sentences(file: Path, place: str) -> Iterator[_RawSentence]:
     for element in xml_elements(file, "s", place=place):
         parents = {parent.tag: dict(parent.attrib) for parent in element.iterancestors()}
-        words = [(w.tag, dict(w.attrib), w.text or "") for w in element.iter("wf", "punc")]
+        words = [(w.tag, dict(w.items()), w.text or "") for w in element.iter("wf", "punc")]
         yield element.sourceline, parents, dict(element.attrib), words
 
 
@@ -70,7 +71,7 @@ def _sgml_sentences(file: Path, place: str) -> Iterator[_RawSentence]:
         soup: Any = BeautifulSoup(text, "html.parser", multi_valued_attributes=None)
     except ParserRejectedMarkup:
         raise InputError(
-            f"{place}: a declaration that starts with <! is broken. Mend it, or write < as &lt;."
+            f"{place}: a declaration that starts with <! is broken. Fix it, or write < as &lt;."
         ) from None
     for element in soup.find_all("s"):
         parents = {parent.name: dict(parent.attrs) for parent in element.parents}
@@ -79,7 +80,7 @@ def _sgml_sentences(file: Path, place: str) -> Iterator[_RawSentence]:
 
 
 def _check_structure(text: str, place: str) -> None:
-    """Refuse a damaged or oversized file before BeautifulSoup, which would mend it, slowly."""
+    """Refuse a damaged or oversized file, which BeautifulSoup would slowly and silently repair."""
 
     def at(position: int) -> str:
         line = text.count("\n", 0, position) + 1
@@ -119,8 +120,8 @@ def _token(element: str, attrs: dict[str, str], text: str, wordnet: WordNet, pla
         lemmas = lemma.split(";") if ";" in lemma else [lemma] * len(parts)
         if not lemma or len(lemmas) != len(parts):
             raise InputError(f"{place}: {text!r} has a lexsn but no lemma for it. Add the lemma.")
-        found = (wordnet.sense_of_key(f"{a}%{b}") for a, b in zip(lemmas, parts, strict=True))
-        senses = [sense for sense in dict.fromkeys(found) if sense]
+        looked_up = (wordnet.sense_of_key(f"{a}%{b}") for a, b in zip(lemmas, parts, strict=True))
+        senses = [sense for sense in dict.fromkeys(looked_up) if sense]
     pos = POS_OF_LETTER[senses[0].synset[-1]] if senses else coarse_pos(attrs.get("pos", ""))
     return Token(clean(text), pos, attrs.get("tlemma", lemma), attrs, "lexsn" in attrs, senses)
 
@@ -149,7 +150,8 @@ def write_semcor(sentences: Iterable[Sentence], folder: Path, *, xml: bool = Fal
         if not path.resolve().is_relative_to(folder.resolve()):
             raise InputError(f"{document.path}: a document may not lie outside its corpus.")
         for parent in reversed(Path(document.path).parents[:-1]):
-            (folder / parent).mkdir(exist_ok=True)  # never `folder`: if that is gone, so are files
+            # `folder` is not made again: if it was deleted meanwhile, the output is incomplete.
+            (folder / parent).mkdir(exist_ok=True)
         with path.open("x", encoding="utf-8", newline="") as file:
             _write_document(file, document, members, xml)
         count += 1

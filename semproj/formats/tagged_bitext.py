@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
-from joblib import Parallel, delayed
 from msgspec import Struct
 
 from semproj import files
@@ -20,7 +19,7 @@ from semproj.formats.bitext import parse_links
 from semproj.progress import progress_bar
 from semproj.reading import read_lines, require_file
 
-_WORTH_A_PROCESS = 20 * 2**20
+_PARALLEL_FROM_BYTES = 20 * 2**20
 _SENTENCES_AT_ONCE = 200
 
 
@@ -34,10 +33,12 @@ class Mention(Struct, array_like=True, gc=False):
 
 
 class Side(Struct, array_like=True, gc=False):
+    """One language's sentence in a pair."""
+
     id: str
     words: list[str]
     mentions: dict[int, Mention]
-    """By the position of each of their words."""
+    """The mention that covers each word position."""
 
 
 class SentencePair(NamedTuple):
@@ -46,12 +47,14 @@ class SentencePair(NamedTuple):
 
 
 class RaganatoBitext:
-    """Each side is joined with its keys once, into a scratch file that is quick to read again."""
+    """Two Raganato files. Each is joined with its keys once, into a quickly read scratch file."""
 
     def __init__(self, source: Path, target: Path, scratch: Path, cores: int) -> None:
+        from joblib import Parallel, delayed
+
         self.paths = (require_file(source), require_file(target))
         self._joined = (scratch / "source", scratch / "target")
-        is_large = source.stat().st_size > _WORTH_A_PROCESS
+        is_large = source.stat().st_size > _PARALLEL_FROM_BYTES
         with progress_bar("Reading", None):
             jobs = map(delayed(_join), self.paths, self._joined)
             Parallel(min(cores, 2) if is_large else 1)(jobs)
@@ -82,7 +85,7 @@ class RaganatoBitext:
 def with_links(
     pairs: Iterator[SentencePair], path: Path
 ) -> Iterator[tuple[SentencePair, list[tuple[int, int]]]]:
-    """Each pair with its line of the links file."""
+    """Yield each sentence pair with the links on its line of the file."""
     lines = read_lines(path)
     for pair in pairs:
         number, line = next(lines, (0, ""))
@@ -112,7 +115,7 @@ def _sides(joined: Path) -> Iterator[Side]:
 
 
 def _join(path: Path, joined: Path) -> None:
-    """Key files come in any order, so they are indexed on disk."""
+    """Write a file's sentences with their labels. Keys may be in any order, so SQLite is used."""
     keys, used = raganato.key_file(path), 0
     with closing(sqlite3.connect(joined.with_suffix(".db"))) as index, joined.open("wb") as file:
         size = _index_keys(keys, index)
