@@ -1,4 +1,4 @@
-"""Hashing files, and writing them so that they appear whole or not at all.
+"""Hash files, and write them so that they appear whole or not at all.
 
 The writers here replace whatever is in their way, so they are for semproj's own folders only:
 the cache and a run's stages. Anything for the user is written through `store.output.Output`.
@@ -34,6 +34,7 @@ def cache_folder() -> Path:
 
 
 def as_json(value: object) -> bytes:
+    """Return indented JSON with sorted keys, so that equal values give equal bytes."""
     return msgspec.json.format(msgspec.json.encode(value, order="deterministic")) + b"\n"
 
 
@@ -42,6 +43,7 @@ def digest(data: bytes) -> str:
 
 
 def digest_files(paths: Iterable[Path]) -> str:
+    """Return one hash of the files' contents, in their order."""
     hashes = []
     for path in paths:
         with require_file(path).open("rb") as file:
@@ -93,7 +95,7 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 def write_bytes(path: Path, data: bytes) -> None:
-    """Write a file in a folder of semproj's own, which is cleared of what a kill leaves there."""
+    """Write a file atomically. After a kill, the folder's owner removes the scratch file."""
     with scratch_for(path, sweep=False) as scratch:
         with scratch.open("wb") as file:
             file.write(data)
@@ -139,6 +141,7 @@ def made_once(path: Path, kind: type[T], make: Callable[[], T]) -> T:
 
 @contextmanager
 def exclusive(lock_file: Path, subject: Path) -> Iterator[None]:
+    """Hold a lock meanwhile, or raise an error that names `subject` if another process has it."""
     lock_file.parent.mkdir(parents=True, exist_ok=True)
     try:
         held = FileLock(lock_file, timeout=0).acquire()

@@ -1,4 +1,4 @@
-"""Progress bars and notices on stderr. Silent until the command line turns them on."""
+"""Progress bars and notices on stderr. They are silent until the command line turns them on."""
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -19,11 +19,11 @@ def notice(message: str) -> None:
 
 
 def ignore(_steps: int) -> None:
-    """An `Advance` for work that nobody watches."""
+    """Do nothing. This is the `Advance` for work that has no progress bar."""
 
 
 @contextmanager
-def _counted() -> Iterator[None]:
+def _bar_is_open() -> Iterator[None]:
     _open_bars.append(None)
     try:
         yield
@@ -33,6 +33,7 @@ def _counted() -> Iterator[None]:
 
 @contextmanager
 def progress_bar(description: str, total: int | None, done: int = 0) -> Iterator[Advance]:
+    """Show a progress bar meanwhile, and give the function that advances it."""
     columns = (
         TextColumn("{task.description}", markup=False),
         BarColumn(),
@@ -49,12 +50,12 @@ def progress_bar(description: str, total: int | None, done: int = 0) -> Iterator
             redirect_stdout=False,
             transient=bool(_open_bars),  # a step inside another leaves no line behind
         ) as progress,
-        _counted(),
+        _bar_is_open(),
     ):
         task = progress.add_task(description, total=total, completed=done)
         try:
             yield lambda steps: progress.advance(task, steps)
-        except GeneratorExit:  # only a part was wanted, and a bar at 2% would look like a failure
+        except GeneratorExit:  # the caller stopped early, and a bar at 2% would look like a failure
             progress.update(task, visible=False)
             raise
         if total is None:

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from semproj.records import Sentence
 
 _REPEAT = 0.25
-"""What a sense is still worth each time that it is seen again."""
+"""The factor by which a sense's value falls each time that a chosen sentence has it."""
 
 
 def most_senses(sentences: Iterable[Sentence], size: int, seed: int) -> set[int]:

@@ -34,17 +34,19 @@ def languages(
         print(f"{with_default} of these {len(rows)} have a default model.")
         print("Any language works with --endpoint or --translations. Next: semproj languages LANG")
         return
-    found = describe_language(lang)
+    described = describe_language(lang)
     if as_json:
-        print_json(found)
+        print_json(described)
         return
-    print(f"{found.name} ({found.tag})")
+    print(f"{described.name} ({described.tag})")
     facts = {
-        "Models": found.models or ["none"],
-        "Tokeniser": [found.tokeniser],
-        "Lemmatiser": [found.lemmatiser or "learnt from the run; or give a table with --lemmas"],
-        "Wordnet": found.wordnet,
-        "Expect": found.expect,
+        "Models": described.models or ["none"],
+        "Tokeniser": [described.tokeniser],
+        "Lemmatiser": [
+            described.lemmatiser or "learnt from the run; or give a table with --lemmas"
+        ],
+        "Wordnet": described.wordnet,
+        "Expect": described.expect,
     }
     for name, lines in facts.items():
         print(f"{name:11} " + f"\n{'':12}".join(lines))

@@ -74,7 +74,7 @@ def spread_lists(arguments: list[str]) -> list[str]:
 
 
 def run_command(arguments: list[str]) -> int:
-    """Run it, and return the exit status."""
+    """Run a command line, and return its exit status."""
     try:
         app(spread_lists(arguments), prog_name="semproj")
     except SystemExit as stop:

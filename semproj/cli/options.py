@@ -85,7 +85,7 @@ Model = Annotated[
     ),
 ]
 Beam = Annotated[
-    int | None, Option(parser=_number_or(1), metavar="N", help="The beam's width. At first 1.")
+    int | None, Option(parser=_number_or(1), metavar="N", help="The beam's width. 1 for a new run.")
 ]
 Quality = Annotated[
     str | None,
@@ -142,7 +142,9 @@ Sample = Annotated[
         parser=_number_or(0), metavar="N", help="Take the N sentences that cover the most senses."
     ),
 ]
-Seed = Annotated[int | None, Option(metavar="N", help="Breaks the ties of --sample.")]
+Seed = Annotated[
+    int | None, Option(metavar="N", help="The random seed that breaks ties in --sample.")
+]
 Out = Annotated[
     Path | None,
     Option(metavar="RUN", help="The run's folder; with several languages, their parent."),
@@ -171,7 +173,7 @@ RememberedAlpha = Annotated[
     Option(
         parser=_number_or(0.8, float),
         metavar="P",
-        help="BP's threshold, above 0.5. At first it is 0.8.",
+        help="BP's threshold, above 0.5. 0.8 for a new run.",
     ),
 ]
 Fill = Annotated[
@@ -186,7 +188,7 @@ Mend = Annotated[
     bool | None,
     Option(
         "--mend/--no-mend",
-        help="Translate doubtful sentences again. At first this is on.",
+        help="Translate doubtful sentences again. On for a new run.",
         show_default=False,
     ),
 ]

@@ -1,4 +1,4 @@
-"""Results on stdout, as text or JSON."""
+"""Print results on stdout, as text or JSON."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
@@ -11,7 +11,7 @@ def print_json(value: object) -> None:
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """The first column is set left and the rest right."""
+    """Print rows in columns. The first is aligned to the left, and the others to the right."""
     lines = [list(header), *([_cell(value) for value in row] for row in rows)]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     for first, *rest in lines:
@@ -28,13 +28,13 @@ def _cell(value: object) -> str:
 
 
 def listing(counts: Mapping[str, int], prefix: str) -> str:
-    """`(3 loop, 1 empty)`, from the counts whose names start with `prefix`."""
-    own = sorted(
+    """Return a text like ` (3 loop, 1 empty)` for the counts whose names start with `prefix`."""
+    ranked = sorted(
         (-n, name.removeprefix(prefix))
         for name, n in counts.items()
         if name.startswith(prefix) and n
     )
-    return " (" + ", ".join(f"{-n:,} {name}" for n, name in own) + ")" if own else ""
+    return " (" + ", ".join(f"{-n:,} {name}" for n, name in ranked) + ")" if ranked else ""
 
 
 def run_or_last(path: Path | None) -> Path:

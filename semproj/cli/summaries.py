@@ -15,12 +15,12 @@ def print_summaries(
     runs: "Sequence[Run]", summaries: "Sequence[Callable[[Run], list[str]]]", as_json: bool
 ) -> None:
     if as_json:
-        found = [
+        figures = [
             {"run": run.name, "language": run.language.tag}
             | {name: stage.counts for name, stage in run.manifest.stages.items()}
             for run in runs
         ]
-        print_json(found[0] if len(found) == 1 else found)
+        print_json(figures[0] if len(figures) == 1 else figures)
         return
     for run in runs:
         lines = [line for summary in summaries for line in summary(run)]
@@ -34,9 +34,9 @@ def _ending(run: "Run") -> list[str]:
     if not run.has("projected"):
         return [f"Output: {run.name}", f"Next: semproj project {name}"]
     outputs = [
-        str(Path(run.name, own))
-        for own in (SEMCOR, CORRECTIONS, REPORT)
-        if (run.path / own).exists()
+        str(Path(run.name, output))
+        for output in (SEMCOR, CORRECTIONS, REPORT)
+        if (run.path / output).exists()
     ]
     following = (
         f"export {name} --format raganato --to corpus"

@@ -45,11 +45,12 @@ def print_estimates(job: "Job", as_json: bool) -> None:
     if as_json:
         print_json(estimates)
         return
-    for language, found in estimates.items():
-        print(f"A sample prompt:\n\n{found.sample_prompt}\n")
+    for language, estimate in estimates.items():
+        print(f"A sample prompt:\n\n{estimate.sample_prompt}\n")
         print(
-            f"{language}: {found.requests:,} requests to send, with about {found.input_tokens:,} "
-            f"tokens in and {found.output_tokens:,} out, not counting retries or reasoning."
+            f"{language}: {estimate.requests:,} requests to send, with about "
+            f"{estimate.input_tokens:,} tokens in and {estimate.output_tokens:,} out, not counting "
+            "retries or reasoning."
         )
     print("`run` adds a request for each doubtful sentence, up to a fifth of the text by default.")
     print("Nothing was sent. Leave out --dry-run to begin.")

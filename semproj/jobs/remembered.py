@@ -1,4 +1,4 @@
-"""A run remembers: an option that is not given again keeps its value, and `default` resets it."""
+"""Resolve one option: if it is not given it keeps the run's value, and `default` resets it."""
 
 from collections.abc import Sequence
 from typing import TypeVar

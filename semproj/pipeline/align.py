@@ -12,7 +12,7 @@ import msgspec
 from msgspec import Struct
 
 from semproj import __version__
-from semproj.alignment import command, fit, linking
+from semproj.alignment import fit, linking
 from semproj.alignment.aligner import (
     LEARNT_TOGETHER,
     Compared,
@@ -184,6 +184,3 @@ def _link_group(run: Run, groups: list[_Group], likeness: float, number: int) ->
         }
         if not run.is_done("aligned", shard):
             run.write("aligned", shard, encode_shard(sentences), counts)
-
-
-align_file = command.align_file  # until its importers use the new module

@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Struct
 
 from semproj.correction import bp, mending
-from semproj.correction.evidence import CorpusCounts
+from semproj.correction.evidence import RunCounts
 from semproj.correction.features import Context, Dictionaries
 from semproj.correction.judge import Judge
 from semproj.correction.opinion import Opinions
@@ -201,7 +201,7 @@ def _load_judge(run: Run) -> Judge:
     with loading:
         return Judge(
             _dictionaries(lexicon, load_wordnet(run.manifest.wordnet)),
-            _read_once(aggregate_file(run, names["evidence"]), CorpusCounts),
+            _read_once(aggregate_file(run, names["evidence"]), RunCounts),
             _read_once(aggregate_file(run, names["mapping"]), dict[str, bp.Edge]),
             settings_of(run).method,
             by_model="model" in run.settings("translated"),

@@ -21,7 +21,7 @@ from semproj.pipeline.settings import (
 from semproj.pipeline.workers import Workers
 from semproj.projection.learning import learn
 from semproj.projection.lexicon import Lexicon
-from semproj.projection.projector import account, project_sentence
+from semproj.projection.projector import count_projected, project_sentence
 from semproj.projection.stored import lexicon_of, read_lexicon
 from semproj.projection.usage import Usage, count_usage
 from semproj.records import Sentence
@@ -86,7 +86,7 @@ def _project_shard(run: Run, shard: int) -> None:
     sentences = run.read_translated("aligned", shard)
     for sentence in sentences:
         project_sentence(sentence, lexicon)
-    counts = account(sentences)
+    counts = count_projected(sentences)
     if len(sentences) < run.manifest.shards[shard]:
         seen = sum(token.tagged for sentence in sentences for token in sentence.tokens)
         counts[f"left out: {NOT_TRANSLATED}"] += run.shard_counts("source", shard)["tags"] - seen

@@ -149,6 +149,3 @@ class EnglishSource:
         is_whole = not (self.part.limit or self.part.sample)
         shards = self.corpus.shards() if is_whole else encoded_shards(self.part.of(self.corpus))
         return self._stack.enter_context(_spooled(shards))
-
-
-Part = CorpusPart  # until its importers use the new name

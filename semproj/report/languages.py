@@ -1,4 +1,4 @@
-"""The `languages` command: what there is for a language."""
+"""The `languages` command: list the models, tokeniser and wordnet of a language."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -22,7 +22,7 @@ class Candidate:
 
     name: str
     role: str
-    """`default`, `fallback` (taken if the hub refuses those before it) or `on request`."""
+    """This is `default`, `on request`, or `fallback` if it is used when the hub refuses others."""
     score: Score | None
     gigabytes: float
     licence: str
@@ -47,7 +47,7 @@ class LanguageFacts:
     tokeniser: str
     lemmatiser: str | None
     wordnet_senses: int | None
-    """None if the wordnets are not installed."""
+    """The size of its wordnet, or None if the wordnets are not installed."""
     wordnet: list[str]
     expect: list[str]
 

@@ -1,4 +1,4 @@
-"""The names in a run folder, finding and locking one, and keeping users' files in it safe."""
+"""Find and lock a run folder, and write its outputs without losing a user's edits."""
 
 import re
 from collections.abc import Iterator
@@ -20,16 +20,16 @@ AGGREGATES = "tables"
 SEMCOR, CORRECTIONS, REPORT, SCORES = "semcor", "corrections.tsv", "report.html", "scores"
 AUDITS, KEPT = "audits", "kept"
 SUMMARY = "summary.json"
-"""What marks a folder as that of `correct-bitext`, which can be audited like a run."""
+"""The file that marks an output folder of `correct-bitext`, which can be audited like a run."""
 _PUBLISHED = (SEMCOR, CORRECTIONS, REPORT)
 _LOCK, _LAST_TRANSLATED = ".lock", ".translated"
 _RESERVED = (
     MANIFEST, OVERRIDES, REVIEW, AGGREGATES, _LOCK, *STAGES, SEMCOR, CORRECTIONS, SCORES, AUDITS,
 )  # fmt: skip
-_OWN_FILE = re.compile(
+_SEMPROJ_FILE = re.compile(
     r"\d{5,}\.(jsonl|done)|[\w-]+-[0-9a-f]{16}\.(counts|json)|[0-9a-f]{12}\.json|\..+\.partial"
 )
-"""The names of shards and their receipts, counts, tables, scores and unfinished files."""
+"""The names of shards and their receipts, checkpoints, aggregates, scores and unfinished files."""
 _FILE_SETTINGS = ("corpus", "translations", "babelnet_map", "wordnet", "lemmas", "function_words")
 _NOT_FILES = ("semcor", "sample", "wordnet-examples", "none", "learn", "default")
 
@@ -39,6 +39,7 @@ def mark_translated(path: Path) -> None:
 
 
 def last_translated() -> Path:
+    """Return the run under `runs/` that was translated last."""
     marks = list(RUNS.glob(f"*/{_LAST_TRANSLATED}"))
     if not marks:
         raise RunError(
@@ -91,9 +92,9 @@ def check_outside_runs(output: Path) -> None:
 
 
 def clear(folder: Path) -> None:
-    """Delete semproj's files from the folder of a stage, the tables or the scores."""
+    """Delete semproj's files from the folder of a stage, the aggregates or the scores."""
     for file in list(folder.glob("*")):
-        if _OWN_FILE.fullmatch(file.name):
+        if _SEMPROJ_FILE.fullmatch(file.name):
             files.remove(file)
     with suppress(OSError):  # it stays if it holds a file of the user's
         folder.rmdir()
@@ -118,7 +119,7 @@ def is_intact(path: Path, name: str) -> bool:
 
 
 def withdraw_outputs(path: Path) -> None:
-    """Remove what describes the run's present tags, which are about to change."""
+    """Delete the outputs and scores of the run's present tags, which are about to change."""
     for name in _PUBLISHED:
         written.delete_recorded(path / name, _set_aside_edits(path, name, {}))
         written.save_record(path / name, {})
@@ -133,11 +134,11 @@ def _set_aside_edits(path: Path, name: str, coming: dict[str, Path]) -> written.
     """
     output = path / name
     record = written.read_record(output)
-    found = {".": output} if output.is_symlink() else written.contents(output)
+    present = {".": output} if output.is_symlink() else written.contents(output)
     needed = {".", *coming, *(folder.as_posix() for new in coming for folder in Path(new).parents)}
     in_the_way = {
         inner: file
-        for inner, file in found.items()
+        for inner, file in present.items()
         if inner in needed or inner in record or (not record and _is_semcor(file))
         if not written.is_unchanged(file, record.get(inner, []))
     }
@@ -153,7 +154,7 @@ def _set_aside_edits(path: Path, name: str, coming: dict[str, Path]) -> written.
 
 
 def _is_semcor(file: Path) -> bool:
-    """Recognise the documents of a run that is older than the record of what was written."""
+    """Return whether a file is SemCor markup. Runs of version 0.1 kept no record of their files."""
     with suppress(OSError), file.open("rb") as stream:
         return stream.read(12) == b"<contextfile"
     return False
@@ -167,7 +168,7 @@ def locked(path: Path) -> Iterator[None]:
 
 
 def _sweep(path: Path) -> None:
-    """Clear what a kill left of the run's own files. An export may be under way beside them."""
+    """Delete the run's half-written files, but not those of an export, which may be running."""
     patterns = [f".{name}.*" for name in (MANIFEST, OVERRIDES, REVIEW, SCORES, *_PUBLISHED)]
     patterns += [f"{written.RECORDS}/.{name}.*" for name in _PUBLISHED]
     for pattern in patterns + [f"{name}/.*" for name in (*STAGES, AGGREGATES)]:

@@ -1,4 +1,4 @@
-"""What a run folder says about itself."""
+"""A run's manifest, which records its stages, and the receipts of its shards."""
 
 from typing import Any
 
@@ -21,12 +21,12 @@ class Stage(Struct):
     inputs: str
     """A hash of the settings and of the stage before."""
     tables: dict[str, str] = {}
-    """Tables over the whole run that its shards were made with. Each name holds a hash."""
+    """The names of the aggregates that the stage's shards were made with."""
     digest: str = ""
-    """A hash of its shards, set last: a stage without one is unfinished."""
+    """A hash of the stage's shards. It is set last, so a stage without one is unfinished."""
     counts: Counts = {}
     before_repair: str = ""
-    """While damaged shards are made again: the digest that the later stages rest on."""
+    """The earlier `digest`, kept while damaged shards are made again, to compare with the new."""
 
 
 class Manifest(Struct, omit_defaults=True):
@@ -35,7 +35,7 @@ class Manifest(Struct, omit_defaults=True):
     wordnet: str
     """The edition of English WordNet that the synsets are from."""
     shards: list[int]
-    """The number of sentences in each."""
+    """The number of sentences in each shard."""
     stages: dict[str, Stage]
     withdrawn: dict[str, dict[str, Any]] = {}
     """The settings of the stages that are to be made again, so that the run remembers them."""
@@ -44,7 +44,7 @@ class Manifest(Struct, omit_defaults=True):
 
 
 class Receipt(Struct, omit_defaults=True):
-    """Written after its shard, which counts as done only while the two agree."""
+    """A shard's hash and counts. The shard is done only while it has a receipt that fits it."""
 
     inputs: str
     sha256: str

@@ -1,4 +1,4 @@
-"""The one way to write a file or folder for the user, so that none of the user's is lost.
+"""Write a file or folder for the user, without losing any file of theirs.
 
 semproj replaces a file only if it wrote that file and the file is unchanged since, or if
 `--overwrite` is given. An input is never an output. Nothing that it did not write is deleted.
@@ -62,7 +62,7 @@ class Output:
             yield scratch
 
     def withdraw(self) -> None:
-        """Delete the earlier output, where it must never be seen beside a newer one."""
+        """Delete the earlier output, so that it is never seen beside newer files of its set."""
         self._check_owner()
         record = written.read_record(self._target)
         written.delete_recorded(self._target, record | {".": []})
@@ -101,7 +101,7 @@ class Output:
         if self._overwrite:
             return
         record = written.read_record(self._target)
-        if not record:  # seen at the top, without walking through what may be a home folder
+        if not record:  # only the top level is listed, since this may be a home folder
             for entry in self._target.glob("*"):
                 if not self._may_stay(entry.name):
                     raise self._holds_others(entry.name)
@@ -135,14 +135,14 @@ class Output:
 
 
 def _lies_in(path: Path, other: Path) -> bool:
-    """Compare the files themselves, since links and letter case give a file several names."""
+    """Return whether `path` is `other` or inside it, whatever links or letter case are used."""
     path = path.resolve()
     return any(place.samefile(other) for place in (path, *path.parents))
 
 
 @contextmanager
 def writing_together(outputs: Sequence[Output]) -> Iterator[list[IO[str]]]:
-    """Open files that belong together. A stop may leave some missing, never old beside new."""
+    """Open files that belong together. A stop may leave some missing, but never an old one."""
     with ExitStack() as stack:
         streams = [stack.enter_context(output.text()) for output in outputs]
         yield streams

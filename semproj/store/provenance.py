@@ -1,4 +1,4 @@
-"""What a run was made from, in words, for data cards and reports.
+"""Describe what a run was made from, for data cards and reports.
 
 People publish these, so a file is named without the folders that led to it.
 """
@@ -26,12 +26,12 @@ _MODEL_FILE = (".gguf", ".bin", ".safetensors")
 
 
 class Part(NamedTuple):
-    """Something that went into the data."""
+    """A corpus, model or wordnet that went into the data."""
 
     role: str
     name: str
     licence: str
-    """Empty if it is unknown."""
+    """The licence, or an empty string if it is unknown."""
     url: str = ""
 
     @property
@@ -102,6 +102,7 @@ def _translation_part(run: Run, translator: str | None) -> Part:
 def provenance(
     run: Run, stage: str, translator: str | None = None, licence: str | None = None
 ) -> dict[str, str]:
+    """Return a line of text on each part of the run, by its heading."""
     source, tagged = run.settings("source"), run.settings(stage)
     parts = parts_of(run, stage, translator, licence)
     encoder, lexicon = run.settings("aligned")["encoder"], tagged["lexicon"]
@@ -131,7 +132,7 @@ def _extent(source: dict[str, Any]) -> str:
 
 
 def _quality(run: Run) -> str | None:
-    """Version 0.1 kept it among the translator's settings."""
+    """Return the run's `--quality`. Version 0.1 kept it among the translator's settings."""
     return run.manifest.options.get("quality") or run.settings("translated").get("quality")
 
 
@@ -164,7 +165,7 @@ class AuditFigure(NamedTuple):
 
 
 def audit_figure(run: Run, stage: str, min_confidence: float = 0.0) -> AuditFigure | None:
-    """Say what precision an audit found for the tags of that confidence or more."""
+    """Return the precision that an audit found for the tags of that confidence or more."""
     audit = current_audit(run, stage)
     marks = [right for conf, right in audit.tags if conf >= min_confidence] if audit else []
     if not audit or not marks:
@@ -225,9 +226,9 @@ def _tagging_options(settings: dict[str, Any]) -> list[str]:
     lexicon = settings["lexicon"]
     wordnets = [word for name in lexicon["wordnet"] for word in ("--wordnet", file_name(name))]
     if "method" in settings:
-        own = as_options({name: settings[name] for name in ("method", "alpha", "fill")})
-        own += ["--no-mend"] if settings.get("mend") is False else []
-        return own + (wordnets if settings.get("own_wordnet") else [])
+        options = as_options({name: settings[name] for name in ("method", "alpha", "fill")})
+        options += ["--no-mend"] if settings.get("mend") is False else []
+        return options + (wordnets if settings.get("own_wordnet") else [])
     given = (name for name in ("lemmas", "function_words") if lexicon.get(name))
     return wordnets + as_options({name: file_name(lexicon[name]) for name in given})
 

@@ -1,4 +1,4 @@
-"""Scores and audits kept in a run for its report and cards, with the tags they were taken on."""
+"""Keep scores and audits in a run for its report and cards, with a hash of the tags scored."""
 
 from pathlib import Path
 from typing import TypeVar
@@ -26,7 +26,7 @@ class StoredScore(Struct):
 
 
 class StoredAudit(Struct):
-    """The judged sample of all tags. It outlasts the `correct` that applies its judgements."""
+    """A judged random sample of all tags. It stays valid when its judgements are applied."""
 
     digest: str
     basis: str
@@ -39,7 +39,7 @@ class StoredAudit(Struct):
 
 
 def basis_of(run: Run, stage: str) -> str:
-    """Return a hash of all that made the tags, except for speakers' judgements."""
+    """Return a hash of everything that the tags depend on, except for speakers' judgements."""
     settings = {k: v for k, v in run.settings(stage).items() if k not in _JUDGEMENT_SETTINGS}
     return files.digest(as_json([stage, run.stage("projected").digest, settings]))
 
@@ -73,10 +73,10 @@ def current_audit(run: Run, stage: str) -> StoredAudit | None:
 
 
 def _load(folder: Path, kind: type[T]) -> list[T]:
-    found = []
+    values = []
     for file in sorted(folder.glob("*.json")):
         try:
-            found.append(msgspec.json.decode(file.read_bytes(), type=kind))
+            values.append(msgspec.json.decode(file.read_bytes(), type=kind))
         except files.BAD_JSON:
             notice(f"{file}: this score is damaged, and is left out. Take it again.")
-    return found
+    return values

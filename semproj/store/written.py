@@ -25,8 +25,8 @@ def contents(path: Path) -> dict[str, Path]:
     """Return the files at or under `path`, by their names in a record. Links are not followed."""
     if not path.is_dir():
         return {".": path} if os.path.lexists(path) else {}
-    found = (file for file in path.rglob("*") if file.is_symlink() or not file.is_dir())
-    return {file.relative_to(path).as_posix(): file for file in sorted(found)}
+    present = (file for file in path.rglob("*") if file.is_symlink() or not file.is_dir())
+    return {file.relative_to(path).as_posix(): file for file in sorted(present)}
 
 
 def read_record(path: Path) -> Record:
@@ -67,7 +67,7 @@ def _record_file(path: Path) -> Path:
 def put_in_place(scratch: Path, path: Path, record: Record) -> None:
     """Replace what `record` lists at `path` with the file or folder `scratch`, and record that."""
     new = record_of(scratch)
-    # Both versions count as semproj's until the end, so that a stop leaves no stranger behind.
+    # Both versions count as semproj's until the end, so a stop leaves no unrecorded file.
     save_record(path, {name: record.get(name, []) + new.get(name, []) for name in record | new})
     if scratch.is_dir():
         delete_recorded(path, record)
@@ -82,12 +82,12 @@ def put_in_place(scratch: Path, path: Path, record: Record) -> None:
 
 def delete_recorded(path: Path, record: Record) -> None:
     """Delete the files that `record` lists, and the folders that this leaves empty."""
-    found = contents(path)
-    if path.is_dir() and found.keys() <= record.keys() and path != Path.cwd():
+    present = contents(path)
+    if path.is_dir() and present.keys() <= record.keys() and path != Path.cwd():
         files.remove(path.rename(files.scratch_name(path)))  # never seen half deleted
         return
-    for name in found.keys() & record.keys():
-        found[name].unlink()
+    for name in present.keys() & record.keys():
+        present[name].unlink()
         for parent in Path(name).parents[:-1]:
             with suppress(OSError):
                 (path / parent).rmdir()

@@ -23,7 +23,8 @@ from semproj.wordnets import princeton
 
 STANDARD_INPUT = "-"
 _FIRST_LINES = 50
-_ENOUGH, _PLENTY = 300, 1000  # characters: to tell a language in all, and to read of one line
+_CHARACTERS_TO_IDENTIFY = 300
+_CHARACTERS_OF_A_LINE = 1000
 
 
 def tag_file(
@@ -44,7 +45,7 @@ def tag_file(
         raise InputError(f"Unknown format {format!r}. Give one of {', '.join(formats.FORMATS)}.")
     path = None if str(file) == STANDARD_INPUT else require_file(Path(file))
     inputs = [path, tagger, *wordnet]
-    outputs = [Output(own, overwrite=overwrite, inputs=inputs) for own in _paths(to, format)]
+    outputs = [Output(name, overwrite=overwrite, inputs=inputs) for name in _paths(to, format)]
     loaded = load_tagger(tagger, lang, wordnet=wordnet, machine=machine)
     if loaded.english.edition == princeton.SAMPLE:
         notice("This tagger was made from the bundled sample, so it knows only the sample's words.")
@@ -89,8 +90,9 @@ def _lines(path: Path | None) -> Iterator[str]:
 def _checked(lines: Iterator[str], language: Language, place: object) -> Iterator[str]:
     """Refuse text in another language, whose words would get senses by accident."""
     first = list(islice(lines, _FIRST_LINES))
-    pairs = [TextPair("", line[:_PLENTY]) for line in first]
-    if sum(map(len, first)) >= _ENOUGH and (other := seeming_language(pairs, language)):
+    pairs = [TextPair("", line[:_CHARACTERS_OF_A_LINE]) for line in first]
+    is_enough = sum(map(len, first)) >= _CHARACTERS_TO_IDENTIFY
+    if is_enough and (other := seeming_language(pairs, language)):
         raise InputError(
             f"{place}: the text seems to be {other}, and the tagger is for {language.name}. Check "
             "--lang or --tagger, or add --no-check-language."

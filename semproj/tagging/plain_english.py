@@ -1,4 +1,4 @@
-"""English text with no tags as a corpus: the tagger tags it, and each line is one sentence."""
+"""Read plain English text as a corpus: each line is a sentence, and the tagger gives it senses."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -32,11 +32,11 @@ _MIN_CONFIDENCE = 0.4  # a training corpus gains nothing from tags that are most
 
 @dataclass
 class PlainEnglish(corpora.Corpus):
-    """An empty line is a sentence too, so that a translation pairs up line for line."""
+    """A file of English. Empty lines are sentences too, so that a translation pairs up by line."""
 
     machine: Machine = field(default_factory=Machine)
     tagged: bool = True
-    """False gives the same sentences without senses, and loads no model."""
+    """If this is False, the sentences get no senses and no model is loaded."""
 
     @cached_property
     def digest(self) -> str:
@@ -56,7 +56,7 @@ class PlainEnglish(corpora.Corpus):
 
     @cached_property
     def _size(self) -> int:
-        """The number of lines up to the last that has text. All are checked first."""
+        """The number of lines up to the last that has text. Reading it checks every line."""
         last = 0
         sample: list[str] = []
         for number, line in read_lines(Path(self.name)):

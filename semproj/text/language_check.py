@@ -12,7 +12,7 @@ import regex
 
 from semproj.text.languages import Language, find_language
 
-_KIN = (
+_CLOSE_RELATIVES = (
     {"bs", "hr", "sr"}, {"id", "ms"}, {"nb", "nn", "no"}, {"zh", "yue", "wuu"}, {"xh", "zu"},
     {"ar", "ary", "arz"}, {"he", "hbo"}, {"el", "grc"}, {"ku", "sdh"}, {"nso", "st"},
 )  # fmt: skip
@@ -21,7 +21,7 @@ _UNICODE_SCRIPTS = {"Hans": "Hani", "Hant": "Hani", "Jpan": "Hani Hira Kana", "K
 _CHINESE = {"Hans": ("gb2312", "Simplified Chinese"), "Hant": ("big5", "Traditional Chinese")}
 _WORD = regex.compile(r"[\p{L}\p{M}]+")
 _ENOUGH_BYTES = 40
-"""In fewer, a sentence's language cannot be told."""
+"""The shortest sentence whose language can be identified."""
 _ENOUGH_LETTERS = 100
 _SURE, _IMPOSSIBLE = 0.8, 0.002
 
@@ -32,8 +32,8 @@ class TextPair(NamedTuple):
 
 
 def seeming_language(pairs: Sequence[TextPair], language: Language) -> str | None:
-    """Return what most of the translations seem to be, or None if nothing speaks against them."""
-    texts = [_own_words(pair) for pair in pairs]
+    """Return the language or script that most translations are in, if it is not `language`."""
+    texts = [_without_names(pair) for pair in pairs]
     letters = "".join(filter(str.isalpha, "".join(texts)))
     if len(letters) < _ENOUGH_LETTERS:
         return None
@@ -44,13 +44,13 @@ def seeming_language(pairs: Sequence[TextPair], language: Language) -> str | Non
     name = _name(votes.most_common(1)[0][0]) if votes else ""
     if script:
         return script if script.endswith("Chinese") else f"{name} in {script} script"
-    own = sum(count for code, count in votes.items() if _is_kin(code, language))
-    return name if own < 0.25 * votes.total() else None
+    votes_for = sum(count for code, count in votes.items() if _is_relative(code, language))
+    return name if votes_for < 0.25 * votes.total() else None
 
 
 def is_other_language(pair: TextPair, language: Language) -> bool:
     """Return whether one translation is surely not in the language."""
-    text = _own_words(pair)
+    text = _without_names(pair)
     if len(text.encode()) < _ENOUGH_BYTES // 2:
         return False
     if (pattern := _script_pattern(language)) and not pattern.search(pair.translation):
@@ -58,16 +58,16 @@ def is_other_language(pair: TextPair, language: Language) -> bool:
     if len(text.encode()) < _ENOUGH_BYTES or not _is_known(language):
         return False
     ranked = _identifier().rank(text)
-    own = sum(chance for code, chance in ranked if _is_kin(code, language))
-    return bool(ranked[0][1] > _SURE and own < _IMPOSSIBLE)
+    chance_of_language = sum(chance for code, chance in ranked if _is_relative(code, language))
+    return bool(ranked[0][1] > _SURE and chance_of_language < _IMPOSSIBLE)
 
 
 def script_name(language: Language) -> str:
     return langcodes.Language.make(script=language.script).script_name()
 
 
-def _own_words(pair: TextPair) -> str:
-    """Leave out the names that a translation takes over from its English."""
+def _without_names(pair: TextPair) -> str:
+    """Return the translation without the names that it copies from its English."""
     names = {word for word in _WORD.findall(pair.english) if not word.islower()}
     words = pair.translation.split()
     return " ".join(word for word in words if not names.issuperset(_WORD.findall(word)))
@@ -81,17 +81,22 @@ def _identifier() -> Any:
 
 
 @cache
-def _is_kin(code: str, language: Language) -> bool:
-    groups = (group for group in _KIN if code in group)
+def _is_relative(code: str, language: Language) -> bool:
+    groups = (group for group in _CLOSE_RELATIVES if code in group)
     return language.among(next(groups, [code])) is not None
 
 
 @cache
 def _is_known(language: Language) -> bool:
-    """The identifier knows a language in its usual script only, but Serbian has kin in Latin."""
+    """Return whether the identifier knows the language in this script.
+
+    It knows only the usual script, but Latin Serbian and either Chinese pass as their relatives.
+    """
     in_usual_script = find_language(language.code).script == language.script
     is_listed = language.among(_identifier().labels) is not None
-    return is_listed and (in_usual_script or _is_kin("hr", language) or _is_kin("zh", language))
+    return is_listed and (
+        in_usual_script or _is_relative("hr", language) or _is_relative("zh", language)
+    )
 
 
 def _name(code: str) -> str:
@@ -100,7 +105,7 @@ def _name(code: str) -> str:
 
 @cache
 def _script_pattern(language: Language) -> regex.Pattern[str] | None:
-    """None if the script is only a guess: for a little-known language, the guess is Latin."""
+    """Return a pattern for the language's letters, or None if its script is only a guess."""
     if not _is_known(language) and not re.search(r"-[A-Z][a-z]{3}\b", language.tag):
         return None
     scripts = _UNICODE_SCRIPTS.get(language.script, language.script).split()
@@ -117,7 +122,7 @@ def _other_script(letters: str, language: Language) -> str | None:
         names = Counter(unicodedata.name(c, "unknown").split()[0] for c in pattern.sub("", letters))
         return names.most_common(1)[0][0].title().replace("Cjk", "Han")
     if language.script in _CHINESE:
-        # Each old national character set lacks the other script's own characters.
+        # GB 2312 lacks the traditional characters, and Big5 the simplified ones.
         lacking = {
             script: letters.encode(codec, "replace").count(b"?")
             for script, (codec, _) in _CHINESE.items()

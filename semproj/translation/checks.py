@@ -1,4 +1,4 @@
-"""The ways in which a translation goes wrong, and how each shows."""
+"""Detect the faults of a translation from its text alone."""
 
 import re
 
@@ -18,20 +18,21 @@ _DENSE_SCRIPTS = {"Hans": 0.3, "Hant": 0.3, "Jpan": 0.45, "Kore": 0.5, "Ethi": 0
 
 
 def flags_of(english: str, text: str, language: Language) -> list[str]:
+    """Return the flags for a translation that is empty, looping, copied or of an odd length."""
     if not any(map(str.isalnum, text)):
         return ["empty"] if any(map(str.isalnum, english)) else []
     if (refusal := _REFUSAL.match(text)) and refusal[0].lower() not in english.lower():
         return ["refusal"]
     expected = expected_length(english, language)
     repeated = _repetition(text) - 10
-    found = {
+    faults = {
         "loop": repeated > 0 and repeated > 2 * _repetition(english),
         "copied": _is_copy(english, text),
         "short": len(text) < 0.65 * expected - 10,
         "long": len(text) > 1.9 * expected + 20,
         "unk": DAMAGE in text,
     }
-    return [flag for flag, holds in found.items() if holds]
+    return [flag for flag, holds in faults.items() if holds]
 
 
 def expected_length(english: str, language: Language) -> float:
@@ -40,13 +41,13 @@ def expected_length(english: str, language: Language) -> float:
 
 
 def _repetition(text: str) -> int:
-    """The length of the longest stretch that says one thing three times or more."""
+    """Return the length of the longest stretch that repeats one phrase three times or more."""
     runs = _REPEATED.finditer(text + " ")
     return max((len(run[0]) for run in runs if _WORD.search(run[1])), default=0)
 
 
 def _is_copy(english: str, text: str) -> bool:
-    """Names are meant to be copied, so only words in lower case count."""
+    """Return whether most words are copied from the English. Names do not count."""
     source = {word for word in _WORD.findall(english) if word.islower()}
     written = [word for word in _WORD.findall(text) if word.islower() or not word.isascii()]
     copied = sum(word in source for word in written)

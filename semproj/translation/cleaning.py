@@ -1,6 +1,6 @@
-"""Take off what chat models and translation services put around a translation.
+"""Remove what chat models and translation services put around a translation.
 
-A mark is only taken off where the English has none like it, so a faithful translation of a
+A mark is only removed where the English has none like it, so a faithful translation of a
 quotation, a colon or an asterisk stays whole.
 """
 
@@ -127,7 +127,7 @@ def _cleaned_line(line: str, english: str, language: Language) -> str:
 
 
 def _without_introduction(line: str, english: str, language: Language) -> str:
-    """`Sure! Here is the French: …`, `French: …` and `Voici la traduction : …` lose their start."""
+    """Remove an opening such as `Sure! Here is the French:` or `Voici la traduction :`."""
     if (greeting := _GREETING.match(line)) and not re.match(r"\W*" + greeting[0][:2], english):
         rest = line[greeting.end() :]
         line = rest if _ANNOUNCEMENT.match(rest) or _TRANSLATION_OF.match(rest) else line

@@ -16,7 +16,7 @@ _MOST_GAPS = 2
 
 
 def repair(text: str, language: Language, unwritable: list[str]) -> str:
-    """`unwritable` holds the language's letters, in either case, that the model lacks."""
+    """Return the text with its lost letters restored, from those that the model cannot write."""
 
     def restore(match: regex.Match[str]) -> str:
         word, start = match[0], match.start()

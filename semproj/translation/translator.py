@@ -1,4 +1,4 @@
-"""What is done to every translation, whatever its source: clean, check, ask again and repair."""
+"""Clean, check and repair every translation, whatever its source, and retry the faulty ones."""
 
 from collections.abc import Iterator, Sequence
 from copy import copy
@@ -26,7 +26,7 @@ class Attempt(NamedTuple):
 
     @property
     def faults(self) -> tuple[bool, int]:
-        """Whether it is unusable, and its number of flags. Asking again mends no lost letter."""
+        """Whether it is unusable, and its number of flags that a retry could remove."""
         return not UNUSABLE.isdisjoint(self.flags), sum(flag != "unk" for flag in self.flags)
 
 
@@ -97,7 +97,7 @@ class Translator:
         return best
 
     def _is_worth_retry(self, attempt: Attempt) -> bool:
-        """A request may cost money, and an odd length alone is often a chat model's free style."""
+        """Return whether to ask again. A chat model costs money, so it needs a graver fault."""
         is_unusable, count = attempt.faults
         return is_unusable or (count > 0 and self.backend.is_local_model)
 

@@ -1,10 +1,11 @@
-"""Try a source of translations on a few sentences, so that a bad one costs seconds."""
+"""Try a source of translations on a few sentences, so that a bad one is refused early."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from copy import copy
 
-from semproj.alignment.fit import check_pairs
+from semproj.alignment import fit
+from semproj.alignment.aligner import compare_pairs
 from semproj.errors import InputError
 from semproj.inference.encoder import load_encoder
 from semproj.inference.machine import Machine
@@ -57,7 +58,7 @@ def check_backend(
 
 
 def _spread(sentences: Iterable[Sentence], count: int) -> list[Sentence]:
-    """Return copies of `count` sentences from all over, of usual length if there are enough."""
+    """Return copies of `count` sentences at even steps, of usual length if there are enough."""
     every = [sentence for sentence in sentences if any(map(str.isalpha, sentence.english))]
     usual = [sentence for sentence in every if len(sentence.tokens) in _USUAL_TOKENS]
     pool = usual if len(usual) >= count else every
@@ -85,8 +86,11 @@ def _fault_of(
         return f"the text seems to be {seeming}, not {asked}{_example(sound[0])}"
     sound = [sentence for sentence in sound if UNUSABLE.isdisjoint(sentence.flags)]
     pairs = [(english_words(s), [w.text for w in tokenise(s.translation, language)]) for s in sound]
-    check = check_pairs(pairs, language, load_encoder(machine)) if pairs else None
-    if check and not check.most_fit:
+    if not pairs:
+        return None
+    # With `keep`, the aligner finds these sentences' vectors in the cache.
+    compared = compare_pairs(pairs, load_encoder(machine), keep=True, check=True)
+    if not (check := fit.judge(compared.likeness, language)).most_fit:
         wrong = [s for s, fits in zip(sound, check.fits, strict=True) if not fits]
         return f"{len(wrong)} of {len(sound)} sentences do not say what their English says" + (
             _example(wrong[0])

@@ -1,4 +1,4 @@
-"""Talk to an OpenAI-compatible server, and keep the user's key and password to that server."""
+"""Talk to an OpenAI-compatible server. The user's key and password go nowhere else."""
 
 import base64
 import os
@@ -25,7 +25,7 @@ _FLAG_OF_ERROR = {
     "context_length_exceeded": "truncated",
     "exceed_context_size_error": "truncated",
 }
-"""Errors that concern one sentence, and are no reason to stop the run."""
+"""The flags for errors that concern one sentence, and so do not stop the run."""
 _REJECTIONS = 6
 """A server that has answered may reject this many requests in a row before the run stops."""
 
@@ -33,14 +33,15 @@ _REJECTIONS = 6
 @dataclass(frozen=True)
 class Address:
     url: str
-    """Without a user name, password or query, so that it may be stored and shown."""
+    """The URL without a user name, password or query, so that it may be stored and shown."""
     key: str = field(default="", repr=False)
     login: tuple[str, str] | None = field(default=None, repr=False)
     query: dict[str, str] = field(default_factory=dict, repr=False)
     is_typed: bool = False
-    """False for an address that was read from a run's folder, which someone else may have made."""
+    """Whether the user gave it. One from a run's folder may be anyone's, and gets no key."""
 
-    def hidden_from(self, text: str) -> str:
+    def redact(self, text: str) -> str:
+        """Return the text with the key, the password and the query's values hidden."""
         secrets = [self.key, self.login[1] if self.login else "", self.basic_token]
         for secret in filter(None, [*secrets, *self.query.values()]):
             text = text.replace(secret, "***")
@@ -103,7 +104,7 @@ class ChatClient:
             raise self._no_answer(error) from None
 
     def complete(self, prompt: str, **parameters: Any) -> Reply:
-        """Ask once. A parameter that the model refuses, as reasoning models do, is left out."""
+        """Return one reply. A parameter that the model refuses is left out from then on."""
         import openai
 
         sent = {name: v for name, v in parameters.items() if name not in self._refused_parameters}
@@ -169,7 +170,7 @@ class ChatClient:
 
     def _quoted(self, text: str) -> str:
         """Return a server's words on one short line. Some servers repeat the key in them."""
-        words = " ".join(self._address.hidden_from(text).split())
+        words = " ".join(self._address.redact(text).split())
         return "".join(filter(str.isprintable, words))[:160].rstrip(".")
 
 
@@ -178,6 +179,6 @@ def _is_out_of_quota(response: Any) -> bool:
 
 
 def _no_retry_without_quota(response: Any) -> None:
-    """An empty account is reported as 429, like a rate limit, but waiting does not help."""
+    """Stop the client from retrying for an empty account, which is a 429 like a rate limit."""
     if _is_out_of_quota(response):
         response.headers["x-should-retry"] = "false"

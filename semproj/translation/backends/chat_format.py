@@ -34,7 +34,7 @@ class _Completion(Struct):
 
 
 def messages_for(prompt: str) -> list[dict[str, str]]:
-    """There is no system message, since some models' chat templates refuse one."""
+    """Return a request's messages. None is a system message, which some models refuse."""
     return [{"role": "user", "content": prompt}]
 
 

@@ -19,7 +19,7 @@ from semproj.translation.backends.protocol import Reply, Request
 
 CONCURRENCY = 8
 _TEMPERATURES = (0.0, 0.4, 0.7)
-"""One for each attempt: at 0 a second attempt would only repeat the first."""
+"""The temperature of each attempt. At 0, a second attempt would only repeat the first."""
 _REASONING_TOKENS = 2048
 _CHARACTERS_IN_TOKEN = 4
 
@@ -82,8 +82,8 @@ class EndpointBackend:
         return [replies.get(request.sentence.id) or Reply(request.english) for request in requests]
 
     def mend(self, doubtful: Sequence[Doubtful]) -> list[Reply]:
-        """Say what was wrong. A request is sent only to an address that the user typed."""
-        prompts = [self.prompter.complaint(sentence, doubts) for sentence, doubts in doubtful]
+        """Ask again, naming the doubtful words. Only an address that the user typed is asked."""
+        prompts = [self.prompter.mending_prompt(sentence, doubts) for sentence, doubts in doubtful]
         if not self._address.is_typed and not all(
             self.journal.get(self._key(p, 0)) for p in prompts
         ):
@@ -118,7 +118,7 @@ class EndpointBackend:
         )
 
     def close(self) -> None:
-        """Send no more. The replies that are on their way are paid for, so wait for them."""
+        """Stop sending, and wait for the replies that are on their way, which are paid for."""
         self._failure = self._failure or ResourceError("The translation was stopped.")
         self._pool.shutdown()
 

@@ -1,4 +1,4 @@
-"""Every reply of an endpoint, kept as it arrives, so that none is paid for twice."""
+"""Store each reply of an endpoint as it arrives, so that none is paid for twice."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -57,5 +57,5 @@ class Journal:
 
 
 def _line(key: str, reply: Reply) -> bytes:
-    """The line break comes first, to end any line that was cut short."""
+    """Return a reply's line. The line break comes first, to end a line that a kill cut short."""
     return b"\n" + msgspec.json.encode((key, reply.text, reply.flag))

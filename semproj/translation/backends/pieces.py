@@ -1,4 +1,4 @@
-"""Cut text where a model can translate the parts apart."""
+"""Cut a text into pieces that a model can translate separately."""
 
 import itertools
 import re
@@ -12,13 +12,13 @@ _BREAKS = [
 
 
 def split_sentences(text: str) -> list[str]:
-    """Models tend to drop a second sentence."""
+    """Return the sentences of a text. Given two at once, a model tends to drop the second."""
     cuts = [0, *(match.end() for match in _SENTENCE_END.finditer(text)), len(text)]
     return [text[start:end].strip() for start, end in itertools.pairwise(cuts)]
 
 
 def halve(text: str, *, anywhere: bool = False) -> list[str]:
-    """Cut at the strongest break near the middle; between clauses only, unless `anywhere`."""
+    """Cut a text at the strongest break near its middle: between clauses, unless `anywhere`."""
     for pattern in _BREAKS if anywhere else _BREAKS[:2]:
         ends = (match.end() for match in pattern.finditer(text))
         cuts = [end for end in ends if 0.15 * len(text) < end < 0.85 * len(text)]
@@ -29,5 +29,6 @@ def halve(text: str, *, anywhere: bool = False) -> list[str]:
 
 
 def fit(text: str, fits: Callable[[str], bool]) -> list[str]:
+    """Halve a text again and again, until every piece fits."""
     halves = [text] if fits(text) else halve(text, anywhere=True)
     return halves if len(halves) == 1 else [piece for half in halves for piece in fit(half, fits)]

@@ -57,7 +57,7 @@ class Prompter:
         # One pass, so that braces in the sentence or in a gloss stay text.
         return _PLACEHOLDER.sub(lambda match: values[match[1]], self.template)
 
-    def complaint(self, sentence: Sentence, doubts: Sequence[Doubt]) -> str:
+    def mending_prompt(self, sentence: Sentence, doubts: Sequence[Doubt]) -> str:
         """Return the prompt, after a note on what was wrong with the first translation."""
         lines = [f"An earlier translation was: {sentence.translation}"]
         for doubt in doubts:

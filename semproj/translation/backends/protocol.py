@@ -15,7 +15,7 @@ class Request(NamedTuple):
 
 class Reply(NamedTuple):
     text: str
-    """As it came, with any chatter or markup."""
+    """The text as it came, with any chatter or markup."""
     flag: str = ""
     """A fault that only the back end can see, such as `cut` or `missing`."""
     hints: dict[int, list[str]] | None = None
@@ -29,10 +29,10 @@ class Backend(Protocol):
     retries: int
     """How many more times a faulty translation is worth asking for."""
     is_local_model: bool
-    """A local model gets text alone, and so cannot answer for another sentence or language."""
+    """Whether it is a local model, whose replies are free and never another sentence's."""
 
     def pieces(self, english: str) -> list[str]:
-        """Cut a sentence into the parts that are translated apart."""
+        """Cut a sentence into the parts that are translated separately."""
         ...
 
     def translate(self, requests: Sequence[Request], attempt: int, advance: Advance) -> list[Reply]:
@@ -43,4 +43,6 @@ class Backend(Protocol):
         """Translate each sentence again without its doubtful words, or reply `MISSING`."""
         ...
 
-    def can_write(self, letter: str) -> bool: ...
+    def can_write(self, letter: str) -> bool:
+        """Return whether the translator's vocabulary has the letter."""
+        ...

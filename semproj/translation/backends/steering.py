@@ -12,7 +12,7 @@ from semproj.records import Doubt, Sentence
 
 _PART = regex.compile(r"[\p{Han}\p{Hira}\p{Kana}]|[\p{L}\p{M}\p{N}]+['’]?|\S")
 _MOST_PARTS = 4
-"""Beside the word itself, a change may take in its article and a neighbour that agrees with it."""
+"""The longest change: the word itself, its article and a neighbour that agrees with it."""
 
 
 def steered_english(sentence: Sentence, doubts: list[Doubt]) -> str:

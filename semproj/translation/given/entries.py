@@ -26,7 +26,7 @@ class Source:
     """The corpus's sentences, to be found by id or by their English."""
 
     def __init__(self, ids: Sequence[str], english: Sequence[str], *, is_part: bool) -> None:
-        """With `is_part` they are not the whole corpus, so a file may hold others too."""
+        """Index the sentences. With `is_part`, a file may hold others of the corpus too."""
         self.ids, self.english, self.is_part = ids, english, is_part
         self._by_id = {name.lower(): index for index, name in enumerate(ids)}
         self._by_english: dict[str, list[int]] = defaultdict(list)

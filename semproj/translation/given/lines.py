@@ -40,7 +40,7 @@ def read_line_entries(path: Path, source: Source) -> list[Entry]:
 
 
 def _with_ids(lines: list[Entry], source: Source) -> list[Entry]:
-    """Read `br-a01.s1: text`. Return nothing if no line starts with an id."""
+    """Return the entries of lines like `br-a01.s1: text`, or none if no line starts with an id."""
     matches = [_ID_PREFIX.match(line.text) for line in lines]
     if not any(match and source.index_of(match[1]) is not None for match in matches):
         return []
@@ -54,7 +54,7 @@ def _with_ids(lines: list[Entry], source: Source) -> list[Entry]:
 
 
 def _without_marks(lines: list[Entry], source: Source, mark: re.Pattern[str]) -> list[Entry]:
-    """Return the lines of a numbered or bulleted list without their marks, or none if it is none.
+    """Return the lines of a numbered or bulleted list without their marks, if it is such a list.
 
     Nearly all lines must have the mark, so a sentence that itself starts with a number keeps it.
     """

@@ -62,9 +62,9 @@ def _raganato_entries(path: Path, language: Language) -> list[Entry]:
     for sentence in raganato.read_untagged(path):
         words = [token.text.replace("_", " ") for token in sentence.tokens]
         name = sentence.document.name
-        own_id = sentence.id if sentence.id.startswith(f"{name}.") else f"{name}.{sentence.id}"
+        sentence_id = sentence.id if sentence.id.startswith(f"{name}.") else f"{name}.{sentence.id}"
         text, _ = raganato.running_text(words, language)
-        entries.append(Entry(f"sentence {sentence.id}", text, own_id))
+        entries.append(Entry(f"sentence {sentence.id}", text, sentence_id))
     return entries
 
 

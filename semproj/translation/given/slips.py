@@ -1,4 +1,4 @@
-"""Find where lines stop pairing up, from their lengths alone, so for any language."""
+"""Find where translations stop lining up with their English, by length alone, in any language."""
 
 from collections.abc import Sequence
 
@@ -13,9 +13,10 @@ _NO_LINE = 2
 
 
 def first_slip(english: Sequence[str], lines: Sequence[str]) -> int | None:
-    """The first sentence that fits a neighbouring line better, along the likeliest path.
+    """Return the first sentence that fits a neighbouring line better than its own, if any.
 
-    Slips of a line or two are too short to show here. The aligner catches those.
+    A Viterbi search finds each sentence's likeliest offset. A slip that lasts only a line or two
+    does not show in the lengths, and is left to the aligner.
     """
     if not lines:
         return None

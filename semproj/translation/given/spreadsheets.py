@@ -16,7 +16,7 @@ _ID_COLUMNS = 3
 
 
 def read_table_entries(path: Path, source: Source, language: Language) -> list[Entry] | None:
-    """Return None if the file is no table, but plain lines."""
+    """Return a table's translations, or None if the file holds plain lines."""
 
     def has_id(cells: list[str]) -> bool:
         return any(source.index_of(cell) is not None for cell in cells[:_ID_COLUMNS])
@@ -85,7 +85,7 @@ def _entries(
 
 
 def _column_of(rows: list[Row], fits: Callable[[str], bool], mostly: bool = False) -> int | None:
-    """Return the column with the most cells that fit; with `mostly`, only if nearly all do."""
+    """Return the column with the most cells that fit. With `mostly`, most of its cells must."""
     hits = Counter(i for row in rows for i, cell in enumerate(row.cells) if fits(cell))
     column = min(hits, key=lambda column: (-hits[column], column), default=None)
     if column is None or not mostly:
