@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 
-from semproj.correction.bitext import Vocabulary
+from semproj.correction.bitext import SideWordnet
 from semproj.errors import InputError
 from semproj.formats.raganato import key_lines
 from semproj.formats.tagged_bitext import Mention
@@ -38,7 +38,7 @@ class BitextSide:
         self._ids = set(synsets)
         self.has_other_ids = 2 * sum(synset not in english for synset in synsets) > len(synsets)
         """True if most of the wordnet's synset ids are not offsets of WordNet 3.0."""
-        self.vocabulary = Vocabulary(
+        self.vocabulary = SideWordnet(
             lru_cache(_CACHED)(self._synsets), lru_cache(_CACHED)(self._synset)
         )
 

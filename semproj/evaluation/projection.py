@@ -17,7 +17,7 @@ from semproj.inference.catalogue import ENCODER
 from semproj.inference.encoder import load_encoder
 from semproj.inference.machine import Machine
 from semproj.progress import notice, progress_bar
-from semproj.projection.learning import taught_by
+from semproj.projection.learning import learn_from_sentences
 from semproj.projection.lexicon import Lexicon
 from semproj.projection.projector import project_sentence
 from semproj.records import Sentence, Tag, Word
@@ -104,7 +104,7 @@ def evaluate_projection(
     gold = bitext.gold(documents)
     lexicon = Lexicon(bitext.language, load_target_wordnet(bitext.language, wordnet))
     align(bitext.sentences, machine or Machine())
-    lexicon = taught_by(bitext.sentences, lexicon, load_wordnet())
+    lexicon = learn_from_sentences(bitext.sentences, lexicon, load_wordnet())
     for sentence in bitext.sentences:
         project_sentence(sentence, lexicon)
     after = corrected(bitext.sentences, lexicon, machine or Machine())
