@@ -11,15 +11,23 @@ from corpora import raganato, write
 from spreadsheets import save_csv
 
 from semproj import limits
+from semproj.formats import corpus as corpora
 from semproj.formats.corpus import open_corpus
 from semproj.formats.raganato import read_inventory, read_keys
 from semproj.wordnets.labels import Labels
 from semproj.wordnets.princeton import load_wordnet
 from semproj.wordnets.resources import SAMPLE
 
-pytestmark = pytest.mark.usefixtures("shared")
 DOG = "dog=dog%1:05:00::"
 RIVER = (SAMPLE / "tagfiles/river").read_text("utf-8")
+
+
+@pytest.fixture(autouse=True)
+def _sample_wordnet(request, monkeypatch):
+    """Read users' corpora with the bundled part of WordNet, unless a test asks for `shared`."""
+    if "shared" not in request.fixturenames:
+        monkeypatch.setattr(corpora, "edition_of", lambda name: "sample")
+        monkeypatch.setattr(corpora, "packages_for", lambda name: [])
 
 
 def read(corpus):
@@ -140,7 +148,7 @@ def test_keys_of_another_file_are_noticed(refusal):
     assert "d009.s001.t001" in refusal(path)
 
 
-def test_ufsac_satellites_and_names():
+def test_ufsac_satellites_and_names(shared):
     words = (
         '<word surface_form="Dupont" lemma="person" pos="NNP" wn30_key="person%1:03:00::"/>'
         '<word surface_form="several" lemma="several" pos="JJ" wn30_key="several%3:00:00:some:00"/>'
@@ -154,7 +162,7 @@ def test_ufsac_satellites_and_names():
     assert adjective.senses[0].synset == "02268268-a"
 
 
-def test_wordnet_examples_tag_their_one_word():
+def test_wordnet_examples_tag_their_one_word(shared):
     with open_corpus("wordnet-examples") as corpus:
         sentences = list(corpus.sentences(200))
     assert sentences[0].english == "able to swim"
@@ -186,8 +194,14 @@ def test_a_million_words_are_refused_before_they_are_parsed(refusal, ending):
     assert "5,000 words" in refusal(write(f"long.{ending}", LONG_SENTENCES[ending]()[:-40]))
 
 
+def test_a_long_sentence_is_refused_before_the_keys_are_read(refusal):
+    path = raganato("long", "en", [DOG, "word " * 5001])
+    write("long.gold.key.txt", "d001.s001.t001 no-label\n")
+    assert "5,000 words" in refusal(path)
+
+
 @pytest.mark.parametrize("separator", [" ", "\t", ",", ";"])
-def test_keys_and_inventories_as_spreadsheets_save_them(separator):
+def test_keys_and_inventories_as_spreadsheets_save_them(shared, separator):
     dog, hound = "wn:02084071n", "wn:02087551n"
     rows = [["Keys"], ["id", "label"], [], ["d.s.t1", dog, hound], ["d.s.t2", dog, ""]]
     assert read_keys(save_csv("k", rows, separator)) == {"d.s.t1": [dog, hound], "d.s.t2": [dog]}

@@ -1,8 +1,9 @@
 """The format of Raganato et al.'s WSD framework: `X.data.xml` beside `X.gold.key.txt`."""
 
 import re
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from itertools import groupby
+from itertools import groupby, islice
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 from xml.sax.saxutils import escape, quoteattr
@@ -23,6 +24,7 @@ MARKS = ("hinted", "automatic", "guessed_lemma")
 """The attributes that an exported instance has only if they hold. See `docs/formats.md`."""
 _ELIDED = re.compile(r"\w['’]")
 _MAX_TITLE_ROWS = 5
+_CHECKED_FIRST = 1000
 _INVENTORY_ROW = re.compile(r"(.*)#(\w+)\s(.*)")
 
 
@@ -144,7 +146,8 @@ def read_raganato(
 ) -> Iterator[Sentence]:
     """Yield the sentences with their senses. An instance with no key stays untagged."""
     keys_path = keys_path or key_file(path)
-    next(parse(path, place), None)  # refuse a file of one huge sentence before reading its keys
+    # A file that was never split into sentences is refused before its keys are read.
+    deque(islice(parse(path, place), _CHECKED_FIRST), maxlen=0)
     keys = read_keys(keys_path)
     labels = labels.for_file([label for row in keys.values() for label in row], keys_path)
     for sentence in read_untagged(path, place):

@@ -56,9 +56,6 @@ def _xml_sentences(file: Path, place: str) -> Iterator[_RawSentence]:
 
 
 def _sgml_sentences(file: Path, place: str) -> Iterator[_RawSentence]:
-    from bs4 import BeautifulSoup
-    from bs4.exceptions import ParserRejectedMarkup
-
     if file.stat().st_size > limits.SEMCOR_FILE_BYTES:
         raise InputError(
             f"{place}: over the limit of {limits.SEMCOR_FILE_BYTES >> 20} MiB for an SGML file. "
@@ -66,6 +63,9 @@ def _sgml_sentences(file: Path, place: str) -> Iterator[_RawSentence]:
         )
     text = decode(file.read_bytes(), place)
     _check_structure(text, place)
+    from bs4 import BeautifulSoup
+    from bs4.exceptions import ParserRejectedMarkup
+
     text = _BARE_AMPERSAND.sub("&amp;", _EMPTY_VALUE.sub('=""', text))
     try:
         soup: Any = BeautifulSoup(text, "html.parser", multi_valued_attributes=None)
