@@ -51,5 +51,5 @@ def _whole_documents(run: Run, stage: str) -> list[list[int]]:
 def _write_group(
     run: Run, stage: str, groups: Sequence[list[int]], folder: Path, number: int
 ) -> str:
-    sentences = (s for shard in groups[number] for s in run.read_translated(stage, shard))
+    sentences = (s for shard in groups[number] for s in run.stream_translated(stage, shard))
     return write_documents(sentences, folder, load_wordnet(run.manifest.wordnet))

@@ -78,7 +78,7 @@ def _with_learnt_words(
 
 
 def _count_usage(run: Run, shard: int) -> Usage:
-    return count_usage(run.read_translated("aligned", shard), run.language)
+    return count_usage(run.stream_translated("aligned", shard), run.language)
 
 
 def _project_shard(run: Run, shard: int) -> None:

@@ -16,7 +16,7 @@ from semproj.sampling import most_senses
 from semproj.store.folder import MANIFEST
 from semproj.store.manifest import FORMAT, STAGES, Counts, Manifest
 from semproj.store.run import Run
-from semproj.store.shards import SentenceText, decode_shard, decode_texts
+from semproj.store.shards import SentenceText, decode_shard, decode_texts, stream_shard
 from semproj.text.languages import Language
 
 
@@ -83,7 +83,7 @@ def _spooled(shards: Iterable[EncodedShard]) -> Iterator[_Spool]:
 
 
 def _decoded(shards: Iterable[bytes]) -> Iterator[Sentence]:
-    return (sentence for data in shards for sentence in decode_shard(data))
+    return (sentence for data in shards for sentence in stream_shard(data))
 
 
 class EnglishSource:

@@ -19,7 +19,7 @@ from semproj.pipeline.workers import Workers, check_precision, loading, map_in_t
 from semproj.progress import Advance
 from semproj.store.folder import MANIFEST, locked, mark_translated
 from semproj.store.run import Run
-from semproj.store.shards import encode_shard
+from semproj.store.shards import decode_texts, encode_shard
 from semproj.text.languages import Language
 from semproj.translation import opening, trial
 from semproj.translation.backends.chat_client import Address
@@ -172,7 +172,7 @@ def _rows_in_file(backend: FileBackend, english: EnglishSource) -> dict[int, lis
 def _shortlist_texts(run: Run) -> list[str]:
     """Return English to learn an output shortlist from. A short run would not repay the cost."""
     spread = run.shards[:: max(len(run.shards) // 4, 1)] if len(run.shards) >= 3 else []
-    return [sentence.english for shard in spread for sentence in run.read("source", shard)]
+    return [t.english for shard in spread for t in decode_texts(run.read_bytes("source", shard))]
 
 
 def _translate_by_model(

@@ -24,7 +24,7 @@ from semproj.store.manifest import (
     Stage,
     migrated,
 )
-from semproj.store.shards import NOT_TRANSLATED, decode_shard
+from semproj.store.shards import NOT_TRANSLATED, decode_shard, stream_shard
 from semproj.text.languages import Language, find_language
 
 
@@ -114,7 +114,7 @@ class Run:
     def sentences(self, stage: str) -> Iterator[Sentence]:
         """Return every sentence of a finished stage."""
         self.stage(stage)
-        return (sentence for shard in self.shards for sentence in self.read(stage, shard))
+        return (sentence for shard in self.shards for sentence in self._stream(stage, shard))
 
     def read(self, stage: str, shard: int, rows: Iterable[int] | None = None) -> list[Sentence]:
         """Return a shard's sentences, or only those at the positions `rows`."""
@@ -129,7 +129,7 @@ class Run:
     def translated_sentences(self, stage: str) -> Iterator[Sentence]:
         """Return the sentences of a finished stage, without those that `read_translated` skips."""
         self.stage(stage)
-        return (s for shard in self.shards for s in self.read_translated(stage, shard))
+        return (s for shard in self.shards for s in self.stream_translated(stage, shard))
 
     def read_translated(
         self, stage: str, shard: int, positions: Iterable[int] | None = None
@@ -140,6 +140,10 @@ class Run:
         they cost nothing. `read` adds them, with the flag `missing`.
         """
         return decode_shard(self.read_bytes(stage, shard), positions)
+
+    def stream_translated(self, stage: str, shard: int) -> Iterator[Sentence]:
+        """Return the same sentences as `read_translated`, but faster if none of them is kept."""
+        return stream_shard(self.read_bytes(stage, shard))
 
     def translated_rows(self, shard: int) -> Sequence[int]:
         """Return where in the shard the sentences of `read_translated` stand."""
@@ -237,6 +241,10 @@ class Run:
     def is_whole(self, stage: str) -> bool:
         """Return whether a stage is finished and none of its shards is damaged."""
         return self.has(stage) and not self.pending(stage)
+
+    def _stream(self, stage: str, shard: int) -> Iterable[Sentence]:
+        holds_all = self._current_receipt(stage, shard).rows is None
+        return self.stream_translated(stage, shard) if holds_all else self.read(stage, shard)
 
     def _withdraw(self, stages: Sequence[str], begun: dict[str, Stage]) -> None:
         """Delete stages. The outputs go first, so that a stop leaves none looking current."""
