@@ -11,6 +11,7 @@ already in the cache. Memory is the peak of the largest process. `speed.py` time
 
 import argparse
 import csv
+import json
 import os
 import re
 import shlex
@@ -34,11 +35,13 @@ WITHOUT_RUN = {
     "`import semproj.api`": "python 'import semproj.api'",
     "`export --format tsv --sample 2000`": "export --format tsv --sample 2000 --to out/part.tsv",
     "`tag --lang fr`, one line": "tag text.txt --lang fr",
-    "`align`, 248 sentence pairs": "align {links}",
     "`evaluate alignment`, 248 sentence pairs": "evaluate alignment {links}",
-    "`evaluate projection`, 306 sentences": "evaluate projection --source {en} --target {fr}",
     "`correct-bitext`, 100,000 sense pairs": "correct-bitext --source en.data.xml "
     "--target fr.data.xml --alignments links.txt --method mwn --out out/bitext",
+}
+SLOW_WITHOUT_RUN = {
+    "`align`, 248 sentence pairs": "align {links}",
+    "`evaluate projection`, 306 sentences": "evaluate projection --source {en} --target {fr}",
 }
 ON_A_RUN = {
     "`show`, first call after `correct`": "show {run} banque",
@@ -110,6 +113,11 @@ def fill_in(folder, name, column, answer):
         csv.writer(file).writerows([header, *rows])
 
 
+def first_sentence_id(run):
+    with open(run / "source/00000.jsonl", "rb") as file:
+        return json.loads(file.readline())["id"]
+
+
 def write_inputs(folder):
     folder.mkdir()
     (folder / "text.txt").write_text(TEXT, "utf-8")
@@ -139,7 +147,9 @@ def main():
     parser.add_argument("run", type=Path)
     parser.add_argument("--commit", help="also time this commit")
     parser.add_argument("--commit-run", type=Path, help="the run for that commit; by default RUN")
-    parser.add_argument("--slow", action="store_true", help="also train and review on SemCor")
+    parser.add_argument(
+        "--slow", action="store_true", help="also time the commands that take minutes"
+    )
     parser.add_argument("--only", default="", help="a pattern for the names of the commands")
     options = parser.parse_args()
     paths = {"en": gold("en", 2013), "fr": gold("fr"), "map": BABELNET_MAP}
@@ -158,16 +168,17 @@ def main():
             versions.append(Version(scratch, options.commit_run or options.run, options.commit))
         names = [version.commit or "now" for version in versions]
         print_header("Command", *names)
-        for name, line in chosen(WITHOUT_RUN):
-            if line.startswith("tag"):
-                versions[0].call(line)  # the first call in a language fills the cache
+        for name, line in chosen(WITHOUT_RUN | (SLOW_WITHOUT_RUN if options.slow else {})):
+            if line.startswith(("tag", "export")):
+                versions[0].call(line)  # the first call fills the cache
             print_row(name, *(cell(version.call(line.format(**files))) for version in versions))
         print_header(
             "Command", *(f"{run}, {name}" for run in ("Sample", "SemCor") for name in names)
         )
         for name, line in chosen(ON_A_RUN | SLOW):
             cells = []
-            for run, sentence in (("sample-run", "river.s7"), ("semcor-run", "br-a01.s1")):
+            for run in ("sample-run", "semcor-run"):
+                sentence = first_sentence_id(versions[0].folder / run)
                 is_timed = run == "sample-run" or options.slow or name not in SLOW
                 filled = line.format(run=run, sentence=sentence, **files)
                 filled = filled.replace("out/", f"out/{run}/")

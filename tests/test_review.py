@@ -1,4 +1,4 @@
-"""From a run's lexicon to a reviewed wordnet."""
+"""From a run's wordnet entries to a reviewed wordnet."""
 
 import re
 import shlex

@@ -11,11 +11,11 @@ from semproj.cli.tagger import Names
 from semproj.cli.tools import Overwrite
 
 if TYPE_CHECKING:
-    from semproj.evaluation.scoring import Score
+    from semproj.evaluation.scoring import F1Score
     from semproj.significance import Comparison
 
 
-def _print_scores(title: str, scores: "dict[str, Score]") -> None:
+def _print_scores(title: str, scores: "dict[str, F1Score]") -> None:
     rows = (
         (name, s.instances, s.answered, s.precision, s.recall, s.f1, s.f1_interval)
         for name, s in scores.items()

@@ -11,7 +11,7 @@ from semproj.correction.evidence import by_document
 from semproj.correction.judge import STEPS, correct_in_memory
 from semproj.errors import InputError
 from semproj.evaluation.gold import check_gold, prediction_file, select_documents, write_predictions
-from semproj.evaluation.scoring import Score, score
+from semproj.evaluation.scoring import F1Score, score
 from semproj.formats import raganato
 from semproj.inference.catalogue import ENCODER
 from semproj.inference.encoder import load_encoder
@@ -77,10 +77,10 @@ class GoldBitext:
 
 @dataclass
 class ProjectionScores:
-    before: Score
-    after: Score
-    after_projected: Score
-    after_filled: Score
+    before: F1Score
+    after: F1Score
+    after_projected: F1Score
+    after_filled: F1Score
     documents_left_out: list[str]
     signature: str
 

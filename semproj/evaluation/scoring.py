@@ -12,7 +12,7 @@ Answers = Mapping[str, Collection[str]]
 
 
 @dataclass
-class Score:
+class F1Score:
     instances: int
     answered: int
     precision: float
@@ -27,7 +27,7 @@ def credit(answer: Collection[str], gold: Collection[str]) -> float:
     return len(set(answer) & set(gold)) / len(set(answer)) if answer else 0.0
 
 
-def score(answers: Answers, gold: Answers) -> Score:
+def score(answers: Answers, gold: Answers) -> F1Score:
     from scipy import stats  # it takes most of a second to import
 
     earned = np.array([credit(answers.get(key, ()), senses) for key, senses in gold.items()])
@@ -46,7 +46,7 @@ def score(answers: Answers, gold: Answers) -> Score:
             rng=np.random.default_rng(0),
         ).confidence_interval
         interval = (round(float(resampled.low), 2), round(float(resampled.high), 2))
-    return Score(len(gold), given, percent(right, given), percent(right, len(gold)), f1, interval)
+    return F1Score(len(gold), given, percent(right, given), percent(right, len(gold)), f1, interval)
 
 
 def compare(first: Answers, second: Answers, gold: Answers) -> Comparison:

@@ -98,11 +98,9 @@ def read_training(names: Sequence[str], language: Language, options: TrainingOpt
         )
     editions = {run.manifest.wordnet for run, _ in runs} | set(map(edition_of, corpora))
     lexicon = _lexicon(runs, language, options.wordnet)
-    # Any wordnet but the run's own names synsets that the sample's small WordNet lacks.
-    needs_no_more = not lexicon.wordnet or (runs and not options.wordnet)
-    edition = (
-        princeton.SAMPLE if editions == {princeton.SAMPLE} and needs_no_more else princeton.FULL
-    )
+    # The sample's small WordNet has the synsets of a sample run's wordnet, but of no other.
+    fits_sample = not lexicon.wordnet or (runs and not options.wordnet)
+    edition = princeton.SAMPLE if editions == {princeton.SAMPLE} and fits_sample else princeton.FULL
     wordnets = "/".join(source.name for source in lexicon.wordnet.sources) or "none"
     signature = f"{'+'.join(signatures)}|wordnet:{wordnets}|min-confidence:{options.min_confidence}"
     return Training(sentences, lexicon, edition, signature, runs, corpora, SEMCOR in names)

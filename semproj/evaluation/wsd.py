@@ -24,8 +24,8 @@ from semproj.tagging.tagger import TagOptions
 @dataclass
 class WsdScores:
     tagger: str
-    scores: dict[str, scoring.Score]
-    by_pos: dict[str, scoring.Score]
+    scores: dict[str, scoring.F1Score]
+    by_pos: dict[str, scoring.F1Score]
     comparisons: dict[str, Comparison]
     """McNemar's test of `tagger` (first) against each baseline or other tagger (second)."""
     signature: str

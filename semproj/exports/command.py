@@ -11,7 +11,7 @@ from typing import NamedTuple, get_args
 from semproj.errors import InputError
 from semproj.exports.card import card_path, english_card, tags_card
 from semproj.exports.registry import FORMATS, Format, find_format
-from semproj.exports.request import Export, Request
+from semproj.exports.request import Export, ExportRequest
 from semproj.exports.selection import Selection
 from semproj.formats.corpus import EXAMPLES, SAMPLE, SEMCOR
 from semproj.inference.machine import Machine
@@ -70,7 +70,7 @@ def _export_tags(
     for (path, outputs, card), chosen in zip(destinations, parts, strict=True):
         if card:
             card.withdraw()  # an old card must never be left beside a new export
-        counts = kind.load()(Request(options, outputs, workers, chosen))
+        counts = kind.load()(ExportRequest(options, outputs, workers, chosen))
         if card:
             with card.text() as file:
                 file.write(tags_card(chosen, counts, options))
@@ -172,7 +172,7 @@ def _export_english(
             )
             sentences, edition = options.part.of(corpus), corpus.edition
             language = options.lang
-        request = Request(
+        request = ExportRequest(
             replace(options, lang=language), destination.outputs, workers, (), sentences, edition
         )
         destination.card.withdraw()

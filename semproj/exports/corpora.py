@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import cast
 
-from semproj.exports.request import Request
+from semproj.exports.request import ExportRequest
 from semproj.exports.selection import Selection
 from semproj.formats.bitext import format_links
 from semproj.formats.raganato import write_raganato
@@ -33,7 +33,7 @@ def _translations(selection: Selection, counts: Counts) -> Iterator[Sentence]:
     )
 
 
-def export_semcor(request: Request, *, xml: bool = False) -> Counts:
+def export_semcor(request: ExportRequest, *, xml: bool = False) -> Counts:
     selection = request.selection
     counts: Counts = Counter()
     wordnet = selection.wordnet
@@ -46,12 +46,12 @@ def export_semcor(request: Request, *, xml: bool = False) -> Counts:
     return counts
 
 
-def export_nltk(request: Request) -> Counts:
+def export_nltk(request: ExportRequest) -> Counts:
     """Write SemCor as XML. A word keeps only its first sense, since NLTK cannot resolve two."""
     return export_semcor(request, xml=True)
 
 
-def export_raganato(request: Request) -> Counts:
+def export_raganato(request: ExportRequest) -> Counts:
     selection, kind = request.selection, cast(LabelKind, request.options.labels)
     labels = Labels(selection.wordnet, request.options.babelnet_map)
     counts: Counts = Counter()
@@ -76,14 +76,14 @@ def export_raganato(request: Request) -> Counts:
     return counts
 
 
-def export_ufsac(request: Request) -> Counts:
+def export_ufsac(request: ExportRequest) -> Counts:
     counts: Counts = Counter()
     with request.output.text() as file:
         write_ufsac(_translations(request.selection, counts), file)
     return counts
 
 
-def export_conllu(request: Request) -> Counts:
+def export_conllu(request: ExportRequest) -> Counts:
     selection = request.selection
     counts: Counts = Counter()
     last_document = None
@@ -137,7 +137,7 @@ def _conllu_line(number: int, unit: Unit, sentence: Sentence) -> str:
     )
 
 
-def export_bitext(request: Request) -> Counts:
+def export_bitext(request: ExportRequest) -> Counts:
     counts: Counts = Counter()
 
     def side(words: list[str]) -> str:

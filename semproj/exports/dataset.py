@@ -11,8 +11,8 @@ import msgspec
 
 from semproj.errors import InputError
 from semproj.exports.card import LICENCE_FILE, dataset_card, licence_file
-from semproj.exports.request import Request
-from semproj.exports.rows import SentenceRow, count_rows, row_of
+from semproj.exports.request import ExportRequest
+from semproj.exports.rows import SentenceRow, count_tags, row_of
 from semproj.exports.selection import Selection, held_out, shuffled_documents
 from semproj.extras import require_extra
 from semproj.records import Sentence
@@ -22,7 +22,7 @@ DEFAULT_SHARE = 0.1
 _ROWS_IN_GROUP = 2000
 
 
-def write_dataset(request: Request) -> Counter[str]:
+def write_dataset(request: ExportRequest) -> Counter[str]:
     require_extra("dataset", "pyarrow", needed_for="--format dataset")
     options, selections = request.options, request.selections
     share = DEFAULT_SHARE if options.dev is None else options.dev
@@ -56,7 +56,7 @@ def _splits(documents: list[str], share: float) -> dict[str, str]:
 
 
 def _write_language(
-    request: Request, selection: Selection, split_of: Mapping[str, str], folder: Path
+    request: ExportRequest, selection: Selection, split_of: Mapping[str, str], folder: Path
 ) -> dict[str, Counter[str]]:
     """Write a file for each split that has sentences, since `datasets` refuses an empty one."""
     import pyarrow.parquet
@@ -102,14 +102,13 @@ def _batches(
         row = row_of(sentence, selection, keep_rejected)
         by_split[split_of[sentence.document.name]].append(row)
     schema = pyarrow.schema(_arrow_type(SentenceRow))
-    return [
-        (
-            split,
-            pyarrow.RecordBatch.from_pylist(msgspec.to_builtins(rows), schema),
-            count_rows(rows),
+    batches = []
+    for split, rows in by_split.items():
+        batch = pyarrow.RecordBatch.from_pylist(msgspec.to_builtins(rows), schema)
+        batches.append(
+            (split, batch, Counter(sentences=len(rows), tags=sum(map(count_tags, rows))))
         )
-        for split, rows in by_split.items()
-    ]
+    return batches
 
 
 def _arrow_type(kind: Any) -> Any:

@@ -4,7 +4,7 @@ from collections import Counter
 
 import msgspec
 
-from semproj.exports.request import Request
+from semproj.exports.request import ExportRequest
 from semproj.progress import notice
 from semproj.tables import write_table
 from semproj.text.languages import find_language
@@ -15,7 +15,7 @@ from semproj.wordnets.princeton import load_wordnet
 _MOST_IN_BATCH = 50_000
 
 
-def write_text(request: Request) -> Counter[str]:
+def write_text(request: ExportRequest) -> Counter[str]:
     counts: Counter[str] = Counter()
     with request.output.text() as file:
         for sentence in request.english:
@@ -24,7 +24,7 @@ def write_text(request: Request) -> Counter[str]:
     return counts
 
 
-def write_tsv(request: Request) -> Counter[str]:
+def write_tsv(request: ExportRequest) -> Counter[str]:
     """Write TSV, or CSV or a workbook if the name of the file asks for one."""
     rows = ((sentence.id, sentence.english) for sentence in request.english)
     with request.output.scratch() as scratch:
@@ -32,7 +32,7 @@ def write_tsv(request: Request) -> Counter[str]:
     return Counter(sentences=size)
 
 
-def write_prompts(request: Request) -> Counter[str]:
+def write_prompts(request: ExportRequest) -> Counter[str]:
     """Write a request for each sentence, in the batch format of OpenAI-compatible services."""
     options = request.options
     assert options.lang and options.model

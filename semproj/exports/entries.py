@@ -5,14 +5,14 @@ An entry is a synset and a lemma. Messages and docs call it a pair, and users as
 """
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import partial
 
 from semproj.correction.review import Review, read_review
 from semproj.errors import InputError
-from semproj.exports.occurrences import Example, find_examples
+from semproj.exports.occurrences import ExampleSentence, find_examples
 from semproj.exports.ranking import CandidateEntry, Ranking
-from semproj.exports.request import Request
+from semproj.exports.request import ExportRequest
 from semproj.exports.selection import Selection
 from semproj.projection.stored import lexicon_of
 from semproj.records import Sentence
@@ -22,12 +22,12 @@ from semproj.wordnets.princeton import FULL, load_wordnet
 from semproj.wordnets.target import TargetWordnet
 
 
-def main_selection(request: Request) -> Selection:
+def main_selection(request: ExportRequest) -> Selection:
     """Return the first run with the full English WordNet, since that has every run's synsets."""
     return max(request.selections, key=lambda selection: selection.run.manifest.wordnet == FULL)
 
 
-def chosen_entries(request: Request) -> list[CandidateEntry]:
+def chosen_entries(request: ExportRequest) -> list[CandidateEntry]:
     """Return the entries that the options ask for, best first, and none that a reviewer refused."""
     options = request.options
     review = Review(v for s in request.selections for v in read_review(s.run).verdicts)
@@ -58,7 +58,7 @@ def _existing_wordnet(selection: Selection) -> TargetWordnet:
 
 
 def collect_entries(
-    examples: Iterable[Example], ranking: Ranking, review: Review
+    examples: Iterable[ExampleSentence], ranking: Ranking, review: Review
 ) -> dict[tuple[str, str], CandidateEntry]:
     """Return the entries by synset and look-up key, and count their evidence in `ranking`."""
     entries: dict[tuple[str, str], CandidateEntry] = {}
@@ -78,7 +78,7 @@ def collect_entries(
     return entries
 
 
-def _ranked_entries(request: Request, review: Review) -> list[CandidateEntry]:
+def _ranked_entries(request: ExportRequest, review: Review) -> list[CandidateEntry]:
     main = main_selection(request)
     ranking = Ranking(lexicon_of(main.run, main.stage), main.wordnet)
     task = partial(_examples_of_shard, main.run.manifest.wordnet)
@@ -92,7 +92,7 @@ def _ranked_entries(request: Request, review: Review) -> list[CandidateEntry]:
     return list(entries.values())
 
 
-def _examples_of_shard(edition: str, sentences: Sequence[Sentence]) -> list[Example]:
+def _examples_of_shard(edition: str, sentences: Iterable[Sentence]) -> list[ExampleSentence]:
     return find_examples(sentences, load_wordnet(edition))
 
 

@@ -26,7 +26,7 @@ class Occurrence(Struct, gc=False):
     is_rejected: bool = False
 
 
-class Example(Struct, gc=False):
+class ExampleSentence(Struct, gc=False):
     """A sentence and the occurrences in it."""
 
     document: str
@@ -35,9 +35,11 @@ class Example(Struct, gc=False):
     occurrences: list[Occurrence]
 
 
-def find_examples(sentences: Iterable[Sentence], english: WordNet) -> list[Example]:
+def find_examples(sentences: Iterable[Sentence], english: WordNet) -> list[ExampleSentence]:
     return [
-        Example(s.document.name, s.english, s.translation, list(find_occurrences(s, english)))
+        ExampleSentence(
+            s.document.name, s.english, s.translation, list(find_occurrences(s, english))
+        )
         for s in sentences
     ]
 

@@ -10,7 +10,7 @@ from itertools import pairwise
 
 from msgspec import Struct
 
-from semproj.exports.occurrences import Example, Occurrence
+from semproj.exports.occurrences import ExampleSentence, Occurrence
 from semproj.projection.lexicon import Lexicon
 from semproj.records import POS_OF_LETTER
 from semproj.text.normal import lookup_key
@@ -47,7 +47,7 @@ class CandidateEntry(Struct, gc=False):
     def lemma(self) -> str:
         return _most_frequent(self.spellings).replace("_", " ")
 
-    def add(self, example: Example, occurrence: Occurrence) -> None:
+    def add(self, example: ExampleSentence, occurrence: Occurrence) -> None:
         for counts, key in (
             (self.spellings, occurrence.lemma),
             (self.forms, occurrence.form),

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Literal
 from semproj.errors import InputError
 
 if TYPE_CHECKING:
-    from semproj.exports.request import Request
+    from semproj.exports.request import ExportRequest
 
 Content = Literal["corpus", "entries", "english"]
 """What a format holds: the tagged translation, wordnet entries, or the English to translate."""
@@ -29,7 +29,7 @@ class Format:
     name: str
     content: Content
     writer: str
-    """`module:function` in this package. It takes a `Request` and returns its counts."""
+    """`module:function` in this package. It takes an `ExportRequest` and returns counts."""
     summary: str
     endings: tuple[str, ...] = ("",)
     """The suffix that is added to `--to` for each file that the format writes."""
@@ -48,7 +48,7 @@ class Format:
     def is_file(self) -> bool:
         return self.endings == ("",) and not self.is_folder
 
-    def load(self) -> Callable[["Request"], Counter[str]]:
+    def load(self) -> Callable[["ExportRequest"], Counter[str]]:
         module, function = self.writer.split(":")
         return getattr(import_module(f"{__package__}.{module}"), function)
 

@@ -50,7 +50,7 @@ class Export:
 
 
 @dataclass(frozen=True)
-class Request:
+class ExportRequest:
     options: Export
     outputs: Sequence[Output]
     """One for each of the format's `endings`."""

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from semproj.correction.review import PairVerdict
 from semproj.errors import InputError
 from semproj.exports.entries import chosen_entries, count_entries, main_selection
-from semproj.exports.request import Request
+from semproj.exports.request import ExportRequest
 from semproj.tables import check_cell, read_records, write_table
 from semproj.text.languages import Language
 from semproj.text.normal import has_letters, lookup_key, normalise
@@ -33,7 +33,7 @@ _MANGLED = re.compile(r"(?i)true|false|.*\d.*")
 """Matches a lemma that a spreadsheet has turned into a truth value or a date."""
 
 
-def write_sheet(request: Request) -> Counter[str]:
+def write_sheet(request: ExportRequest) -> Counter[str]:
     options, language = request.options, request.selection.run.language
     entries, english = chosen_entries(request), main_selection(request).wordnet
     if options.new_only and not options.accepted_only:  # list only what is still to be reviewed

@@ -4,13 +4,13 @@ No value is ever null, so that Arrow infers one schema from any part of a file.
 """
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import partial
 
 import msgspec
 from msgspec import Struct
 
-from semproj.exports.request import Request
+from semproj.exports.request import ExportRequest
 from semproj.exports.selection import Selection
 from semproj.projection.tokens import marks_of, units
 from semproj.records import POS_OF_LETTER, Sentence, Tag
@@ -141,11 +141,11 @@ def _tag_row(sentence: Sentence, tag: Tag, token: int, wordnet: WordNet) -> TagR
     )
 
 
-def count_rows(rows: Sequence[SentenceRow]) -> Counter[str]:
-    return Counter(sentences=len(rows), tags=sum(sum(map(bool, row.senses)) for row in rows))
+def count_tags(row: SentenceRow) -> int:
+    return len(row.senses) - row.senses.count("")
 
 
-def write_jsonl(request: Request) -> Counter[str]:
+def write_jsonl(request: ExportRequest) -> Counter[str]:
     selection, counts = request.selection, Counter[str]()
     task = partial(_json_lines, selection, request.options.keep_rejected)
     with request.output.scratch() as scratch, scratch.open("xb") as file:
@@ -158,5 +158,9 @@ def write_jsonl(request: Request) -> Counter[str]:
 def _json_lines(
     selection: Selection, keep_rejected: bool, sentences: Iterable[Sentence]
 ) -> tuple[bytes, Counter[str]]:
-    rows = [row_of(sentence, selection, keep_rejected) for sentence in sentences]
-    return msgspec.json.Encoder().encode_lines(rows), count_rows(rows)
+    lines, tags = [], 0
+    for sentence in sentences:
+        row = row_of(sentence, selection, keep_rejected)
+        lines.append(msgspec.json.encode(row) + b"\n")
+        tags += count_tags(row)
+    return b"".join(lines), Counter(sentences=len(lines), tags=tags)

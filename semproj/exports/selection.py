@@ -40,8 +40,13 @@ class Selection:
         sentences = track(self.run.translated_sentences(self.stage), "Exporting", total)
         return self._selected(sentences, self.marks)
 
-    def map_shards(self, function: Callable[[list[Sentence]], R], workers: Workers) -> Iterator[R]:
-        """Yield `function` of each shard's selected sentences, in order. It must be picklable."""
+    def map_shards(
+        self, function: Callable[[Iterable[Sentence]], R], workers: Workers
+    ) -> Iterator[R]:
+        """Yield `function` of each shard's selected sentences, in order.
+
+        `function` must be picklable, and must read all the sentences.
+        """
         task = partial(replace(self, marks=Counter())._on_shard, function)
         sizes = self.run.translated_sizes()
         workers = workers if sum(sizes) >= _FEWEST_FOR_WORKERS else workers.in_one_process()
@@ -65,10 +70,10 @@ class Selection:
         return replace(self, documents=frozenset(documents), marks=Counter())
 
     def _on_shard(
-        self, function: Callable[[list[Sentence]], R], shard: int
+        self, function: Callable[[Iterable[Sentence]], R], shard: int
     ) -> tuple[R, Counter[str]]:
         marks: Counter[str] = Counter()
-        sentences = list(self._selected(self.run.read_translated(self.stage, shard), marks))
+        sentences = self._selected(self.run.stream_translated(self.stage, shard), marks)
         return function(sentences), marks
 
     def _selected(self, sentences: Iterable[Sentence], marks: Counter[str]) -> Iterator[Sentence]:

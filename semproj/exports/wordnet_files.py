@@ -8,7 +8,7 @@ from lxml import etree
 from semproj import __version__
 from semproj.exports.entries import chosen_entries, count_entries, main_selection
 from semproj.exports.ranking import CandidateEntry
-from semproj.exports.request import Request
+from semproj.exports.request import ExportRequest
 
 LICENCE = "https://wordnet.princeton.edu/license-and-commercial-use"
 _LMF_HEAD = (
@@ -17,11 +17,11 @@ _LMF_HEAD = (
 )
 
 
-def _status(request: Request) -> str:
+def _status(request: ExportRequest) -> str:
     return "reviewed" if request.options.accepted_only else "automatic"
 
 
-def write_omw(request: Request) -> Counter[str]:
+def write_omw(request: ExportRequest) -> Counter[str]:
     entries, code = chosen_entries(request), request.selection.run.language.iso3
     with request.output.text() as file:
         name = f"semproj {_status(request)} lexicon"
@@ -31,7 +31,7 @@ def write_omw(request: Request) -> Counter[str]:
     return count_entries(entries)
 
 
-def write_lmf(request: Request) -> Counter[str]:
+def write_lmf(request: ExportRequest) -> Counter[str]:
     """Write WN-LMF. Synset ids end in their WordNet 3.0 offset, as the OMW's do."""
     entries, language = chosen_entries(request), request.selection.run.language
     english, name = main_selection(request).wordnet, f"semproj-{language.tag}"

@@ -3,7 +3,7 @@
 `show` must start quickly, so the workers and the page are imported only where they are needed.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, TypeVar
@@ -90,7 +90,7 @@ def _local_workers(machine: "Machine | None") -> "Workers":
 
 
 def _over_shards(
-    function: Callable[[list[Sentence], int], R],
+    function: Callable[[Iterable[Sentence], int], R],
     run: Run,
     stage: str,
     workers: "Workers",
@@ -104,6 +104,10 @@ def _over_shards(
 
 
 def _on_shard(
-    function: Callable[[list[Sentence], int], R], run: Run, stage: str, sizes: list[int], shard: int
+    function: Callable[[Iterable[Sentence], int], R],
+    run: Run,
+    stage: str,
+    sizes: list[int],
+    shard: int,
 ) -> R:
-    return function(run.read_translated(stage, shard), sum(sizes[:shard]))
+    return function(run.stream_translated(stage, shard), sum(sizes[:shard]))

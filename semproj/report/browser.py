@@ -3,7 +3,6 @@
 import base64
 import zlib
 from collections import defaultdict
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -26,8 +25,6 @@ from semproj.wordnets.princeton import WordNet
 
 _CHUNK_SENTENCES = 50
 """The page decompresses a chunk only when it shows one of its sentences."""
-Shown = tuple[int, Sentence, SentenceView, list[str]]
-"""A sentence's position in the run, its record, its view and its topics."""
 
 
 @dataclass
@@ -40,26 +37,6 @@ class BrowserData:
     """The synsets whose glosses the page needs."""
     sense_keys: dict[str, str] = field(default_factory=dict)
     """The synset of each sense key, so that a key can be searched for."""
-
-    @classmethod
-    def of_shard(cls, shown: Sequence[Shown]) -> "BrowserData":
-        data, topics = cls(len(shown)), defaultdict(list)
-        for position, sentence, view, sentence_topics in shown:
-            for topic in set(sentence_topics):
-                topics[topic].append(position)
-            for tag in view.tags:
-                data.synsets.update(tag.synsets, tag.old)
-            senses = [
-                sense for token in sentence.tokens if token.senses for sense in token.meanings
-            ]
-            senses += [sense for tag in sentence.word_tags() for sense in tag.current]
-            data.sense_keys.update({sense.key: sense.synset for sense in senses})
-        data.topics = as_postings(topics)
-        for start in range(0, len(shown), _CHUNK_SENTENCES):
-            positions, _, views, _ = zip(*shown[start : start + _CHUNK_SENTENCES], strict=True)
-            data.chunks.append(_compressed(views))
-            data.chunk_positions.append(pack(list(positions)))
-        return data
 
     def extend(self, later: "BrowserData") -> None:
         """Add the data of the next shard."""
@@ -93,6 +70,40 @@ class BrowserData:
             },
             order="sorted",  # the terms come from sets, whose order differs between processes
         )
+
+
+class BrowserBuilder:
+    """Builds the browser's data for one shard."""
+
+    def __init__(self) -> None:
+        self._data = BrowserData()
+        self._topics: dict[str, list[int]] = defaultdict(list)
+        self._chunk: dict[int, SentenceView] = {}
+
+    def add(self, position: int, sentence: Sentence, view: SentenceView, topics: list[str]) -> None:
+        data = self._data
+        data.size += 1
+        for topic in set(topics):
+            self._topics[topic].append(position)
+        for tag in view.tags:
+            data.synsets.update(tag.synsets, tag.old)
+        senses = [sense for token in sentence.tokens if token.senses for sense in token.meanings]
+        senses += [sense for tag in sentence.word_tags() for sense in tag.current]
+        data.sense_keys.update({sense.key: sense.synset for sense in senses})
+        self._chunk[position] = view
+        if len(self._chunk) == _CHUNK_SENTENCES:
+            self._close_chunk()
+
+    def finish(self) -> BrowserData:
+        if self._chunk:
+            self._close_chunk()
+        self._data.topics = as_postings(self._topics)
+        return self._data
+
+    def _close_chunk(self) -> None:
+        self._data.chunks.append(_compressed(list(self._chunk.values())))
+        self._data.chunk_positions.append(pack(list(self._chunk)))
+        self._chunk = {}
 
 
 def _senses_by_lemma(index: SearchIndex) -> dict[str, list[tuple[str, int, int]]]:

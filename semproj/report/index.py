@@ -45,20 +45,35 @@ class SearchIndex(Struct):
             extend_postings(mine, theirs)
 
 
-def index_sentences(sentences: Iterable[Sentence], start: int) -> SearchIndex:
-    """Return the index of one shard, whose first sentence is at position `start`."""
-    terms, senses, filters = (defaultdict[str, list[int]](list) for _ in range(3))
-    for position, sentence in enumerate(sentences, start):
-        if not was_given_translation(sentence):
-            continue
+class IndexBuilder:
+    """Builds the index of one shard."""
+
+    def __init__(self) -> None:
+        self._terms, self._senses, self._filters = (
+            defaultdict[str, list[int]](list) for _ in range(3)
+        )
+
+    def add(self, position: int, sentence: Sentence) -> None:
+        terms = self._terms
         for term in search_terms(sentence):
             terms[term].append(position)
         for tag in sentence.word_tags():
             for sense in tag.current:
-                senses[f"{sense.synset} {tag.lemma}"].append(position)
+                self._senses[f"{sense.synset} {tag.lemma}"].append(position)
         for name in ("all", *filters_of(sentence)):
-            filters[name].append(position)
-    return SearchIndex(*map(as_postings, (terms, senses, filters)))
+            self._filters[name].append(position)
+
+    def finish(self) -> SearchIndex:
+        return SearchIndex(*map(as_postings, (self._terms, self._senses, self._filters)))
+
+
+def index_sentences(sentences: Iterable[Sentence], start: int) -> SearchIndex:
+    """Return the index of one shard, whose first sentence is at position `start`."""
+    builder = IndexBuilder()
+    for position, sentence in enumerate(sentences, start):
+        if was_given_translation(sentence):
+            builder.add(position, sentence)
+    return builder.finish()
 
 
 def search_terms(sentence: Sentence) -> set[str]:

@@ -1,11 +1,11 @@
 """What the report needs from one shard. Workers make these, and the page is built from them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from semproj.records import Sentence
-from semproj.report.browser import BrowserData
-from semproj.report.index import SearchIndex, index_sentences
+from semproj.report.browser import BrowserBuilder, BrowserData
+from semproj.report.index import IndexBuilder, SearchIndex
 from semproj.report.overview import Overview
 from semproj.report.view import topics_of, view_of, was_given_translation
 
@@ -16,13 +16,14 @@ class ShardSummary(NamedTuple):
     search_index: SearchIndex
 
 
-def summarise(sentences: Sequence[Sentence], start: int) -> ShardSummary:
-    """Summarise a shard whose first sentence is at position `start` of the run."""
-    overview, shown = Overview(), []
+def summarise(sentences: Iterable[Sentence], start: int) -> ShardSummary:
+    """Summarise a shard whose first sentence is at position `start`."""
+    overview, browser, index = Overview(), BrowserBuilder(), IndexBuilder()
     for position, sentence in enumerate(sentences, start):
         if was_given_translation(sentence):
             view = view_of(sentence)
             topics = topics_of(sentence, view)
             overview.add(sentence, topics)
-            shown.append((position, sentence, view, topics))
-    return ShardSummary(overview, BrowserData.of_shard(shown), index_sentences(sentences, start))
+            browser.add(position, sentence, view, topics)
+            index.add(position, sentence)
+    return ShardSummary(overview, browser.finish(), index.finish())
