@@ -84,37 +84,37 @@ def labelled_tags(run):
     if (LABELS / f"fit-{code}-moves.tsv").exists():
         for (tag_id, word, synset), label in read_labels(f"fit-{code}-moves").items():
             moved[tag_id, word][synset] = label == "right"
-    documents, found = defaultdict(list), []
+    documents, labelled = defaultdict(list), []
     for sentence in run.sentences("projected"):
         documents[sentence.document.name].append(sentence)
         for tag in sentence.word_tags():
             place = (tag.id, sentence.surface(tag))
             label = labels.get((*place, tag.senses[0].synset))
             if label or place in moved:
-                found.append((sentence, tag, label and label == "right", moved.get(place, {})))
-    return documents, found
+                labelled.append((sentence, tag, label and label == "right", moved.get(place, {})))
+    return documents, labelled
 
 
 def machine_examples(run):
-    documents, found = labelled_tags(run)
-    whole_lexicon, english, chance = thinned(run, 1), load_wordnet(), random.Random(0)
-    own = {name: count_document(members, whole_lexicon) for name, members in documents.items()}
-    ids = {tag.id for _, tag, *_ in found}
+    documents, labelled = labelled_tags(run)
+    whole_lexicon, english, chooser = thinned(run, 1), load_wordnet(), random.Random(0)
+    by_name = {name: count_document(members, whole_lexicon) for name, members in documents.items()}
+    ids = {tag.id for _, tag, *_ in labelled}
     alone = {
         s.id: msgspec.structs.replace(s, tags=[tag for tag in s.tags if tag.id in ids])
-        for s, *_ in found
+        for s, *_ in labelled
     }
     opinions = second_opinions(list(alone.values()), whole_lexicon, FULL, Machine(), on_all=True)
-    few = [chance.sample(sorted(documents), 3) for _ in range(10)]
+    few = [chooser.sample(sorted(documents), 3) for _ in range(10)]
     for share, weight in WORDNET_WEIGHTS.items():
         lexicon = whole_lexicon if share == 1 else thinned(run, share)
         dictionaries = Dictionaries(lexicon, english)
         small = [
             merged((count_document(documents[n], lexicon) for n in names), lexicon) for names in few
         ]
-        whole = merged(own.values(), lexicon)
+        whole = merged(by_name.values(), lexicon)
         whole.coverage = {pos: np.mean([c.coverage[pos] for c in small]) for pos in whole.coverage}
-        for sentence, tag, right, other_senses in found:
+        for sentence, tag, right, other_senses in labelled:
             name, opinion = sentence.document.name, opinions[tag.id]
             tag = msgspec.structs.replace(tag, evidence=msgspec.structs.replace(tag.evidence))
             tag.evidence.attested = lexicon.wordnet.attests(
@@ -122,11 +122,11 @@ def machine_examples(run):
             )
             if opinion.synset not in lexicon.wordnet.synsets(tag.lemma):
                 opinion = Opinion(opinion.fit, opinion.classes)
-            trial = chance.choice(
+            trial = chooser.choice(
                 [c for c, names in zip(small, few, strict=True) if name not in names]
             )
             for size, others in (
-                ("whole", OtherDocuments(whole, own[name])),
+                ("whole", OtherDocuments(whole, by_name[name])),
                 ("trial", OtherDocuments(trial, RunCounts())),
             ):
                 yield Example(
@@ -195,16 +195,16 @@ def fit(model, examples):
     views = np.array([row[0].view for row in rows])
     print(f"\n{model}, cross-validated: tags, right, confidence, AUC, kept, precision")
     for view in dict.fromkeys(views):
-        own, truth = chances[views == view], right[views == view]
-        if 0 < truth.mean() < 1 and (own >= 0.5).any():
+        predicted, truth = chances[views == view], right[views == view]
+        if 0 < truth.mean() < 1 and (predicted >= 0.5).any():
             figures = (
                 truth.mean(),
-                own.mean(),
-                roc_auc_score(truth, own),
-                (own >= 0.5).mean(),
-                truth[own >= 0.5].mean(),
+                predicted.mean(),
+                roc_auc_score(truth, predicted),
+                (predicted >= 0.5).mean(),
+                truth[predicted >= 0.5].mean(),
             )
-            print(f"{view:26}{len(own):5}", *(f"{figure:.3f}" for figure in figures))
+            print(f"{view:26}{len(predicted):5}", *(f"{figure:.3f}" for figure in figures))
     regression.fit(matrix, right, weights)
     values = [regression.intercept_[0], *regression.coef_[0]]
     confidence.weights()[model] = {

@@ -27,16 +27,18 @@ NAMES = [*Features._fields, SUPPORT]
 
 
 def gold_lemmas(run):
-    """Leave out a form that the wordnet lists where it lacks the treebank's lemma."""
+    """Yield each tagged form with its treebank lemma, unless the wordnet lists only the form."""
     wordnet = lexicon_of(run, "projected").wordnet
     trees = pud.treebank(run.language.code)[pud.PARTS["tuning"]]
     for sentence, tree in zip(run.sentences("projected"), trees, strict=False):
         gold = {word[:2]: word for word in pud.gold_words(tree, sentence.translation, run.language)}
         for tag in sentence.word_tags():
-            own = sentence.words[tag.start]
-            word, synsets = gold.get((own.start, own.end)), [tag.senses[0].synset]
-            if word and wordnet.attests(word.lemma, synsets) >= wordnet.attests(own.text, synsets):
-                yield lower(own.text, run.language), own.pos, wordnet.key(word.lemma)
+            first = sentence.words[tag.start]
+            word, synsets = gold.get((first.start, first.end)), [tag.senses[0].synset]
+            if word and wordnet.attests(word.lemma, synsets) >= wordnet.attests(
+                first.text, synsets
+            ):
+                yield lower(first.text, run.language), first.pos, wordnet.key(word.lemma)
 
 
 def choices(run):
@@ -48,10 +50,13 @@ def choices(run):
     guesser, support = Guesser(learner.examples, learner.words), Support(learner.readings())
     for form, pos, lemma in sorted(set(gold_lemmas(run))):
         if (form, pos) in learner.attested:
-            found = guesser.features(form, pos, learner.attested[form, pos])
-            right = [wordnet.key(own) == lemma for own, _ in found]
+            features = guesser.features(form, pos, learner.attested[form, pos])
+            right = [wordnet.key(guess) == lemma for guess, _ in features]
             if any(right):
-                yield [[*row, support.of(form, own)] for own, row in found.items()], right
+                yield (
+                    [[*row, support.of(form, reading)] for reading, row in features.items()],
+                    right,
+                )
 
 
 def main(folder):

@@ -70,10 +70,11 @@ class WordList:
 
     def __init__(self, wordnet: TargetWordnet, others: Iterable[Reading] = ()) -> None:
         self.lemmas: dict[str, set[str]] = {pos: set() for pos in LETTER_OF_POS}
-        for key in wordnet.keys():  # noqa: SIM118
-            if "_" not in key and (word := wordnet.spelling(key)) == word.lower():
-                for letter in {synset[-1] for synset in wordnet.synsets(key)}:
-                    self.lemmas[POS_OF_LETTER[letter]].add(without_points(word))
+        for word, synsets in wordnet.lemmas():
+            if "_" not in word and word == word.lower():
+                plain = without_points(word)
+                for synset in synsets:
+                    self.lemmas[POS_OF_LETTER[synset[-1]]].add(plain)
         self.all_lemmas = set().union(*self.lemmas.values())
         for lemma, pos in others:
             if lemma not in self.all_lemmas:

@@ -60,14 +60,18 @@ class Spelling:
     """A character 4-gram model of what lemmas look like, with back-off to shorter n-grams."""
 
     def __init__(self, lemmas: Iterable[str]) -> None:
-        padded = (f"^^^{lemma}$" for lemma in lemmas)
-        ngrams = Counter(text[end - 4 : end] for text in padded for end in range(4, len(text) + 1))
-        self._ngrams: Counter[str] = Counter()
-        self._contexts: Counter[str] = Counter()
-        for ngram, count in ngrams.items():
-            for start in range(4):
-                self._ngrams[ngram[start:]] += count
-                self._contexts[ngram[start:-1]] += count
+        padded = [f"^^^{lemma}$" for lemma in lemmas]
+        self._ngrams: dict[str, int] = {}
+        self._contexts: dict[str, int] = defaultdict(int)
+        ngrams = [text[end - 4 : end] for text in padded for end in range(4, len(text) + 1)]
+        counts: dict[str, int] = Counter(ngrams)
+        for _ in range(4):
+            self._ngrams.update(counts)
+            shorter: dict[str, int] = defaultdict(int)
+            for ngram, count in counts.items():
+                self._contexts[ngram[:-1]] += count
+                shorter[ngram[1:]] += count
+            counts = shorter
         self._letter_probability = cache(self._probability_of_last_letter)
         self._log_probability = lru_cache(2**17)(self._sum_of_logs)
 
@@ -83,7 +87,8 @@ class Spelling:
 
     def _probability_of_last_letter(self, ngram: str) -> float:
         shorter = self._letter_probability(ngram[1:]) if len(ngram) > 1 else 0.02
-        return (self._ngrams[ngram] + _BACKOFF * shorter) / (self._contexts[ngram[:-1]] + _BACKOFF)
+        count, total = self._ngrams.get(ngram, 0), self._contexts.get(ngram[:-1], 0)
+        return (count + _BACKOFF * shorter) / (total + _BACKOFF)
 
 
 class AffixModel:

@@ -48,12 +48,16 @@ def lookup_key(lemma: str) -> str:
     """Return the form in which a normalised lemma is looked up and counted, in any language."""
     if lemma.isascii():
         return lemma.lower().replace(" ", "_")
-    return _STRESS_MARK.sub("", lemma.replace("İ", "i").lower()).translate(KEY_FOLDING)
+    return _unstressed(lemma.replace("İ", "i").lower()).translate(KEY_FOLDING)
 
 
 def without_points(text: str) -> str:
     """Return the text without the vowel points and stress marks that only dictionaries write."""
-    return _STRESS_MARK.sub("", text).translate(_POINTS)
+    return text if text.isascii() else _unstressed(text).translate(_POINTS)
+
+
+def _unstressed(text: str) -> str:
+    return _STRESS_MARK.sub("", text) if "\u0301" in text else text
 
 
 @cache

@@ -1,7 +1,7 @@
 """The target language's wordnet: which lemmas belong to which synsets."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -42,7 +42,7 @@ class TargetWordnet:
     ) -> None:
         self.key = key_function(language)
         self.sources = list(sources)
-        synsets: dict[str, set[str]] = defaultdict(set)
+        self._synsets: dict[str, frozenset[str]] = {}
         self._spellings: dict[str, str] = {}
         is_latin = language is None or language.script == "Latn"
 
@@ -50,12 +50,15 @@ class TargetWordnet:
             """Prefer the language's own script, and then lower case."""
             return bool(_LATIN.search(spelling)) == is_latin, spelling
 
+        by_lemma = defaultdict(list)
         for synset, lemma in entries:
+            by_lemma[lemma].append(synset)
+        for lemma, synsets in by_lemma.items():
             key, spelling = self.key(lemma), lemma.replace(" ", "_")
-            synsets[key].add(synset)
-            if (known := self._spellings.setdefault(key, spelling)) != spelling:
-                self._spellings[key] = max(known, spelling, key=preference)
-        self._synsets = {key: frozenset(members) for key, members in synsets.items()}
+            if key in self._synsets:
+                spelling = max(self._spellings[key], spelling, key=preference)
+                synsets += self._synsets[key]
+            self._synsets[key], self._spellings[key] = frozenset(synsets), spelling
 
     def __len__(self) -> int:
         return self._size
@@ -71,6 +74,10 @@ class TargetWordnet:
     def keys(self) -> Collection[str]:
         """Return the look-up key of every lemma."""
         return self._synsets.keys()
+
+    def lemmas(self) -> Iterator[tuple[str, frozenset[str]]]:
+        """Yield every lemma as the wordnet writes it, with its synsets."""
+        return zip(self._spellings.values(), self._synsets.values(), strict=True)
 
     def attests(self, lemma: str, synsets: Iterable[str]) -> bool:
         """Return whether the wordnet lists the lemma in any of the synsets."""
