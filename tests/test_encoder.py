@@ -49,7 +49,7 @@ def empty_the_cache():
 def test_vectors_are_the_same_alone_in_a_batch_and_from_the_cache(encoder):
     sentences = [text.split() for text in tiny_models.english()[:20]]
     together = encoder.encode(sentences, cache=ENGLISH)
-    cached = Encoder(Machine()).encode(sentences, cache=ENGLISH)  # this cache holds no model
+    cached = Encoder(Machine()).encode(sentences, cache=ENGLISH)  # it could not load a model
     empty_the_cache()
     alone = [encoder.encode([words], cache=ENGLISH)[0] for words in sentences]
     for first, *others in zip(together, cached, alone, strict=True):
@@ -82,7 +82,6 @@ def test_no_sentence_is_encoded_twice_across_commands(semproj, own_cache, encode
     given = ("--lang", "fr", "--corpus", "sample", "--translations", "fr.txt")
     for name in ("first", "second"):
         semproj("translate", *given, "--out", name)
-    encoded_sentences.clear()  # the trial of a file is not cached
     for command in ("project", "correct", "train"):
         semproj(command, "first")
     assert len(encoded_sentences) == len(set(encoded_sentences)) >= 2 * len(tiny_models.FRENCH)

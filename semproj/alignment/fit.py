@@ -11,7 +11,7 @@ import numpy as np
 
 from semproj.alignment.similarity import MOST_SUBWORDS, centred
 from semproj.formats.bitext import Pair
-from semproj.inference.encoder import Encoded, Encoder, Matrix
+from semproj.inference.encoder import ENGLISH, TRANSLATIONS, Encoded, Encoder, Matrix
 from semproj.text.languages import Language, find_language
 from semproj.text.normal import is_punctuation
 
@@ -69,7 +69,8 @@ class PairCheck(NamedTuple):
 
 def check_pairs(pairs: Sequence[Pair], language: Language, encoder: Encoder) -> PairCheck:
     """Return which pairs of English words and target words translate each other."""
-    sources, targets = (encoder.encode([pair[side] for pair in pairs]) for side in (0, 1))
+    sources = encoder.encode([source for source, _ in pairs], cache=ENGLISH)
+    targets = encoder.encode([target for _, target in pairs], cache=TRANSLATIONS)
     return judge(measure(pairs, sources, targets), language)
 
 
