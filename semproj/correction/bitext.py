@@ -122,6 +122,3 @@ def bp_change(
 ) -> Change | None:
     synset = bp.corrected_target(source.synset, target.synset, target.word_synsets, mapping)
     return Change("target", target, synset, source.mention) if synset else None
-
-
-Vocabulary = SideWordnet

@@ -154,6 +154,3 @@ def _share(whole: Rows, document: Rows, key: str, column: str) -> Share:
     everywhere, here = whole.get(key, {}), document.get(key, {})
     count = everywhere.get(column, 0) - here.get(column, 0)
     return count, sum(everywhere.values()) - sum(here.values())
-
-
-CorpusCounts = RunCounts

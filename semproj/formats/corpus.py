@@ -22,7 +22,7 @@ from semproj.formats.ufsac import read_ufsac
 from semproj.progress import track
 from semproj.reading import first_bytes
 from semproj.records import POS_OF_LETTER, Sentence, Token
-from semproj.store.shards import cut_into_shards, decode_shard, encode_shard
+from semproj.store.shards import cut_into_shards, encode_shard, stream_shard
 from semproj.text.english import set_english
 from semproj.wordnets import princeton, resources
 from semproj.wordnets.labels import Labels
@@ -111,7 +111,7 @@ class Corpus:
         entry = self._cache_entry()
         if entry is None or (limit is not None and not entry.exists()):
             return self._parse(limit)
-        return islice((s for shard in self.shards() for s in decode_shard(shard.data)), limit)
+        return islice((s for shard in self.shards() for s in stream_shard(shard.data)), limit)
 
     def shards(self) -> Iterator[EncodedShard]:
         """Return the whole corpus as shards. Those from the cache are not decoded."""

@@ -37,6 +37,3 @@ def learn(usage: Usage, lexicon: Lexicon, english: WordNet, *, replace: bool = F
     if unknown:
         lemmas = LemmaLearner(unknown, known, usage, lexicon.wordnet, english, language).learnt()
     return Learnt(lemmas, function_words, replace)
-
-
-taught_by = learn_from_sentences

@@ -168,6 +168,3 @@ def count_projected(sentences: Iterable[Sentence]) -> Counter[str]:
                 counts["attested"] += tag.evidence.attested
                 counts["guessed lemmas"] += tag.evidence.guessed_lemma
     return counts
-
-
-account = count_projected
