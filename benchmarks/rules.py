@@ -2,8 +2,8 @@
 
     python benchmarks/rules.py RUN [SHARDS]
 
-It prints processor seconds: once for each load, and the mean per shard for each rule. Tags are
-judged without the tagger's second opinion. Run it twice to time the loads from a warm cache.
+It prints processor seconds: once for each load, and the mean per shard for each rule. The tagger is
+not asked: every tag gets one neutral second opinion. Run it twice to have a warm cache.
 """
 
 import gc
@@ -18,6 +18,7 @@ import data  # noqa: F401  (sets NLTK_DATA)
 from semproj.correction import mending
 from semproj.correction.evidence import count_shard
 from semproj.correction.judge import build_judge
+from semproj.correction.opinion import Opinion
 from semproj.correction.survey import Survey
 from semproj.formats.corpus import open_corpus
 from semproj.formats.semcor import write_semcor
@@ -31,6 +32,7 @@ from semproj.wordnets.omw import load_target_wordnet
 from semproj.wordnets.princeton import load_wordnet
 
 SECONDS = Counter()
+NEUTRAL = Opinion(0.5, dict.fromkeys("nvar", 0.25))
 
 
 @contextmanager
@@ -68,10 +70,11 @@ def time_shard(sentences, english, lexicon, shards):
     with timed("count for the judge", shards):
         survey = Survey(count_shard(sentences, lexicon), {}, {})
     judge = build_judge(lexicon, english, [survey], by_model=True)
+    opinions = {tag.id: NEUTRAL for sentence in sentences for tag in sentence.tags}
     with timed("judge", shards):
         contexts = judge.contexts(sentences)
         for sentence, context in zip(sentences, contexts, strict=True):
-            judge.judge(sentence, {}, context)
+            judge.judge(sentence, opinions, context)
     with timed("choose what to mend", shards):
         mending.choose(sentences, contexts, mending.SHARES["fast"], needs_word=True)
     with tempfile.TemporaryDirectory() as folder, timed("write SemCor files", shards):
