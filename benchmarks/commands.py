@@ -5,8 +5,10 @@
     python benchmarks/commands.py runs/fr --only "show|report"
 
 RUN is a finished French run of all SemCor. It is copied, and never changed. Each command also runs
-on the bundled sample. A time is the wall seconds of one call, start-up included, with the models
-already in the cache. Memory is the peak of the largest process. `speed.py` times the stages.
+on the bundled sample. A time is the wall seconds of one call, start-up included. Memory is the peak
+of the largest process. A dash means that the commit lacks the command, or that it needs --slow.
+Commands use the cache as they find it, so run this twice for times with a warm cache. `speed.py`
+times the stages.
 """
 
 import argparse
@@ -107,7 +109,8 @@ def fill_in(folder, name, column, answer):
         return
     with open(folder / f"{name}.csv", encoding="utf-8-sig", newline="") as file:
         header, *rows = csv.reader(file)
-    place = next(number for number, title in enumerate(header) if title.startswith(column))
+    # An earlier commit's sheet may lack the column, and then its command fails too.
+    place = next((n for n, title in enumerate(header) if title.startswith(column)), len(header))
     rows = [[*row[:place], answer, *row[place + 1 :]] for row in rows[:20]]
     with open(folder / f"{name}-filled.csv", "w", encoding="utf-8", newline="") as file:
         csv.writer(file).writerows([header, *rows])

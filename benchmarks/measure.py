@@ -29,7 +29,12 @@ def unpack_commit(commit, folder):
         files.extractall(code, filter="data")
     for name in ("data", "models"):
         (code / name).rename(code / "semproj" / name)
-    return {"PYTHONPATH": str(code)}
+    variables = {"PYTHONPATH": str(code)}
+    check = [sys.executable, "-c", "import semproj; print(semproj.__file__)"]
+    imported = subprocess.check_output(check, env=os.environ | variables, cwd=folder, text=True)
+    if not Path(imported.strip()).resolve().is_relative_to(code.resolve()):
+        sys.exit(f"This Python imports {imported.strip()} in spite of PYTHONPATH. Use another.")
+    return variables
 
 
 def measured(command, **options):

@@ -13,6 +13,7 @@ import pytest
 from corpora import french_lines, raganato, sentences_of, write
 from playwright.sync_api import expect, sync_playwright
 from spreadsheets import load_csv
+from test_search import sharded_run  # noqa: F401  (a fixture)
 
 from semproj.audit.items import load_keys
 from semproj.jobs.report import search
@@ -191,6 +192,15 @@ def test_the_page_finds_what_show_finds(open_page, sample_run):
     expect(page.locator("article").first.locator(".target .match")).to_have_text(
         ["l'", "eau"], ignore_case=True
     )
+
+
+def test_the_page_finds_sentences_in_every_shard(open_page, sharded_run):  # noqa: F811
+    page, run = open_page(sharded_run / "report.html"), Run.open(sharded_run)
+    expect_count(page, 40)
+    for query in ("the", "de la", "school.s1", "town.s20"):
+        page.fill("#query", query)
+        expect_count(page, search(run, query).total)
+    expect(page.locator("article .heading").first).to_have_text("town.s20")
 
 
 def test_back_and_reload_keep_the_search_and_the_place(open_page, sample_run):
