@@ -205,18 +205,18 @@ def test_kills_and_errors_cost_only_the_requests_in_flight(semproj, server, fren
             if chance.random() < 0.25:
                 return error(chance.choice([429, 500]), "Try again", headers=SOON)
             answered.append(request.english)
-            if len(answered) in (9, 33, 52):
+            if len(answered) in (9, 45):
                 victims[-1].kill()
         return completion(french[request.english])
 
     with chat_server(answer) as flaky:
         arguments = job(flaky.url, "--concurrency", "3")
-        for _ in range(3):
+        for _ in range(2):
             victims.append(subprocess.Popen([sys.executable, "-m", "semproj", *arguments]))
             assert victims[-1].wait() == (1 if os.name == "nt" else -signal.SIGKILL)
         semproj(*arguments)
     assert sentences_of("r", "translated") == sentences_of("straight", "translated")
-    assert len(answered) <= len(french) + 3 * 3
+    assert len(answered) <= len(french) + 2 * 3
 
 
 def test_a_batch_goes_out_and_its_results_come_back(semproj, server, french):

@@ -245,7 +245,7 @@ def test_a_begun_translation_keeps_its_batches_and_precision(semproj, translated
 
 def test_a_stopped_overwrite_is_not_resumed_with_another_limit(semproj, translated, finishes):
     with copying_at_renames("r", "killed"):
-        semproj("translate", *RUN[1:], "--limit", 5, "--overwrite", "--threads", 1)
+        semproj("translate", *RUN[1:], "--limit", 5, "--overwrite")
     shutil.rmtree("r")
     shutil.copytree("killed/001", "r")
     finishes()
@@ -395,7 +395,7 @@ def test_correct_bitext_keeps_audit_keys_through_a_stop(semproj, shared, monkeyp
 
 
 def test_ctrl_c_is_clean(semproj, translated, finishes):
-    stopped = interrupted(RUN, 6, signal.SIGINT)
+    stopped = interrupted(RUN, 3, signal.SIGINT)
     assert stopped.returncode == 130 and "Traceback" not in stopped.stderr
     assert "unfinished" in semproj.refuses(*EXPORT)
     finishes()
@@ -449,7 +449,8 @@ def test_changed_translations_need_overwrite(semproj, sample_run):
     lines = french_lines(sample_run)
     options = ("--lang", "fr", "--corpus", "sample", "--translations", "fr.txt", "--out", "r")
     write("fr.txt", "\n".join(lines))
-    semproj("run", *options)
+    semproj("translate", *options)
+    semproj("project", "r")
     before = snapshot("r")
     write("fr.txt", "\n".join(["Le paysan est assis au bord du fleuve.", *lines[1:]]))
     assert "(translations). Add --overwrite" in semproj.refuses("translate", *options)

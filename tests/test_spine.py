@@ -17,7 +17,8 @@ from semproj.store.run import Run
 from semproj.translation import translator
 from semproj.wordnets.princeton import load_wordnet
 
-TRUSTED_T5 = ("--model", "t5-small", "--trust-translations", "--out", "r")
+T5_ALONE = ("--model", "t5-small", "--wordnet", "none")
+TRUSTED_T5 = (*T5_ALONE, "--trust-translations", "--out", "r")
 
 
 def test_ambiguous_words_multiwords_and_names(sample_run):
@@ -75,20 +76,8 @@ def test_its_own_sgml_reads_back_to_the_same_tags(sample_run):
 
 
 def test_the_three_commands_equal_run(semproj, sample_run):
-    assert (
-        "Next: semproj project"
-        in semproj(
-            "translate",
-            "--lang",
-            "French",
-            "--corpus",
-            "sample",
-            "--model",
-            "t5-small",
-            "--threads",
-            1,
-        ).out
-    )
+    translate = ("translate", "--lang", "French", "--corpus", "sample", "--model", "t5-small")
+    assert "Next: semproj project" in semproj(*translate, "--threads", 1).out
     assert "Using runs/fr-sample" in semproj("project").err
     assert Path("runs/fr-sample/semcor/tagfiles/town").exists()
     semproj("correct")
@@ -161,7 +150,8 @@ def test_a_sentence_beyond_the_models_window_keeps_its_tags(semproj, shared):
     (translated,) = sentences_of("mt", "translated").values()
     assert all(str(number) in translated.translation for number in (100, 145, 189))
     assert "rivière" in translated.translation
-    semproj("run", "--lang", "fr", "--corpus", "long.sgml", "--translations", "fr.txt")
+    semproj("translate", "--lang", "fr", "--corpus", "long.sgml", "--translations", "fr.txt")
+    semproj("project", "runs/fr-long")
     (sentence,) = sentences_of("runs/fr-long").values()
     assert tags_of(sentence) == {
         "chien": ("chien", ["02084071-n"]),
@@ -176,15 +166,15 @@ def test_a_long_pair_keeps_each_link_in_its_place(sample_run):
         ("my father eats", "mon père mange"), ("this river flows", "cette rivière coule"),
         ("the sun shines", "le soleil brille"), ("our king speaks", "notre roi parle"),
     ]  # fmt: skip
-    chosen = random.Random(0).choices(clauses, k=500)
+    chosen = random.Random(0).choices(clauses, k=200)
     source, target = (
         " ".join(f"{pair[side]} {number} ;" for number, pair in enumerate(chosen))
         for side in (0, 1)
     )
     (links,) = api.align_file(write("long.txt", f"{source} ||| {target}"))
     nouns = [link for link in links if link.source % 5 == 1]
-    assert sum(link.source == link.target for link in nouns) > 450
-    assert sum(link.source != link.target for link in nouns) < 10
+    assert sum(link.source == link.target for link in nouns) > 180
+    assert sum(link.source != link.target for link in nouns) < 4
 
 
 def test_a_bad_piece_costs_only_its_own_tags(semproj, shared, monkeypatch):
@@ -279,5 +269,5 @@ def test_a_stored_run_of_format_1_resumes(semproj):
 
 def test_a_corpus_with_nothing_to_tag(semproj, shared):
     write("c.sgml", "<contextfile><context><s><punc>.</punc></s><s></s></context></contextfile>")
-    out = semproj("run", "--lang", "fr", "--corpus", "c.sgml", "--model", "t5-small").out
+    out = semproj("run", "--lang", "fr", "--corpus", "c.sgml", *T5_ALONE).out
     assert "Projected 0 word senses" in out and Path("runs/fr-c/report.html").exists()

@@ -4,8 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from copy import copy
 
-from semproj.alignment import fit
-from semproj.alignment.aligner import compare_pairs
+from semproj.alignment.fit import check_pairs
 from semproj.errors import InputError
 from semproj.inference.encoder import load_encoder
 from semproj.inference.machine import Machine
@@ -86,11 +85,8 @@ def _fault_of(
         return f"the text seems to be {seeming}, not {asked}{_example(sound[0])}"
     sound = [sentence for sentence in sound if UNUSABLE.isdisjoint(sentence.flags)]
     pairs = [(english_words(s), [w.text for w in tokenise(s.translation, language)]) for s in sound]
-    if not pairs:
-        return None
-    # With `keep`, the aligner finds these sentences' vectors in the cache.
-    compared = compare_pairs(pairs, load_encoder(machine), keep=True, check=True)
-    if not (check := fit.judge(compared.likeness, language)).most_fit:
+    check = check_pairs(pairs, language, load_encoder(machine)) if pairs else None
+    if check and not check.most_fit:
         wrong = [s for s, fits in zip(sound, check.fits, strict=True) if not fits]
         return f"{len(wrong)} of {len(sound)} sentences do not say what their English says" + (
             _example(wrong[0])
