@@ -17,7 +17,7 @@ _RICH_WORDNET = 50_000
 
 
 @dataclass
-class Candidate:
+class ModelCandidate:
     """A translation model for one language."""
 
     name: str
@@ -34,7 +34,7 @@ class ListedLanguage:
     name: str
     model: str
     """One line on its default model, or on the best that can be asked for."""
-    default: Candidate | None
+    default: ModelCandidate | None
 
 
 @dataclass
@@ -43,7 +43,7 @@ class LanguageFacts:
     name: str
     models: list[str]
     """One line for each of `candidates`."""
-    candidates: list[Candidate]
+    candidates: list[ModelCandidate]
     tokeniser: str
     lemmatiser: str | None
     wordnet_senses: int | None
@@ -52,13 +52,13 @@ class LanguageFacts:
     expect: list[str]
 
 
-def _candidates(language: Language) -> list[tuple[Candidate, str]]:
+def _candidates(language: Language) -> list[tuple[ModelCandidate, str]]:
     """Return each model for the language, with a line that describes it."""
 
-    def describe(entry: Entry, is_first: bool) -> tuple[Candidate, str]:
+    def describe(entry: Entry, is_first: bool) -> tuple[ModelCandidate, str]:
         role = "on request" if not entry.can_be_default else "default" if is_first else "fallback"
         poor = ", below the floor" if entry.score and not entry.passes_floor else ""
-        candidate = Candidate(entry.name, role, entry.score, entry.gigabytes, entry.licence)
+        candidate = ModelCandidate(entry.name, role, entry.score, entry.gigabytes, entry.licence)
         return candidate, f"{entry.name} ({entry.summary}): {role}{poor}"
 
     return [describe(entry, index == 0) for index, entry in enumerate(entries_for(language))]

@@ -13,7 +13,7 @@ ENGLISH_FIELDS = ("english", "en", "eng", "source", "src", "original")
 _IGNORED = re.compile(r"""[\s"'“”‘’]""")
 
 
-class Entry(NamedTuple):
+class FileEntry(NamedTuple):
     place: str
     text: str
     id: str = ""

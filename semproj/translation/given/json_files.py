@@ -12,7 +12,7 @@ from semproj.reading import read_lines
 from semproj.tables import column_name
 from semproj.text.languages import Language
 from semproj.translation.backends.chat_format import batch_reply
-from semproj.translation.given.entries import ENGLISH_FIELDS, Entry, Source, text_fields
+from semproj.translation.given.entries import ENGLISH_FIELDS, FileEntry, Source, text_fields
 
 _START = re.compile(rb'(?:\xef\xbb\xbf)?\s*(?:```\w*\s*)?(?:\[\s*(?:\{\s*)?|\{\s*)"')
 _ID_FIELDS = ("id", "sentence id", "sent id", "custom id")
@@ -23,7 +23,7 @@ def is_json(path: Path, head: bytes) -> bool:
     return is_named or bool(_START.match(head))
 
 
-def read_json_entries(path: Path, source: Source, language: Language) -> list[Entry]:
+def read_json_entries(path: Path, source: Source, language: Language) -> list[FileEntry]:
     return [
         entry
         for place, value in _values(path)
@@ -48,16 +48,20 @@ def _values(path: Path) -> Iterator[tuple[str, Any]]:
         yield from ((f"item {number}", value) for number, value in enumerate(values, 1))
 
 
-def _entries(path: Path, place: str, value: Any, source: Source, language: Language) -> list[Entry]:
+def _entries(
+    path: Path, place: str, value: Any, source: Source, language: Language
+) -> list[FileEntry]:
     if isinstance(value, str):
-        return [Entry(place, value)]
+        return [FileEntry(place, value)]
     record = value if isinstance(value, dict) else {}
     if any(source.index_of(name) is not None for name in record):
-        return [Entry(f"entry {name}", str(text or ""), name) for name, text in record.items()]
+        return [FileEntry(f"entry {name}", str(text or ""), name) for name, text in record.items()]
     if "custom_id" in record and ("response" in record or "error" in record):
         reply = batch_reply(record)
         return (
-            [Entry(place, reply.text, str(record["custom_id"]), flag=reply.flag)] if reply else []
+            [FileEntry(place, reply.text, str(record["custom_id"]), flag=reply.flag)]
+            if reply
+            else []
         )
     if "custom_id" in record and "body" in record:
         raise InputError(f"{path}: it holds a batch's requests. Give the file of its results.")
@@ -82,7 +86,7 @@ def _entries(path: Path, place: str, value: Any, source: Source, language: Langu
     sentence_id, english = (first(names) for names in (_ID_FIELDS, ENGLISH_FIELDS))
     # A row's number is no sentence id, and an `en` field may name the language.
     return [
-        Entry(
+        FileEntry(
             place,
             text,
             sentence_id if isinstance(sentence_id, str) and not sentence_id.isdigit() else "",

@@ -7,7 +7,7 @@ from pathlib import Path
 from semproj import limits
 from semproj.reading import read_lines
 from semproj.translation.cleaning import is_chatter
-from semproj.translation.given.entries import LIKE_ID, Entry, Source
+from semproj.translation.given.entries import LIKE_ID, FileEntry, Source
 
 _ID_PREFIX = re.compile(
     r"(?i)[\s*•`\[(-]*(?:id\s*[:=]\s*)?([\w.-]*\w)(?:[*`\])]*\s*[:：|=][*`]*\s*|[*`\])]*[.,;]?\s+(?:[-–—]\s)?|$)"
@@ -16,11 +16,11 @@ _NUMBER = re.compile(r"\s*\**[\[(]?(\d{1,7})(?:[.):\]]\**(?!\d)\s*|\t|\s[-–]\s
 _BULLET = re.compile(r"\s*[-*•–]\s+")
 
 
-def read_line_entries(path: Path, source: Source) -> list[Entry]:
+def read_line_entries(path: Path, source: Source) -> list[FileEntry]:
     lines = []
     for number, line in read_lines(path):
         limits.check_sentence(line, f"{path}, line {number}")
-        lines.append(Entry(f"line {number}", line))
+        lines.append(FileEntry(f"line {number}", line))
     filled = [line for line in lines if line.text.strip()]
     if with_ids := _with_ids(filled, source):
         return with_ids
@@ -39,21 +39,23 @@ def read_line_entries(path: Path, source: Source) -> list[Entry]:
     return next(fitting, readings[0] or readings[1] or lines)
 
 
-def _with_ids(lines: list[Entry], source: Source) -> list[Entry]:
+def _with_ids(lines: list[FileEntry], source: Source) -> list[FileEntry]:
     """Return the entries of lines like `br-a01.s1: text`, or none if no line starts with an id."""
     matches = [_ID_PREFIX.match(line.text) for line in lines]
     if not any(match and source.index_of(match[1]) is not None for match in matches):
         return []
-    entries: list[Entry] = []
+    entries: list[FileEntry] = []
     for line, match in zip(lines, matches, strict=True):
         if match and (source.index_of(match[1]) is not None or LIKE_ID.fullmatch(match[1])):
-            entries.append(Entry(line.place, line.text[match.end() :], match[1]))
+            entries.append(FileEntry(line.place, line.text[match.end() :], match[1]))
         else:
             _continue_last(entries, line)
     return entries
 
 
-def _without_marks(lines: list[Entry], source: Source, mark: re.Pattern[str]) -> list[Entry]:
+def _without_marks(
+    lines: list[FileEntry], source: Source, mark: re.Pattern[str]
+) -> list[FileEntry]:
     """Return the lines of a numbered or bulleted list without their marks, if it is such a list.
 
     Nearly all lines must have the mark, so a sentence that itself starts with a number keeps it.
@@ -68,7 +70,7 @@ def _without_marks(lines: list[Entry], source: Source, mark: re.Pattern[str]) ->
         steps = [b in (a + 1, 1) for a, b in pairwise(int(match[1]) for _, match in marked)]
         if sum(steps) < 0.9 * len(steps):
             return []
-    items: list[Entry] = []
+    items: list[FileEntry] = []
     for line in lines:
         if match := mark.match(line.text):
             items.append(line._replace(text=line.text[match.end() :]))
@@ -77,13 +79,13 @@ def _without_marks(lines: list[Entry], source: Source, mark: re.Pattern[str]) ->
     return items
 
 
-def _continue_last(entries: list[Entry], line: Entry) -> None:
+def _continue_last(entries: list[FileEntry], line: FileEntry) -> None:
     """Add a line to the entry above it. Cleaning judges whether it belongs to the translation."""
     if entries and not is_chatter(line.text):
         entries[-1] = entries[-1]._replace(text=f"{entries[-1].text}\n{line.text}")
 
 
-def _without_alternate_english(lines: list[Entry], source: Source) -> list[Entry]:
+def _without_alternate_english(lines: list[FileEntry], source: Source) -> list[FileEntry]:
     """Return every second line, if each of the others is the English of that line."""
     english = (index in source.with_english(line.text) for index, line in enumerate(lines[::2]))
     return lines[1::2] if all(english) else []

@@ -13,7 +13,7 @@ from semproj.text.normal import clean
 from semproj.translation.backends.protocol import Reply
 from semproj.translation.cleaning import clean_translation, is_decoded_twice
 from semproj.translation.given import json_files
-from semproj.translation.given.entries import LIKE_ID, Entry, Source
+from semproj.translation.given.entries import LIKE_ID, FileEntry, Source
 from semproj.translation.given.lines import read_line_entries
 from semproj.translation.given.slips import first_slip
 from semproj.translation.given.spreadsheets import read_table_entries
@@ -22,7 +22,7 @@ _XML = re.compile(rb"\W*<(\?xml|corpus[\s>]|!DOCTYPE)")
 _DECODED_TWICE = 0.2
 """Up to this share of the lines that are not ASCII, each is mended and the file is accepted."""
 
-_Paired = dict[int, Entry]
+_Paired = dict[int, FileEntry]
 
 
 def read_translations(
@@ -44,7 +44,7 @@ def read_translations(
     return {source.ids[index]: Reply(entry.text, entry.flag) for index, entry in paired.items()}
 
 
-def _read_entries(path: Path, source: Source, language: Language) -> list[Entry]:
+def _read_entries(path: Path, source: Source, language: Language) -> list[FileEntry]:
     head = first_bytes(path, 200)
     if _XML.match(head):
         return _raganato_entries(path, language)
@@ -54,7 +54,7 @@ def _read_entries(path: Path, source: Source, language: Language) -> list[Entry]
     return read_line_entries(path, source) if entries is None else entries
 
 
-def _raganato_entries(path: Path, language: Language) -> list[Entry]:
+def _raganato_entries(path: Path, language: Language) -> list[FileEntry]:
     declared = raganato.language_of(path)
     if declared and find_language(declared).code != language.code:
         raise InputError(f"{path}: its language is {declared}, not {language.tag}. Check --lang.")
@@ -64,11 +64,11 @@ def _raganato_entries(path: Path, language: Language) -> list[Entry]:
         name = sentence.document.name
         sentence_id = sentence.id if sentence.id.startswith(f"{name}.") else f"{name}.{sentence.id}"
         text, _ = raganato.running_text(words, language)
-        entries.append(Entry(f"sentence {sentence.id}", text, sentence_id))
+        entries.append(FileEntry(f"sentence {sentence.id}", text, sentence_id))
     return entries
 
 
-def _check_encoding(path: Path, entries: list[Entry]) -> None:
+def _check_encoding(path: Path, entries: list[FileEntry]) -> None:
     beyond_ascii = [entry for entry in entries if not entry.text.isascii()]
     damaged = [entry for entry in beyond_ascii if is_decoded_twice(entry.text)]
     if len(damaged) > _DECODED_TWICE * len(beyond_ascii):
@@ -79,7 +79,7 @@ def _check_encoding(path: Path, entries: list[Entry]) -> None:
         )
 
 
-def _by_id(path: Path, entries: list[Entry], source: Source) -> _Paired:
+def _by_id(path: Path, entries: list[FileEntry], source: Source) -> _Paired:
     paired: _Paired = {}
     for entry in entries:
         index = source.index_of(entry.id)
@@ -103,7 +103,7 @@ def _by_id(path: Path, entries: list[Entry], source: Source) -> _Paired:
     return paired
 
 
-def _by_english(path: Path, entries: list[Entry], source: Source) -> _Paired:
+def _by_english(path: Path, entries: list[FileEntry], source: Source) -> _Paired:
     """A sentence that the corpus repeats takes its rows in order, and then the last one again."""
     paired: _Paired = {}
     used: Counter[int] = Counter()
@@ -120,7 +120,7 @@ def _by_english(path: Path, entries: list[Entry], source: Source) -> _Paired:
     return paired
 
 
-def _by_position(path: Path, entries: list[Entry], source: Source) -> _Paired:
+def _by_position(path: Path, entries: list[FileEntry], source: Source) -> _Paired:
     if len(entries) != len(source):
         slip = first_slip(source.english, [clean(entry.text) for entry in entries])
         index = min(len(entries), len(source)) if slip is None else slip

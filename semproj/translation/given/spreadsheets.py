@@ -9,13 +9,19 @@ from semproj.errors import InputError
 from semproj.tables import SEPARATORS, Row, check_cell, column_name, read_table
 from semproj.text.languages import Language
 from semproj.translation.cleaning import is_chatter
-from semproj.translation.given.entries import ENGLISH_FIELDS, LIKE_ID, Entry, Source, text_fields
+from semproj.translation.given.entries import (
+    ENGLISH_FIELDS,
+    LIKE_ID,
+    FileEntry,
+    Source,
+    text_fields,
+)
 
 _ID_COLUMNS = 3
 """An id is looked for in this many of the first columns."""
 
 
-def read_table_entries(path: Path, source: Source, language: Language) -> list[Entry] | None:
+def read_table_entries(path: Path, source: Source, language: Language) -> list[FileEntry] | None:
     """Return a table's translations, or None if the file holds plain lines."""
 
     def has_id(cells: list[str]) -> bool:
@@ -40,7 +46,7 @@ def read_table_entries(path: Path, source: Source, language: Language) -> list[E
         return _entries(path, rows, source, language, by_id)
     if is_workbook and all(len(row.cells) == 1 for row in rows):
         has_header = bool(rows) and column_name(rows[0].cells[0]) in text_fields(language)
-        return [Entry(f"row {row.line}", row.cells[0]) for row in rows[has_header:]]
+        return [FileEntry(f"row {row.line}", row.cells[0]) for row in rows[has_header:]]
     if is_named_table:
         raise InputError(
             f"{path}: no row starts with a sentence id such as {source.ids[0]}. Put the ids of "
@@ -51,7 +57,7 @@ def read_table_entries(path: Path, source: Source, language: Language) -> list[E
 
 def _entries(
     path: Path, rows: list[Row], source: Source, language: Language, by_id: bool
-) -> list[Entry]:
+) -> list[FileEntry]:
     id_column = _column_of(rows, lambda cell: source.index_of(cell) is not None) if by_id else None
 
     def is_data(row: Row) -> bool:
@@ -74,7 +80,7 @@ def _entries(
     names = [column_name(cell) for cell in header]
     text_column = _text_column(path, body, names, {id_column, english_column}, language)
     return [
-        Entry(
+        FileEntry(
             f"line {row.line}",
             check_cell(row.cell(text_column), f"{path}, line {row.line}"),
             row.cell(id_column) or "?" * by_id,
