@@ -26,7 +26,7 @@ def projected(source, language, table, folder, limit):
     path.write_text("".join(rows), "utf-8")
     corpus = source.settings("source")["corpus"]
     api.translate(api.Job(language, corpus, translations=path, limit=limit, out=folder / language))
-    return api.project([folder / language], wordnet=["none"], publish=False)[0]
+    return api.project([folder / language], wordnet=["none"])[0]
 
 
 def places(run):
