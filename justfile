@@ -34,15 +34,20 @@ results run="runs/fr":
     {{bin}}/python benchmarks/correction.py {{run}}
     {{bin}}/python benchmarks/tagging.py scores {{run}}
     {{bin}}/python benchmarks/translations.py {{run}}
+    {{bin}}/python benchmarks/samples.py {{run}}
 
 # Seven languages, and one that the encoder never saw
 languages run="runs/fr":
     {{bin}}/python benchmarks/pud.py --out runs/pud
     {{bin}}/python benchmarks/cipher.py {{run}} --out runs/cipher --limit 4000
 
-# Against the usual recipe
-speed:
-    {{bin}}/python benchmarks/speed.py --recipe --sentences 1000
+# Against the usual recipe and version 0.1.0
+speed run="runs/fr":
+    {{bin}}/python benchmarks/speed.py --commit 55420b5 --languages fr de --recipe 200
+    {{bin}}/python benchmarks/shapes.py opus-mt
+    {{bin}}/python benchmarks/runs.py part {{run}}
+    {{bin}}/python benchmarks/runs.py cores {{run}} --no-mend
+    {{bin}}/python benchmarks/commands.py {{run}}
     {{bin}}/python benchmarks/tagging.py speed
 
 # Ten times SemCor, and a bitext of the paper's size
