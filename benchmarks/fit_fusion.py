@@ -107,7 +107,7 @@ def gather(run):
 
 
 def joined(cases, names):
-    """Return several sets as one. SenseEvidence that a set lacks is zero there."""
+    """Return several sets as one. Evidence that a set lacks is zero there."""
     values = {
         name: np.concatenate([c.evidence.values.get(name, 0.0 * c.right) for c in cases])
         for name in names

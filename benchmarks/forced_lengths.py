@@ -1,6 +1,6 @@
 """Print the seconds that CTranslate2 takes on a model whose output length is forced.
 
-`speed.py` runs this under each commit, so that each brings its own settings for the library.
+`shapes.py` runs this under each commit, so that each brings its own settings for the library.
 Usage: python benchmarks/forced_lengths.py FOLDER SENTENCES BATCH_TOKENS SHORTLIST_SIZE
 """
 

@@ -102,6 +102,7 @@ def speed(options):
     split = (words for line in lines for words in split_sentences(line, bench.language))
     sentences = [[word.text for word in words] for words in split]
     encoder = load_encoder(Machine())
+    encoder.model()
     start = time.perf_counter()
     encoder.encode(sentences)
     bare, rate = size / (time.perf_counter() - start), size / (seconds - first)

@@ -95,7 +95,7 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 def write_bytes(path: Path, data: bytes) -> None:
-    """Write a file atomically. After a kill, the folder's owner removes the scratch file."""
+    """Write a file atomically. A scratch file that a kill leaves is not removed here."""
     with scratch_for(path, sweep=False) as scratch:
         with scratch.open("wb") as file:
             file.write(data)

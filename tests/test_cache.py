@@ -126,6 +126,15 @@ def test_an_edited_corpus_is_parsed_again(corpus):
     assert "porter" in read(corpus)[0].english
 
 
+def test_what_is_cached_from_wordnet_notices_a_changed_copy(monkeypatch):
+    index = Path(write("wordnet/index.sense", "bank%1:14:00:: 08420278 2 20\n"))
+    monkeypatch.setattr(resources, "path_of", lambda package: index.parent)
+    before = princeton.cache_key(princeton.FULL)
+    assert princeton.cache_key(princeton.FULL) == before
+    index.write_text("")
+    assert princeton.cache_key(princeton.FULL) != before
+
+
 def test_the_trie_answers_as_simplemma_does():
     dictionaries = [SimplemmaDictionary("fr") for _ in ("built", "read from the cache")]
     words = ["chevaux", "Chevaux", "e\u0301te\u0301", "dit-il", "reblanchissons", "zzzq", "ONU"]

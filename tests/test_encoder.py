@@ -103,6 +103,17 @@ def test_a_full_store_drops_its_oldest_items(monkeypatch):
     assert store.path.stat().st_size < 520_000
 
 
+def test_a_damaged_vector_is_made_again(encoder, encoded_sentences):
+    sentence = [tiny_models.english()[0].split()]
+    (before,) = encoder.encode(sentence, cache=ENGLISH)
+    (file,) = Path("cache").glob("vectors*/*.sqlite")
+    data = file.read_bytes()
+    last_page = len(data) - 4096
+    file.write_bytes(data[: last_page + 100] + b"damage" + data[last_page + 106 :])
+    (after,) = encoder.encode(sentence, cache=ENGLISH)
+    assert len(encoded_sentences) == 2 and np.array_equal(before.vectors, after.vectors)
+
+
 def test_a_damaged_store_is_named(monkeypatch):
     monkeypatch.setenv("SEMPROJ_CACHE", "cache")
     VectorStore("test").path.write_bytes(b"no database" * 100)

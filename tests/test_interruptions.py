@@ -4,6 +4,7 @@ import itertools
 import json
 import os
 import random
+import re
 import resource
 import shlex
 import shutil
@@ -25,7 +26,7 @@ from semproj.correction.evidence import count_shard
 from semproj.correction.judge import Judge
 from semproj.errors import RunError
 from semproj.formats import semcor
-from semproj.inference import convert, decoder
+from semproj.inference import convert, decoder, translators
 from semproj.inference.machine import Machine
 from semproj.pipeline import workers
 from semproj.pipeline.processes import ProcessPool
@@ -33,7 +34,7 @@ from semproj.projection.confidence import weights
 from semproj.store import shards
 from semproj.store.folder import locked
 from semproj.store.run import Run
-from semproj.text import tokenise
+from semproj.text import english, tokenise
 from semproj.translation import translator
 
 RUN = ["run", "--lang", "fr", "--corpus", "sample", "--model", "t5-small", "--out", "r"]
@@ -427,6 +428,29 @@ def test_a_second_process_is_refused(semproj, run):
             assert "another process" in semproj.refuses(command, run)
 
 
+def test_a_run_that_appears_during_a_download_is_not_replaced(semproj, sample_run, monkeypatch):
+    prepare = translators.prepare_model
+
+    def slow_download(model):
+        if not Path("r").exists():
+            shutil.copytree(sample_run, "r")
+        return prepare(model)
+
+    monkeypatch.setattr(translators, "prepare_model", slow_download)
+    assert "another process" in semproj.refuses("translate", *RUN[1:])
+    assert snapshot("r") == snapshot(sample_run)
+
+
+def test_a_source_that_is_read_differently_keeps_the_runs_settings(semproj, monkeypatch):
+    options = ("translate", "--lang", "fr", "--out", "r")
+    semproj(*options, "--corpus", "sample", "--limit", 3, "--model", "t5-small", "--beam", 2)
+    Path("r/source/00000.jsonl").unlink()
+    monkeypatch.setattr(english, "_CLOSING", re.compile("(?!)"))
+    assert "came out differently" in semproj.refuses(*options)
+    semproj(*options)
+    assert Run.open("r").stage("translated").settings["beam"] == 2
+
+
 def test_a_scheduler_that_is_not_there_costs_no_results(semproj, run):
     before = snapshot(run)
     options = ("--method", "mwn", "--scheduler", "nonsense://")
@@ -454,6 +478,8 @@ def test_changed_translations_need_overwrite(semproj, sample_run):
     before = snapshot("r")
     write("fr.txt", "\n".join(["Le paysan est assis au bord du fleuve.", *lines[1:]]))
     assert "(translations). Add --overwrite" in semproj.refuses("translate", *options)
+    trusting = ("translate", "--lang", "fr", "--out", "r", "--trust-translations")
+    assert "(translations). Add --overwrite" in semproj.refuses(*trusting)
     assert "(limit" in semproj.refuses("translate", *RUN[1:], "--limit", 5)
     assert snapshot("r") == before
     semproj("translate", *options, "--overwrite")

@@ -110,7 +110,7 @@ class _Corpus:
     """The pieces in batches, with the present probability of each link and the counts of those."""
 
     def __init__(self, pieces: Sequence[ScoredPiece], trust: float) -> None:
-        self._pieces, self._sight = pieces, trust
+        self._pieces, self._trust = pieces, trust
         pairs = [piece.words for piece in pieces]
         self.batches = batches_of(pairs)
         self._stems = LinkCounts(pairs, self.batches, STEM)
@@ -161,7 +161,7 @@ class _Corpus:
         return Scores(*map(batch.stack, zip(*scores, strict=True)))
 
     def _lifts(self, number: int) -> list[Matrix]:
-        smoothing = _SMOOTHING * _UNTRUSTED_SMOOTHING ** (1 - self._sight)
+        smoothing = _SMOOTHING * _UNTRUSTED_SMOOTHING ** (1 - self._trust)
         by_view = [view.lifts(number, self._links[number], smoothing) for view in self._views]
         return [np.mean([lifts[side] for lifts in by_view], axis=0) for side in (0, 1)]
 
@@ -171,7 +171,7 @@ class _Corpus:
         An encoder that does not know the language still matches names and numbers. So a high
         similarity always counts, and a low one counts only as far as the encoder is trusted.
         """
-        trust, excess = self._sight, (scores.similarity - _NEUTRAL) / _TEMPERATURE
+        trust, excess = self._trust, (scores.similarity - _NEUTRAL) / _TEMPERATURE
         prior = np.exp(np.maximum(excess, trust * excess)) * _UNTRUSTED_PRIOR ** (1 - trust)
         return [prior * lift ** (1 - trust / 2) for lift in lifts]
 

@@ -21,7 +21,7 @@ def translate(
     scheduler: o.Scheduler = None,
     as_json: o.Json = False,
 ) -> None:
-    """Strip a corpus into sentences and translate them.
+    """Read a corpus's English sentences and translate them.
 
     \b
     semproj translate --lang fr

@@ -124,23 +124,25 @@ def free_features(tag: Tag, features: Features, odds: float, context: Context) -
     """
     _, uses = context.others.share_of_synset(tag.senses[0].synset, tag.lemma)
     is_usual = support(tag, context.others) >= max(_USUAL_DOCUMENTS, _USUAL_SHARE * uses)
-    unattested = features["coverage if unattested"] ** 4 * (
-        not is_usual and not features["verbatim"]
-    )
+    unattested = features["silence"] ** 4 * (not is_usual and not features["verbatim"])
     return {
         "odds": odds,
         "attested": features["attested"],
         "partial": features["partial"],
-        "coverage if unattested": unattested,
-        "unattested, known word": unattested * bool(features["unattested, known word"]),
-        "unattested, known synset": unattested * bool(features["unattested, known synset"]),
+        "silence": unattested,
+        "silence on a known word": unattested * bool(features["silence on a known word"]),
+        "silence on a known synset": unattested * bool(features["silence on a known synset"]),
     }
 
 
 def pair_features(
     lemma: str, synset: str, english_lemma: str, attested: bool, context: Context
 ) -> Features:
-    """Return the evidence that a lemma can have a synset, in any sentence."""
+    """Return the evidence that a lemma can have a synset, in any sentence.
+
+    The features named "silence" are zero for an attested pair. For an unattested one, they say how
+    surprising it is that the wordnet lacks it.
+    """
     others, letter = context.others, synset[-1]
     known = context.dictionaries.of_pair(lemma, synset, english_lemma)
     coverage = others.whole.coverage[letter]
@@ -150,9 +152,9 @@ def pair_features(
     return {
         "attested": attested,
         "coverage": coverage,
-        "coverage if unattested": unattested,
-        "unattested, known word": unattested * known["known word"],
-        "unattested, known synset": (not attested) * known["words of the synset"],
+        "silence": unattested,
+        "silence on a known word": unattested * known["known word"],
+        "silence on a known synset": (not attested) * known["words of the synset"],
         "listed for the English word": known["listed for the English word"],
         "listed for a synonym": known["listed for a synonym"],
         "listed in a related synset": known["listed in a related synset"],

@@ -131,7 +131,7 @@ class Judge:
 def confidence_of(tag: Tag, features: Features, context: Context) -> float:
     """Return the probability that the tag is right, from its `keep_features`."""
     if context.by_model:
-        discount = _interpolate(features["coverage if unattested"], *_DISCOUNT_BY_COVERAGE)
+        discount = _interpolate(features["silence"], *_DISCOUNT_BY_COVERAGE)
         confidence = round(probability("kept", features) * discount, 3)
     else:
         odds = log_odds("kept", features)
@@ -176,7 +176,7 @@ def _reason(features: Features) -> str:
         return "other part of speech"
     if features["certainty"] < 0.5:
         return "stray link"
-    return "unattested sense" if features["unattested, known word"] else "mistranslation"
+    return "unattested sense" if features["silence on a known word"] else "mistranslation"
 
 
 def build_judge(

@@ -124,7 +124,7 @@ def evaluate_projection(
 
 def align(sentences: list[Sentence], machine: Machine) -> None:
     encoder = load_encoder(machine)
-    with progress_bar("Aligning", 2 * len(sentences)) as advance:
+    with progress_bar("Aligning", len(sentences)) as advance:
         for shard in cut_into_shards(sentences):
             link_sentences(shard, encoder, advance)
 

@@ -64,7 +64,7 @@ def evaluate_wsd(
     if raw and tagger != "fusion":
         raise InputError("--raw: only the fusion tagger reads plain text. Leave out --tagger.")
     if raw and test.inventory:
-        notice("With --raw the tagger finds its answers candidates, so the inventory is not used.")
+        notice("With --raw the tagger finds its own candidates, so the inventory is not used.")
         test = replace(test, inventory=None)
     inputs = [*train, compare, *wordnet, test.inventory, test.babelnet_map]
     output = prediction_file(predictions, overwrite, [test.data], inputs)

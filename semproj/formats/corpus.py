@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
+from importlib.metadata import version
 from itertools import groupby, islice
 from pathlib import Path
 
@@ -128,7 +129,9 @@ class Corpus:
             "formats", "wordnets", "text/english", "text/normal", "store/shards", "records",
             "reading", "tables", "limits",
         )  # fmt: skip
-        return cache.entry_path("corpus", [self.digest, self.edition, __version__, code])
+        wordnet = princeton.cache_key(self.edition)
+        lemmatiser = version("simplemma") if self.name == EXAMPLES else ""
+        return cache.entry_path("corpus", [self.digest, wordnet, lemmatiser, __version__, code])
 
     def _parse(self, limit: int | None = None) -> Iterator[Sentence]:
         documents: set[str] = set()

@@ -5,7 +5,6 @@ import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from functools import cache
 
 import numpy as np
 
@@ -124,10 +123,12 @@ def unit(vectors: Matrix) -> Matrix:
     return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
 
 
-@cache
+_encoders: dict[Machine, Encoder] = {}
+
+
 def load_encoder(machine: Machine) -> Encoder:
-    """Return this process's encoder."""
-    return Encoder(machine)
+    """Return this process's encoder. Threads that ask at the same moment get the same one."""
+    return _encoders.get(machine) or _encoders.setdefault(machine, Encoder(machine))
 
 
 @contextmanager

@@ -91,7 +91,7 @@ class Machine:
 
     @property
     def replicas(self) -> int:
-        """How many copies of a model run at once. They share weights; one a core is fastest."""
+        """How many copies of a model run at once: on a CPU, one for each core, sharing weights."""
         return self.cores if self.ct2_device == "cpu" else 1
 
     @property

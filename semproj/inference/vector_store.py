@@ -2,6 +2,7 @@
 
 import sqlite3
 import threading
+import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -34,11 +35,12 @@ class VectorStore:
         self._lock = threading.Lock()
         with self._locked():
             self._database = sqlite3.connect(self.path, _WAIT_SECONDS, check_same_thread=False)
-            self._database.execute("CREATE TABLE IF NOT EXISTS items (key PRIMARY KEY, value)")
+            self._database.execute("CREATE TABLE IF NOT EXISTS items (key PRIMARY KEY, value, crc)")
 
     def get(self, keys: Iterable[bytes]) -> dict[bytes, bytes]:
-        """Return the values of those keys that are stored."""
-        return dict(self._select("key, value", list(keys)))
+        """Return the values of those keys that are stored. A damaged value is left out."""
+        rows = self._select("key, value, crc", list(keys))
+        return {key: value for key, value, crc in rows if zlib.crc32(value) == crc}
 
     def present(self, keys: Iterable[bytes]) -> set[bytes]:
         """Return those keys that are stored."""
@@ -46,12 +48,13 @@ class VectorStore:
 
     def put(self, items: Mapping[bytes, bytes]) -> None:
         """Store all of the items, or none of them if the process is stopped."""
+        rows = [(key, value, zlib.crc32(value)) for key, value in items.items()]
         size = sum(map(len, items.values()))
         with self._locked(), self._database:
             self._database.execute("BEGIN IMMEDIATE")
             while self._used_bytes() + size > MAX_BYTES and self._evict():
                 pass
-            self._database.executemany("REPLACE INTO items VALUES (?, ?)", items.items())
+            self._database.executemany("REPLACE INTO items VALUES (?, ?, ?)", rows)
 
     def _select(self, columns: str, keys: list[bytes]) -> list[Any]:
         rows: list[Any] = []

@@ -43,9 +43,10 @@ class WordOptions:
         return is_set(self.lemmas) and not self.learns_lemmas
 
     def load_wordnet(self, language: Language, edition: str) -> TargetWordnet:
-        """Return the given wordnet, or else the default one. It is read once."""
+        """Return the given wordnet, or else the default one. The latest is kept in memory."""
         key = language, edition
         if key not in self._loaded:
+            self._loaded.clear()
             self._loaded[key] = load_target_wordnet(language, self.wordnet_files, edition)
         return self._loaded[key]
 
@@ -100,7 +101,7 @@ def with_other_wordnet(
 
 
 def _is_usable(run: Run, known: LexiconSettings, made_by: str) -> bool:
-    """Return whether the run's copy serves as it is. An empty wordnet may since be installed."""
+    """Return whether the run's copy of its words can be kept. An empty one is looked for again."""
     return made_by == __version__ and known.size > 0 and has_aggregate(run, known.table)
 
 

@@ -23,7 +23,10 @@ from semproj.translation.backends.endpoint import EndpointSettings, Estimate
 from semproj.translation.opening import BackendSettings, backend_settings, open_endpoint
 
 _NOT_COMPARED = {"babelnet_map", "semproj", "shortlist", "quality", "trusted", "batch_tokens"}
-"""The map is part of the corpus's hash. A run that has begun keeps its own values of the others."""
+"""The settings that may differ from those of a run that is resumed.
+
+The BabelNet map is compared as part of the corpus's hash. For the rest, a run keeps its values.
+"""
 
 
 def translate(job: Job, machine: Machine | None = None) -> list[Run]:
@@ -37,11 +40,12 @@ def translate(job: Job, machine: Machine | None = None) -> list[Run]:
 def translated_runs(job: CheckedJob, workers: Workers) -> Iterator[list[Run]]:
     """Translate the job's runs, and keep them locked meanwhile."""
     with ExitStack() as locks:
+        new_folders = [folder for folder in job.folders.values() if not folder.exists()]
         for folder in job.folders.values():
-            if folder.exists():
+            if folder not in new_folders:
                 locks.enter_context(locked(folder))
         with _planned(job, workers) as (english, plans):
-            runs = translate_runs(english, plans, workers, locks)
+            runs = translate_runs(english, plans, workers, new_folders, locks)
         yield runs
 
 
@@ -78,15 +82,17 @@ def _plan(job: CheckedJob, language: Language, source: SourceSettings, workers: 
     folder = job.folders[language]
     run = existing_run(folder)
     is_same_language = run and run.language == language
+    known = options_of(run) if run else RunOptions()
+    # A change of trust has a file read again, so the file must then be checked for changes too.
+    same_trust = job.options.trust_translations in (None, bool(known.trust_translations))
     settings = resolve_backend(
         job.backend,
         backend_settings(run.remembered("translated")) if run and is_same_language else None,
         language,
         workers,
-        is_finished=bool(run and not job.overwrite and run.is_whole("translated")),
+        is_finished=bool(run and same_trust and not job.overwrite and run.is_whole("translated")),
         corpus_options=job.corpus.as_typed,
     )
-    known = options_of(run) if run else RunOptions()
     if not (run and _can_resume(run, language, source, settings, job.overwrite)):
         # These two describe the translations that are about to be replaced.
         run, known = None, replace(known, translator=None, trust_translations=None)

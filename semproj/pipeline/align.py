@@ -26,7 +26,7 @@ from semproj.inference import encoder
 from semproj.inference.catalogue import ENCODER
 from semproj.inference.machine import Machine
 from semproj.pipeline.settings import AlignSettings, options_of
-from semproj.pipeline.workers import Workers, check_precision, loading
+from semproj.pipeline.workers import Workers, check_precision
 from semproj.progress import Advance, notice
 from semproj.records import NO_TRANSLATION, Sentence, Word
 from semproj.store.aggregates import Checkpoint, hash_of
@@ -104,8 +104,7 @@ def _compare_shard(run: Run, machine: Machine, shard: int, advance: Advance) -> 
     for sentence in given:
         sentence.words = tokenise(sentence.translation, run.language)
     if given:
-        with loading:
-            model = encoder.load_encoder(machine)
+        model = encoder.load_encoder(machine)
         check_precision(run, "aligned", model.compute_type)
         pairs = list(map(pair_of, given))
         compared = compare_pairs(pairs, model, advance, keep=True, check=_needs_check(run))
@@ -157,7 +156,7 @@ def _flag_mismatches(run: Run, measured: list[fit.Likeness]) -> list[str]:
             f"{finding} They seem to stand under the wrong ids, or in another order. Put them "
             "right and add --overwrite, or add --trust-translations if they are right."
         )
-    notice(f"{finding} All take tags, as --trust-translations asks.")
+    notice(f"{finding} Senses are projected onto them anyway, because of --trust-translations.")
     return [""] * len(flags)
 
 

@@ -5,8 +5,8 @@
 3. Mend: translate those sentences again.
 4. Take the better translations, fill in tags, apply the user's judgements and write the shard.
 
-Passes 2 and 4 are one if nothing is mended. If only the user's judgements have changed, they are
-applied to the verdicts that the run has kept, and nothing is judged again.
+Without mending or `--fill`, passes 2 and 4 are one. If only the user's judgements have changed,
+they are applied to the verdicts that the run has kept, and nothing is judged again.
 """
 
 from contextlib import nullcontext
@@ -71,7 +71,7 @@ def correct_run(
 
 def correct_locked(run: Run, settings: dict[str, Any], machine: Machine) -> None:
     """Correct a locked run again with its stored `settings`, after its judgements have changed."""
-    # The judges saw the present translations, so a run from before mending is not mended now.
+    # A run of version 0.1 has no `mend` setting. Mending it now would change what people judged.
     with Workers(machine) as workers:
         correct_run(run, msgspec.convert({"mend": False} | settings, CorrectSettings), workers)
 

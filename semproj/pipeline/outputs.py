@@ -28,6 +28,8 @@ def write_outputs(run: Run, workers: Workers) -> None:
         scratch = {name: stack.enter_context(publishing(run.path, name)) for name in names}
         scratch[SEMCOR].mkdir()
         task = partial(_write_group, run, stage, groups, scratch[SEMCOR])
+        if workers.machine.scheduler:  # a cluster may run a task twice, and its files then exist
+            workers = stack.enter_context(Workers(workers.machine.client))
         rows = workers.map(task, range(len(groups)), group_sizes, "Writing")
         if CORRECTIONS in scratch:
             with files.open_text(scratch[CORRECTIONS]) as file:

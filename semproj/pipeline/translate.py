@@ -51,7 +51,7 @@ class Plan:
 
     @property
     def trust_changes_flags(self) -> bool:
-        """A local model's sentences are never flagged for their language, trusted or not."""
+        """Whether trust lifts the check of each sentence's language, which a local model skips."""
         return self.is_trusted and not isinstance(self.settings, ModelSettings)
 
     @cached_property
@@ -68,13 +68,16 @@ class Plan:
 
 
 def translate_runs(
-    english: EnglishSource, plans: Sequence[Plan], workers: Workers, locks: ExitStack
+    english: EnglishSource,
+    plans: Sequence[Plan],
+    workers: Workers,
+    new_folders: Sequence[Path],
+    locks: ExitStack,
 ) -> list[Run]:
     """Carry out the plans. Every back end is tried before any run is changed.
 
-    The caller has locked the folders that exist. New ones stay locked until `locks` is closed.
+    The caller has locked all folders but `new_folders`. Those stay locked until `locks` is closed.
     """
-    new_folders = [plan.folder for plan in plans if not plan.folder.exists()]
     if not all(plan.is_finished for plan in plans):
         prepare_encoder()
     with ExitStack() as stack:
@@ -134,6 +137,11 @@ def _try_backend(
 def _start(plan: Plan, english: EnglishSource) -> Run:
     run = plan.run or english.new_run(plan.folder, plan.language)
     english.fill(run)
+    if plan.has_begun and not run.settings("translated"):
+        raise RunError(
+            f"{run.name}: a damaged shard in source/ came out differently when it was read again, "
+            "so the translations no longer fit. Run the same command again to translate anew."
+        )
     if options_of(run) != plan.options:
         run.manifest.options = dict(sorted(msgspec.to_builtins(plan.options).items()))
         run.save()

@@ -38,8 +38,8 @@ class Workers:
     """The cores or the cluster that one command works on. Use it in a `with` statement.
 
     Every method that runs a task takes the `shards` to do, the `sizes` of all shards in sentences,
-    and a description for the progress bar. Results are in the order of `shards`, and no task is
-    still running when an error is raised.
+    and a description for the progress bar. Results are in the order of `shards`. If a task fails,
+    the other local tasks are stopped before the error is raised.
     """
 
     def __init__(self, machine: Machine | None = None) -> None:

@@ -40,7 +40,7 @@ class Manifest(Struct, omit_defaults=True):
     withdrawn: dict[str, dict[str, Any]] = {}
     """The settings of the stages that are to be made again, so that the run remembers them."""
     options: dict[str, Any] = {}
-    """The user's choices on which no shard depends, such as the translator's name."""
+    """The user's choices that belong to no one stage, such as the translator's name."""
 
 
 class Receipt(Struct, omit_defaults=True):

@@ -28,7 +28,7 @@ CENTROID, GLOSS, TOPIC, GLOSS_TOPIC = range(_PARTS)
 """A synset's vectors. The first two are compared with words, and the others with sentences."""
 _GLOSS_LEMMAS = 4
 GLOSS_WEIGHT = 2  # each of a gloss's two vectors counts as this many examples
-_SYNSETS_AT_ONCE = 20_000
+_SYNSETS_AT_ONCE = 4000  # so many are encoded before they are saved
 _MOST_SYNSETS = 117_659
 
 

@@ -32,7 +32,7 @@ class NearestWords:
     def _index(self) -> tuple[list[str], Matrix]:
         store, names = self._english.store, _KEY + b", names"
         stored = store.get([_KEY, names])
-        if not stored:
+        if len(stored) < 2:
             lemmas = self._lemmas()
             texts = [Text([lemma], []) for lemma in lemmas]
             encoded = text_vectors(texts, self._english.encoder, "Encoding English words, once")

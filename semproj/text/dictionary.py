@@ -41,7 +41,7 @@ def _load(code: str) -> "SimplemmaDictionary":
 
 
 class Dictionary:
-    """A language's dictionary, with the grammar's rules for rules parts of speech apart."""
+    """A language's dictionary, with the grammar's rules for telling parts of speech apart."""
 
     def __init__(self, language: Language, code: str) -> None:
         self._language = language

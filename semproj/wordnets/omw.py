@@ -117,7 +117,7 @@ def _default_wordnet(language: Language, edition: str) -> TargetWordnet:
         return _joined(parse(), language)
     key = [
         [(name, digest(content)) for name, content in contents],
-        [language.tag, edition],
+        [language.tag, princeton.cache_key(edition)],
         cache.code_digest("wordnets", "text"),
     ]
     parts = cache.cached_value(cache.entry_path("wordnet", key), list[WordnetFile], parse)

@@ -232,6 +232,15 @@ def _data_file(letter: str) -> bytes:
     return (resources.root_of("wordnet") / _DATA_FILES[letter]).read_bytes()
 
 
+def cache_key(edition: str) -> object:
+    """Return a value that changes when the edition's files do, for what is cached from them."""
+    if edition == SAMPLE:
+        return edition
+    path = resources.path_of("wordnet")
+    files = sorted(path.iterdir()) if path.is_dir() else [path]
+    return [(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files]
+
+
 @cache
 def load_wordnet(edition: str = FULL) -> WordNet:
     """Return English WordNet 3.0, or the part of it that is bundled with the sample."""
