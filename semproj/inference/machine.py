@@ -44,9 +44,20 @@ def _keep_freed_memory() -> None:
     CTranslate2 allocates and frees them at every step of decoding. Having the system clear them
     each time took a tenth of the time of translating.
     """
-    if platform.libc_ver()[0] == "glibc":
+    if glibc := _glibc():
         for parameter, megabytes in _MALLOC_MEGABYTES.items():
-            ctypes.CDLL(None).mallopt(parameter, megabytes * 2**20)
+            glibc.mallopt(parameter, megabytes * 2**20)
+
+
+def release_freed_memory() -> None:
+    """Return freed memory to the system. Each thread would otherwise keep the most it ever used."""
+    if glibc := _glibc():
+        glibc.malloc_trim(0)
+
+
+@cache
+def _glibc() -> ctypes.CDLL | None:
+    return ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 
 
 @cache

@@ -12,8 +12,8 @@ from semproj.errors import ResourceError
 from semproj.files import cache_folder
 from semproj.inference.catalogue import ENCODER
 
-MAX_BYTES = 2**30
-"""The limit on each file. All of SemCor takes about 0.8 GB, in English or in a translation."""
+MAX_BYTES = 2 * 2**30
+"""The limit on each file. All of SemCor takes 0.7 GB in English, and 1 GB in French."""
 _EVICTED_SHARE = 0.1
 _KEYS_PER_QUERY = 500
 _WAIT_SECONDS = 600  # for another process that is writing

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Self, TypeVar
 from threadpoolctl import threadpool_limits
 
 from semproj.errors import RunError
-from semproj.inference.machine import Machine
+from semproj.inference.machine import Machine, release_freed_memory
 from semproj.pipeline import cluster
 from semproj.progress import Advance, ignore, progress_bar
 from semproj.store.run import Run
@@ -104,6 +104,7 @@ class Workers:
             with closing(results), progress_bar(description, sum(sizes), done) as advance:
                 for shard, result in zip(shards, results, strict=True):
                     advance(sizes[shard])
+                    release_freed_memory()
                     yield result
         except BaseException:
             self._close_pool()  # no worker may write once the run's lock is gone
@@ -157,6 +158,7 @@ def map_in_threads(
             futures = [pool.submit(task, shard, report) for shard in shards]
             for future in as_completed(futures):
                 future.result()
+                release_freed_memory()
             return [future.result() for future in futures]
         except Exception:
             stopped.set()
