@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from contextlib import nullcontext
 from copy import copy
 
 from semproj.alignment.fit import check_pairs
 from semproj.errors import InputError
-from semproj.inference.encoder import load_encoder
+from semproj.inference.encoder import load_encoder, loading_encoder
 from semproj.inference.machine import Machine
 from semproj.progress import progress_bar
 from semproj.records import UNUSABLE, Sentence
@@ -43,7 +44,9 @@ def check_backend(
     """Translate some of the candidates, and raise an error if the translations are nonsense."""
     is_file = isinstance(backend, FileBackend)
     sentences = _spread(candidates, _SENTENCES_OF_FILE if is_file else _SENTENCES)
-    with progress_bar("Checking the translations", None):
+    # The encoder loads while a model translates. A file's sentences may all be in its cache.
+    loading = nullcontext() if is_file else loading_encoder(machine)
+    with progress_bar("Checking the translations", None), loading:
         fault = _fault_of(Translator(backend, language), sentences, machine)
     if not fault:
         return
