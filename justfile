@@ -43,7 +43,7 @@ languages run="runs/fr":
 
 # Against the usual recipe and version 0.1.0
 speed run="runs/fr":
-    {{bin}}/python benchmarks/speed.py --commit 55420b5 --languages fr de --recipe 200
+    {{bin}}/python benchmarks/speed.py --commit 55420b5 --languages fr de --sentences 1000 --recipe 128
     {{bin}}/python benchmarks/shapes.py opus-mt
     {{bin}}/python benchmarks/runs.py part {{run}}
     {{bin}}/python benchmarks/runs.py cores {{run}} --no-mend
