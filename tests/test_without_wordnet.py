@@ -13,8 +13,10 @@ SHORE, LENDER, DOG = "wn:09213565n", "wn:08420278n", "wn:02084071n"
 
 @pytest.fixture(autouse=True)
 def _sample_wordnet(monkeypatch):
-    for module in ("evaluation.wsd_benchmark", "evaluation.projection", "bitext.command"):
-        monkeypatch.setattr(f"semproj.{module}.load_wordnet", lambda: load_wordnet(SAMPLE))
+    modules = ("evaluation.wsd_benchmark", "evaluation.projection", "bitext.command")
+    for module in (*modules, "correction.judge", "wordnets.princeton"):
+        monkeypatch.setattr(f"semproj.{module}.load_wordnet", lambda *_: load_wordnet(SAMPLE))
+    monkeypatch.setattr("semproj.correction.judge.FULL", SAMPLE)
 
 
 @pytest.fixture
