@@ -26,8 +26,8 @@ from semproj.evaluation.wsd_system import ENGLISH_FUSION, WsdSystem
 from semproj.inference.encoder import load_encoder, prepare_encoder
 from semproj.inference.machine import Machine
 from semproj.tagging.english import EnglishSenses
-from semproj.tagging.sentences import split_sentences
 from semproj.tagging.tagger import TagOptions
+from semproj.text.sentences import split_sentences
 from semproj.wordnets.princeton import FULL
 
 # Instance ids of the tuning documents. `all-en` counts its documents from 0.

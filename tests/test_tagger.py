@@ -18,10 +18,10 @@ from hypothesis import strategies as st
 from semproj import api
 from semproj.tagging import tagger as tagger_module
 from semproj.tagging.english import EnglishSenses
-from semproj.tagging.sentences import split_sentences
 from semproj.tagging.tagger import TagOptions
 from semproj.text.languages import find_language
 from semproj.text.normal import normalise
+from semproj.text.sentences import split_sentences
 
 FORMAT_1 = Path(__file__).parent / "taggers/format-1"
 BIRD, MACHINE = "02012849-n", "03126707-n"

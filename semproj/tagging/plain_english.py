@@ -17,11 +17,11 @@ from semproj.reading import read_lines
 from semproj.records import Document, Sentence
 from semproj.tagging.formats import sentence_units
 from semproj.tagging.loading import load_tagger
-from semproj.tagging.sentences import split_sentences
 from semproj.tagging.tagger import TaggedText, TagOptions
 from semproj.text.language_check import TextPair, seeming_language
 from semproj.text.languages import find_language
 from semproj.text.normal import clean
+from semproj.text.sentences import split_sentences
 from semproj.wordnets import resources
 
 _ENGLISH = find_language("en")

@@ -25,7 +25,7 @@ from semproj.tagging.evidence import (
     gather_evidence,
 )
 from semproj.tagging.finder import Finder
-from semproj.tagging.sentences import split_sentences
+from semproj.text.sentences import split_sentences
 
 CONTEXTS = ("passage", "line")
 MIN_CONFIDENCE = 0.3
