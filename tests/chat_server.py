@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 class Answer(NamedTuple):
     status: int
-    body: dict
+    body: dict | list
     headers: tuple = ()
 
 
@@ -22,6 +22,12 @@ def completion(text, finish="stop", **message):
 def error(status, message, code=None, headers=()):
     body = {"message": message, "type": code or "invalid_request_error", "param": None}
     return Answer(status, {"error": body | {"code": code}}, headers)
+
+
+def router_error(status, code, message, headers=(), **metadata):
+    """OpenRouter's layout. Once a provider has the request, the status is 200 whatever the code."""
+    body = {"code": code, "message": message, "metadata": metadata}
+    return Answer(status, {"error": body}, headers)
 
 
 class Request(NamedTuple):
@@ -46,21 +52,22 @@ class Server(ThreadingHTTPServer):
 
 @contextmanager
 def chat_server(answer):
-    """Yield the server, with its `url` and the `requests` that it has had."""
+    """Yield the server, with its `url`, its `requests` for completions and its other `visits`."""
 
     class Handler(BaseHTTPRequestHandler):
         protocol_version = "HTTP/1.1"
         wbufsize = -1
 
         def do_GET(self):
+            server.visits.append(self.path)
             self.reply(Answer(200, {"object": "list", "data": []}))
 
         def do_POST(self):
             body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
             request = Request({name.lower(): v for name, v in self.headers.items()}, body)
             server.requests.append(request)
-            is_known = self.path == "/v1/chat/completions"
-            self.reply(answer(request) if is_known else error(404, "Not Found"))
+            is_known = self.path.endswith("/v1/chat/completions")
+            self.reply(answer(request) if is_known else error(404, f"Cannot POST {self.path}"))
 
         def reply(self, found):
             data = json.dumps(found.body).encode()
@@ -76,6 +83,7 @@ def chat_server(answer):
 
     with Server(("127.0.0.1", 0), Handler) as server:
         server.requests, server.url = [], f"http://127.0.0.1:{server.server_port}/v1"
+        server.visits = []
         threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
         try:
             yield server

@@ -3,20 +3,45 @@
 import json
 import os
 import random
+import shutil
 import signal
 import subprocess
 import sys
 import threading
 import time
 from collections import Counter
+from functools import partial
+from itertools import count
 from pathlib import Path
 
 import pytest
-from chat_server import Answer, chat_server, completion, error
+from chat_server import Answer, chat_server, completion, error, router_error
 from corpora import sentences_of, snapshot, write
+
+from semproj.errors import InputError
+from semproj.progress import ignore
+from semproj.text.languages import find_language
+from semproj.translation.backends.chat_client import typed_address
+from semproj.translation.backends.endpoint import EndpointSettings
+from semproj.translation.backends.prompt import TEMPLATE
+from semproj.translation.backends.protocol import Request
+from semproj.translation.opening import open_endpoint
 
 KEY = "sk-test-0123456789abcdef"
 SOON = (("retry-after-ms", "5"),)
+BLOCKED = {"index": 0, "finish_reason": "content_filter: PROHIBITED_CONTENT"}
+FILTERED = [
+    Answer(200, {"choices": [BLOCKED], "model": "m", "object": "chat.completion"}),
+    completion("Le fermier", "content_filter: RECITATION"),
+    router_error(403, 403, "Moderation is required", reasons=["violence"], flagged_input="…"),
+    router_error(200, 403, 'Your input was flagged for "violence"'),
+    error(400, "The prompt was filtered", "content_filter"),
+    error(400, "Content Exists Risk"),
+]
+UPSTREAM_FAILURES = [
+    router_error(200, 502, "Provider returned error", SOON, raw="Overloaded", provider_name="P"),
+    completion("Le fermier", "error")._replace(headers=SOON),
+]
 
 
 @pytest.fixture(scope="module")
@@ -122,26 +147,150 @@ def test_a_bad_reply_is_tried_again_and_then_flagged(semproj, french, flag):
         (error(404, "The model `m` does not exist", "model_not_found"), "it has no model m"),
         (error(429, "You exceeded your current quota", "insufficient_quota"), "quota is used up"),
         (Answer(200, {"status": "ok"}), "no chat completion"),
-        (completion("Hola, ¿cómo estás? Hoy hace muy buen tiempo en la ciudad."), "be Spanish"),
+        (router_error(200, 402, "Insufficient credits"), "quota is used up"),
+        (error(403, "This region is not served"), "failed (HTTP 403: This region is not served)"),
+        (error(400, "Too long for this model", "context_length_exceeded"), "failed (HTTP 400: Too"),
+        (error(400, "The model's context is 64 tokens"), "failed (HTTP 400: The model's context"),
+        (Answer(400, [{"error": {"code": 400, "message": "Bad key"}}]), "(HTTP 400: Bad key)"),
+        (Answer(422, {"detail": "Odd request"}), "Odd request"),
     ],
 )
 def test_what_waiting_cannot_mend_stops_the_run(semproj, answer, cause):
     with chat_server(lambda _: answer) as server:
         message = semproj.refuses(*job(server.url, "--concurrency", 2))
     assert cause in message and KEY not in message and message.count("\n") == 1
-    assert len(server.requests) <= (60 if "Spanish" in cause else 2) and not Path("r").exists()
+    assert len(server.requests) <= 2 and not Path("r").exists()
 
 
-def test_one_sentence_that_the_server_rejects_does_not_block_the_run(semproj, french):
+def test_the_replies_of_a_failed_trial_are_kept_until_they_are_moved(semproj, french):
+    spanish = [completion("Hola, ¿cómo estás? Hoy hace muy buen tiempo en la ciudad.")]
+
+    def answer(request):
+        return spanish[0] if spanish else completion(french[request.english])
+
+    with chat_server(answer) as server:
+        message = semproj.refuses(*job(server.url))
+        assert "be Spanish" in message and f"kept in {Path('r/.replies')}" in message
+        spanish.clear()
+        server.requests.clear()
+        assert semproj.refuses(*job(server.url)) == message and not server.requests
+        Path("r/.replies").rename("old-replies")
+        semproj(*job(server.url))
+
+
+@pytest.mark.parametrize("filtered", FILTERED)
+def test_a_sentence_that_is_filtered_is_flagged_and_paid_for_once(semproj, french, filtered):
     def answer(request):
         is_barred = request.english == list(french)[4]
+        return filtered if is_barred else completion(french[request.english])
+
+    with chat_server(answer) as server:
+        semproj(*job(server.url, "--limit", 6))
+        shutil.rmtree("r/translated")
+        semproj(*job(server.url))
+    flags = [sentence.flags for sentence in sentences_of("r", "translated").values()]
+    assert flags == [[], [], [], [], ["refusal"], []] and len(server.requests) == 6 + 2
+
+
+@pytest.mark.parametrize("failure", UPSTREAM_FAILURES)
+def test_an_error_that_comes_as_a_success_is_tried_again(semproj, french, failure):
+    failures = [failure] * 4
+
+    def answer(request):
+        return failures.pop() if failures else completion(french[request.english])
+
+    with chat_server(answer) as server:
+        semproj(*job(server.url, "--limit", 1))
+    (sentence,) = sentences_of("r", "translated").values()
+    assert (sentence.translation, sentence.flags) == (french[sentence.english], [])
+
+
+def test_an_upstream_failure_that_lasts_stops_the_run(semproj):
+    with chat_server(lambda _: UPSTREAM_FAILURES[0]) as server:
+        assert "Provider returned error: Overloaded" in semproj.refuses(*job(server.url))
+
+
+def test_sentences_that_met_an_empty_account_are_asked_for_again(semproj, french):
+    credit = [59]
+
+    def answer(request):
+        credit[0] -= 1
+        is_empty = credit[0] < 0
         return (
-            error(400, "Unsafe", "moderated") if is_barred else completion(french[request.english])
+            error(400, "Your credit balance is too low")
+            if is_empty
+            else completion(french[request.english])
         )
 
     with chat_server(answer) as server:
-        counts = semproj(*job(server.url, "--limit", 6, "--concurrency", 1, "--json")).json
-    assert counts["translated"]["flag: refusal"] == 1
+        assert "credit balance is too low" in semproj.refuses(*job(server.url, "--concurrency", 1))
+        credit[0] = 1
+        semproj(*job(server.url))
+    translated = sentences_of("r", "translated").values()
+    assert [sentence.translation for sentence in translated] == list(french.values())
+
+
+def test_a_reply_that_is_on_its_way_when_another_fails_is_kept(semproj, french):
+    first, second = list(french)[:2]
+    has_failed = threading.Event()
+
+    def answer(request):
+        if request.english == first and not has_failed.is_set():
+            both_arrived.wait(60)
+            has_failed.set()
+            return error(400, "Odd request")
+        if request.english == second:
+            both_arrived.wait(60)
+            time.sleep(0.5)
+        return completion(french[request.english])
+
+    both_arrived = threading.Barrier(2)
+    with chat_server(answer) as server:
+        semproj.refuses(*job(server.url, "--limit", 2))
+        assert b"\n[" in Path("r/.replies").read_bytes()
+        semproj(*job(server.url, "--limit", 2))
+    assert Counter(request.english for request in server.requests) == {first: 2, second: 1}
+
+
+def test_errors_that_an_older_journal_holds_as_replies_are_asked_for_again(semproj, server, french):
+    semproj(*job(server.url, "--limit", 5))
+    lines = [json.loads(line)[:3] for line in Path("r/.replies").read_bytes().split(b"\n")[1:]]
+    lines[0][1:], lines[1][1:] = ["", "refusal"], ["", "truncated"]
+    write("r/.replies", "".join(f"\n{json.dumps(line)}" for line in lines))
+    shutil.rmtree("r/translated")
+    server.requests.clear()
+    semproj(*job(server.url))
+    assert [request.body["temperature"] for request in server.requests] == [0, 0]
+    translated = sentences_of("r", "translated").values()
+    assert [sentence.translation for sentence in translated] == list(french.values())[:5]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="one process cannot be sent Ctrl-C")
+@pytest.mark.parametrize("answered", [3, 30], ids=["in the trial", "in a shard"])
+@pytest.mark.parametrize("trouble", ["hangs", "backs off"])
+def test_ctrl_c_waits_for_no_request(french, answered, trouble):
+    numbers, is_stuck, is_over = count(), threading.Event(), threading.Event()
+
+    def answer(request):
+        if next(numbers) < answered:
+            return completion(french[request.english])
+        is_stuck.set()
+        if trouble == "hangs":
+            is_over.wait()
+        return error(429, "Slow down", "rate_limit_exceeded", [("Retry-After", "59")])
+
+    with chat_server(answer) as server:
+        command = [sys.executable, "-m", "semproj", *job(server.url, "--concurrency", "1")]
+        process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True)
+        try:
+            assert is_stuck.wait(300)
+            process.send_signal(signal.SIGINT)
+            _, printed = process.communicate(timeout=45)
+        finally:
+            process.kill()
+            is_over.set()
+    assert process.returncode == 130 and "Stopped" in printed and "Traceback" not in printed
+    assert Path("r/.replies").read_bytes().count(b"\n") == answered
 
 
 def test_an_address_where_nothing_listens(semproj, server):
@@ -164,15 +313,25 @@ def test_retry_after_is_honoured(semproj, french):
     assert times[1] - times[0] >= 1
 
 
-def test_a_parameter_that_the_model_refuses_is_left_out(semproj, french):
+@pytest.mark.parametrize(
+    ("unsupported", "sent"),
+    [
+        ([], {"temperature", "max_tokens"}),
+        (["max_completion_tokens"], {"temperature", "max_tokens"}),
+        (["max_tokens", "temperature"], {"max_completion_tokens"}),
+        (["max_tokens", "max_completion_tokens"], {"temperature"}),
+    ],
+)
+def test_a_model_gets_the_parameters_that_it_knows(semproj, french, unsupported, sent):
     def answer(request):
-        if name := next((n for n in ("max_tokens", "temperature") if n in request.body), None):
-            return error(400, f"Unsupported parameter: '{name}'", "unsupported_parameter")
+        if name := next((name for name in unsupported if name in request.body), None):
+            advice = " Use 'max_completion_tokens' instead." * (name == "max_tokens")
+            return error(400, f"Unsupported parameter: '{name}'.{advice}", "unsupported_parameter")
         return completion(french[request.english])
 
     with chat_server(answer) as server:
         semproj(*job(server.url, "--limit", 5, "--concurrency", 1))
-    assert len(server.requests) == 7
+    assert all(r.body.keys() - {"model", "messages"} == sent for r in server.requests[-5:])
 
 
 def test_secrets_stay_with_the_server(semproj, server):
@@ -188,12 +347,33 @@ def test_secrets_stay_with_the_server(semproj, server):
     assert not server.requests
 
 
-def test_the_key_goes_only_to_an_address_that_the_user_typed(semproj, server):
-    semproj(*job(server.url, "--limit", 1))
-    for name in ("translated/00000.done", ".replies"):
-        Path("r", name).unlink()
-    semproj("translate", "--lang", "fr", "--out", "r")
-    assert [KEY in request.headers["authorization"] for request in server.requests] == [True, False]
+def test_a_token_in_the_path_is_in_no_message(semproj):
+    def answer(_):
+        return Answer(307, {}, [("Location", "/t0ken/v2/chat/completions")])
+
+    with chat_server(answer) as server:
+        host = f"127.0.0.1:{server.server_port}"
+        messages = [semproj.refuses(*job(f"http://{host}/t0ken{end}")) for end in ("", "/v1")]
+    messages.append(semproj.refuses(*job(f"http://{host}/t0ken/v1")))
+    assert all(f"{host}: " in message and "t0ken" not in message for message in messages)
+
+
+def test_an_address_that_the_user_did_not_type_is_never_contacted(server, sample_run):
+    sentence = next(iter(sentences_of(sample_run, "translated").values()))
+    settings = EndpointSettings(server.url.replace("/v1", "/t0ken/v1"), "m", TEMPLATE, False)
+    opening = partial(open_endpoint, settings, find_language("fr"), "sample", Path("r"))
+    requests = [Request(sentence, sentence.english)]
+    wanted = rf"sent to 127.0.0.1:{server.server_port}, .* add --endpoint"
+    with opening() as chat:
+        with pytest.raises(InputError, match=wanted):
+            chat.translate(requests, 0, ignore)
+        with pytest.raises(InputError, match=f"{wanted}.* or --no-mend"):
+            chat.mend([(sentence, [])])
+    assert not server.requests and not server.visits
+    with opening(typed_address(settings.endpoint)) as chat:
+        replies = chat.translate(requests, 0, ignore)
+    with opening() as chat:
+        assert chat.translate(requests, 0, ignore) == replies
 
 
 def test_kills_and_errors_cost_only_the_requests_in_flight(semproj, server, french):
@@ -227,7 +407,9 @@ def test_a_batch_goes_out_and_its_results_come_back(semproj, server, french):
     prompts = [line["body"]["messages"][-1]["content"] for line in lines]
     assert sorted(prompts) == sorted(request.prompt for request in server.requests)
     answers = [completion(french[prompt.splitlines()[-1]]) for prompt in prompts]
-    answers[:2] = [error(500, "Server error"), completion("Il", "length")]
+    failures = [error(400, "Your credit balance is too low"), *UPSTREAM_FAILURES]
+    faulty = [completion("Il", "length"), *failures, *FILTERED]
+    answers[: len(faulty)] = faulty
     results = (
         {"id": "batch_req_1", "custom_id": line["custom_id"], "error": None}
         | {"response": {"status_code": answer.status, "request_id": "1", "body": answer.body}}
@@ -236,6 +418,7 @@ def test_a_batch_goes_out_and_its_results_come_back(semproj, server, french):
     own = ("translate", "--lang", "fr", "--corpus", "sample", "--out", "b", "--translations")
     assert "batch's requests" in semproj.refuses(*own, "batch.jsonl")
     semproj(*own, write("results.jsonl", "\n".join(map(json.dumps, reversed(list(results))))))
-    failed, cut, *others = sentences_of("b", "translated").values()
-    assert (failed.flags, cut.flags) == (["missing"], ["truncated"])
-    assert [s.translation for s in others] == list(french.values())[2:]
+    sentences = list(sentences_of("b", "translated").values())
+    flags = [["truncated"]] + [["missing"]] * len(failures) + [["refusal"]] * len(FILTERED)
+    assert [s.flags for s in sentences[: len(faulty)]] == flags
+    assert [s.translation for s in sentences[len(faulty) :]] == list(french.values())[len(faulty) :]

@@ -50,13 +50,16 @@ def check_backend(
         fault = _fault_of(Translator(backend, language), sentences, machine)
     if not fault:
         return
-    if isinstance(backend, EndpointBackend):
-        # The next try must ask again: another model may be behind the same name by then.
-        backend.journal.forget_new_replies()
-    raise InputError(
+    message = (
         f"{name}: {fault}. Check --lang and {'the file' if is_file else '--model'}, or add "
         "--trust-translations if they are right."
     )
+    if isinstance(backend, EndpointBackend):
+        message += (
+            f" The replies are kept in {backend.journal.path}: to ask again, as when another "
+            "model is behind the name, move that file away."
+        )
+    raise InputError(message)
 
 
 def _spread(sentences: Iterable[Sentence], count: int) -> list[Sentence]:

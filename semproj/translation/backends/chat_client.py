@@ -12,37 +12,36 @@ import msgspec
 from semproj import files
 from semproj.errors import InputError, ResourceError
 from semproj.extras import require_extra
-from semproj.translation.backends.chat_format import messages_for, reply_of
+from semproj.translation.backends.chat_format import error_of, messages_for, reply_of, words_of
 from semproj.translation.backends.protocol import Reply
 
 KEY_VARIABLE = "OPENAI_API_KEY"
 RETRIES = 8
 TIMEOUT_SECONDS = 300
-_FLAG_OF_ERROR = {
-    "content_filter": "refusal",
-    "content_policy_violation": "refusal",
-    "invalid_prompt": "refusal",
-    "context_length_exceeded": "truncated",
-    "exceed_context_size_error": "truncated",
-}
-"""The flags for errors that concern one sentence, and so do not stop the run."""
-_REJECTIONS = 6
-"""A server that has answered may reject this many requests in a row before the run stops."""
+_QUOTED_CHARACTERS = 300
+_SHORTEST_TOKEN = 8
 
 
 @dataclass(frozen=True)
 class Address:
     url: str
-    """The URL without a user name, password or query, so that it may be stored and shown."""
+    """The URL without a user name, password or query. Its path may hold a token: show `host`."""
     key: str = field(default="", repr=False)
     login: tuple[str, str] | None = field(default=None, repr=False)
     query: dict[str, str] = field(default_factory=dict, repr=False)
     is_typed: bool = False
-    """Whether the user gave it. One from a run's folder may be anyone's, and gets no key."""
+    """Whether the user gave it. One from a run's folder may be anyone's, and is never contacted."""
+
+    @property
+    def host(self) -> str:
+        """The host, with its port if the URL has one."""
+        return urlsplit(self.url).netloc.rpartition("@")[2]
 
     def redact(self, text: str) -> str:
-        """Return the text with the key, the password and the query's values hidden."""
-        secrets = [self.key, self.login[1] if self.login else "", self.basic_token]
+        """Return the text with the key, the password, the path and the query's values hidden."""
+        path = urlsplit(self.url).path.removesuffix("/v1")
+        secrets = [self.key, self.login[1] if self.login else "", self.basic_token, path]
+        secrets += [part for part in path.split("/") if len(part) >= _SHORTEST_TOKEN]
         for secret in filter(None, [*secrets, *self.query.values()]):
             text = text.replace(secret, "***")
         return text
@@ -76,12 +75,11 @@ def typed_address(text: str) -> Address:
 
 
 class ChatClient:
-    def __init__(self, address: Address, model: str, has_answered: bool = False) -> None:
+    def __init__(self, address: Address, model: str) -> None:
         require_extra("endpoint", "openai", needed_for="--endpoint")
         import openai
 
         self._address, self._model = address, model
-        self._rejections_left = _REJECTIONS * has_answered
         self._refused_parameters: set[str] = set()
         basic = {"Authorization": f"Basic {address.basic_token}"} if address.login else None
         self._client = openai.OpenAI(
@@ -92,7 +90,7 @@ class ChatClient:
             max_retries=RETRIES,
             timeout=openai.Timeout(TIMEOUT_SECONDS, connect=10),
             http_client=openai.DefaultHttpxClient(
-                follow_redirects=False, event_hooks={"response": [_no_retry_without_quota]}
+                follow_redirects=False, event_hooks={"response": [_correct_retries]}
             ),
         )
         self._completions = self._client.chat.completions.with_raw_response
@@ -103,82 +101,91 @@ class ChatClient:
         except openai.APIConnectionError as error:
             raise self._no_answer(error) from None
 
-    def complete(self, prompt: str, **parameters: Any) -> Reply:
-        """Return one reply. A parameter that the model refuses is left out from then on."""
+    def complete(self, prompt: str, temperature: float, token_limit: int) -> Reply:
+        """Return one reply, or raise. A parameter that the model refuses is not sent again."""
         import openai
 
-        sent = {name: v for name, v in parameters.items() if name not in self._refused_parameters}
+        # The old name is tried first: a server that lacks the new one may ignore it in silence.
+        limit = (
+            "max_completion_tokens" if "max_tokens" in self._refused_parameters else "max_tokens"
+        )
+        wanted = {"temperature": temperature, limit: token_limit}
+        sent: Any = {name: v for name, v in wanted.items() if name not in self._refused_parameters}
         messages: Any = messages_for(prompt)
         try:
-            response = self._completions.create(model=self._model, messages=messages, **sent)
+            answer = self._completions.create(model=self._model, messages=messages, **sent)
+            response = answer.http_response
         except openai.APIConnectionError as error:
             raise self._no_answer(error) from None
         except openai.APIStatusError as error:
-            if error.status_code in (400, 422):
-                if flag := _FLAG_OF_ERROR.get(str(error.code)) or _FLAG_OF_ERROR.get(
-                    str(error.type)
-                ):
-                    return Reply("", flag)
-                if refused := {name for name in sent if name in error.message}:
-                    self._refused_parameters |= refused
-                    return self.complete(prompt, **parameters)
-                if self._rejections_left > 0:
-                    self._rejections_left -= 1
-                    return Reply("", "refusal")
-            raise self._explained(error) from None
-        self._rejections_left = _REJECTIONS
-        return self._reply_in(response.content)
+            response = error.response
+        if reply := reply_of(_body_of(response)):
+            return reply
+        refused = {name for name in sent if name in _words_in(response)}
+        if refused and response.status_code in (400, 422):
+            self._refused_parameters |= refused
+            return self.complete(prompt, temperature, token_limit)
+        raise self._explained(response)
 
-    def _reply_in(self, content: bytes) -> Reply:
-        with suppress(*files.BAD_JSON):
-            if reply := reply_of(msgspec.json.decode(content)):
-                return reply
-        raise ResourceError(
-            f"{self._address.url}: its answer is no chat completion "
-            f"({self._quoted(content.decode(errors='replace'))}). Does --endpoint end in /v1?"
-        )
+    def close(self) -> None:
+        """Close the connections, so that no request is tried again."""
+        self._client.close()
 
     def _no_answer(self, error: Exception) -> ResourceError:
         return ResourceError(
-            f"{self._address.url}: no answer ({self._quoted(str(error.__cause__ or error))}). "
+            f"{self._address.host}: no answer ({self._quoted(str(error.__cause__ or error))}). "
             "Check --endpoint and that the server runs, then run the command again."
         )
 
-    def _explained(self, error: Any) -> ResourceError:
-        status, body = error.status_code, error.body
-        said = str(body.get("message") or body if isinstance(body, dict) else body or "")
+    def _explained(self, response: Any) -> ResourceError:
+        status, said = response.status_code, _words_in(response)
         again = "then run the command again; the replies so far are kept."
-        if 300 <= status < 400:
-            said = error.response.headers.get("location", "").partition("?")[0]
-            cause, remedy = "it redirects", "If you trust that address, give it as --endpoint."
-        elif status == 402 or _is_out_of_quota(error.response):
+        if status < 300:
+            cause, remedy = "its answer is no chat completion", "Does --endpoint end in /v1?"
+        elif status < 400:
+            target = response.url.join(response.headers.get("location", ""))
+            said = f"to {target.scheme}://{target.netloc.decode()}"
+            cause, remedy = "it redirects", "If you trust it, give its address as --endpoint."
+        elif status == 402 or _is_out_of_quota(response):
             cause, remedy = "the quota is used up", f"Add credit, {again}"
-        elif status in (401, 403) and not self._address.is_typed:
-            cause, remedy = "it wants a key", "Give --endpoint again: only then is your key sent."
-        elif status in (401, 403):
+        elif status == 401:
             cause, remedy = "it refuses the key", f"Set {KEY_VARIABLE} to a key for this server."
-        elif status == 404 or (status < 429 and "model" in said.lower()):
+        elif status == 404:
             cause = f"it has no model {self._model}"
             remedy = "Check --model, and that --endpoint ends in /v1."
         elif status == 429:
             cause, remedy = "too many requests", f"Wait or lower --concurrency, {again}"
         else:
-            cause, remedy = "the request failed", f"Look at the server's log, {again}"
+            cause, remedy = "the request failed", f"Put that right, {again}"
         return ResourceError(
-            f"{self._address.url}: {cause} (HTTP {status}: {self._quoted(said)}). {remedy}"
+            f"{self._address.host}: {cause} (HTTP {status}: {self._quoted(said)}). {remedy}"
         )
 
     def _quoted(self, text: str) -> str:
         """Return a server's words on one short line. Some servers repeat the key in them."""
         words = " ".join(self._address.redact(text).split())
-        return "".join(filter(str.isprintable, words))[:160].rstrip(".")
+        return "".join(filter(str.isprintable, words))[:_QUOTED_CHARACTERS].rstrip(".")
+
+
+def _body_of(response: Any) -> Any:
+    with suppress(*files.BAD_JSON):
+        return msgspec.json.decode(response.read())
+    return None
+
+
+def _words_in(response: Any) -> str:
+    error = error_of(_body_of(response))
+    return words_of(error) if error else response.text
 
 
 def _is_out_of_quota(response: Any) -> bool:
     return response.status_code == 429 and b"insufficient_quota" in response.read()
 
 
-def _no_retry_without_quota(response: Any) -> None:
-    """Stop the client from retrying for an empty account, which is a 429 like a rate limit."""
+def _correct_retries(response: Any) -> None:
+    """Make the client retry an error that came as a success, and not retry an empty account."""
+    body = _body_of(response)
+    if response.is_success and (error := error_of(body)) and not reply_of(body):
+        response.status_code = error["code"] if error.get("code") in range(400, 600) else 502
     if _is_out_of_quota(response):
         response.headers["x-should-retry"] = "false"

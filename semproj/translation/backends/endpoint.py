@@ -1,7 +1,7 @@
 """Translations from a chat model behind an OpenAI-compatible server."""
 
 from collections.abc import Iterable, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor, as_completed
+from concurrent.futures import Future, ThreadPoolExecutor, as_completed, wait
 from dataclasses import dataclass
 from threading import Lock
 
@@ -74,7 +74,9 @@ class EndpointBackend:
     def translate(self, requests: Sequence[Request], attempt: int, advance: Advance) -> list[Reply]:
         sent = [request.sentence for request in requests if has_letters(request.english)]
         advance(len(requests) - len(sent))
-        answers = self.ask([self.prompter.prompt(sentence) for sentence in sent], attempt, advance)
+        prompts = [self.prompter.prompt(sentence) for sentence in sent]
+        self._check_address(prompts, attempt, "Some sentences")
+        answers = self._ask(prompts, attempt, advance)
         replies = {
             sentence.id: answer._replace(hints=self.prompter.hints(sentence))
             for sentence, answer in zip(sent, answers, strict=True)
@@ -82,23 +84,33 @@ class EndpointBackend:
         return [replies.get(request.sentence.id) or Reply(request.english) for request in requests]
 
     def mend(self, doubtful: Sequence[Doubtful]) -> list[Reply]:
-        """Ask again, naming the doubtful words. Only an address that the user typed is asked."""
+        """Ask again, naming the doubtful words."""
         prompts = [self.prompter.mending_prompt(sentence, doubts) for sentence, doubts in doubtful]
-        if not self._address.is_typed and not all(
-            self.journal.get(self._key(p, 0)) for p in prompts
-        ):
-            raise InputError(
-                "Some doubtful sentences have yet to be translated again. Add "
-                f"--endpoint {self._address.url} to ask for them, or --no-mend."
-            )
-        return self.ask(prompts, 0, ignore)
+        self._check_address(prompts, 0, "Some doubtful sentences", ", or --no-mend")
+        return self._ask(prompts, 0, ignore)
 
-    def ask(self, prompts: Sequence[str], attempt: int, advance: Advance) -> list[Reply]:
+    def _check_address(
+        self, prompts: Sequence[str], attempt: int, subject: str, other_way: str = ""
+    ) -> None:
+        """Refuse to send anything to an address that the user did not type."""
+        keys = (self._key(prompt, attempt) for prompt in prompts)
+        if not self._address.is_typed and not all(map(self.journal.get, keys)):
+            raise InputError(
+                f"{subject} have yet to be sent to {self._address.host}, which this command does "
+                f"not name. To go on, add --endpoint with its URL{other_way}."
+            )
+
+    def _ask(self, prompts: Sequence[str], attempt: int, advance: Advance) -> list[Reply]:
         """Return the reply to each prompt. One that was received before is not asked for."""
         futures = [self._submit(prompt, attempt) for prompt in prompts]
-        for future in as_completed(futures):
-            future.result()
-            advance(1)
+        try:
+            for future in as_completed(futures):
+                future.result()
+                advance(1)
+        except Exception as error:  # but not Ctrl-C, which waits for nothing
+            self._failure = self._failure or error
+            wait(futures)  # the replies that are on their way are paid for
+            raise
         advance(len(futures) - len(set(futures)))
         return [future.result() for future in futures]
 
@@ -118,9 +130,11 @@ class EndpointBackend:
         )
 
     def close(self) -> None:
-        """Stop sending, and wait for the replies that are on their way, which are paid for."""
+        """Stop sending, without waiting for the requests that are in flight."""
         self._failure = self._failure or ResourceError("The translation was stopped.")
-        self._pool.shutdown()
+        self._pool.shutdown(wait=False)
+        if self._client:
+            self._client.close()
 
     def _key(self, prompt: str, attempt: int) -> str:
         request = [self._settings.endpoint, self._settings.chat_model, prompt, attempt]
@@ -131,9 +145,7 @@ class EndpointBackend:
         with self._lock:
             if key not in self._asked:
                 if not self._client and not self.journal.get(key):
-                    self._client = ChatClient(
-                        self._address, self._settings.chat_model, bool(self.journal)
-                    )
+                    self._client = ChatClient(self._address, self._settings.chat_model)
                 self._asked[key] = self._pool.submit(self._fetch, key, prompt, attempt)
             return self._asked[key]
 
@@ -144,11 +156,8 @@ class EndpointBackend:
             raise self._failure
         assert self._client
         try:
-            reply = self._client.complete(
-                prompt,
-                temperature=_TEMPERATURES[attempt],
-                max_tokens=_REASONING_TOKENS * 2**attempt + len(prompt) // 2,
-            )
+            token_limit = _REASONING_TOKENS * 2**attempt + len(prompt) // 2
+            reply = self._client.complete(prompt, _TEMPERATURES[attempt], token_limit)
             self.journal.add(key, reply)
         except Exception as error:
             self._failure = error
