@@ -10,6 +10,9 @@ LINE_BYTES = 16 * 2**20
 NESTING = 32
 WORKBOOK_BYTES = 256 * 2**20
 """The size of an .xlsx file's content once it is unpacked."""
+WORKBOOK_RATIO = 30
+"""How many times its own size a workbook may unpack to. Rows of text reach about 10."""
+WORKBOOK_COLUMNS = 256
 SEMCOR_FILE_BYTES = 64 * 2**20
 ARCHIVE_MEMBER_BYTES = 4 * 2**30
 ARCHIVE_BYTES = 16 * 2**30

@@ -1,23 +1,31 @@
 """Read users' text and XML files, within size limits and without expanding entities."""
 
+import bz2
 import codecs
 import gzip
 import io
+import lzma
 import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import IO, Any, cast
+from typing import IO, Any
 
 from lxml import etree
 
 from semproj import limits
 from semproj.errors import InputError
 
-_GZIP = b"\x1f\x8b"
-_SENTENCE_TAGS = ("sentence", "s")
+_COMPRESSED = (".gz", ".xz", ".bz2")
+_DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], Any]] = {
+    rb"\x1f\x8b": gzip.open,
+    rb"\xfd7zXZ\0": lzma.open,
+    rb"BZh\d(1AY&SY|\x17rE8P)": bz2.open,
+}
+_SENTENCE_TAGS = ("sentence", "s", "{*}tu")
+_BEFORE_CORPUS = re.compile(rb"(?s)(?:[^<]++|<!--.*?-->|<[?!][^>]*+>)*+(?=<corpus[\s>])")
 _NOT_TEXT = re.compile("[\0\udc80-\udcff]")  # what `surrogateescape` makes of a stray byte
 
 
@@ -27,10 +35,21 @@ def require_file(path: Path) -> Path:
     return path
 
 
+def uncompressed_name(path: Path) -> Path:
+    """Return the path without an ending such as `.gz`."""
+    return path.with_suffix("") if path.suffix.lower() in _COMPRESSED else path
+
+
+def plain_or_compressed(path: Path) -> list[Path]:
+    """Return the path, and the names that the file has when it is compressed."""
+    return [path.with_name(path.name + end) for end in ("", *_COMPRESSED)]
+
+
 def key_files(data: Path) -> list[Path]:
     """Return the names that the key file of a Raganato XML file may have, the usual one first."""
-    stem = re.sub(r"(?i)(\.data)?\.xml(\.gz)?$", "", data.name)
-    return [data.with_name(stem + end) for end in (".gold.key.txt", ".key.txt", ".key")]
+    stem = re.sub(r"(?i)(\.data)?\.xml$", "", uncompressed_name(data).name)
+    names = (data.with_name(stem + end) for end in (".gold.key.txt", ".key.txt", ".key"))
+    return [path for name in names for path in plain_or_compressed(name)]
 
 
 def decode(data: bytes, place: object, line: int = 1) -> str:
@@ -46,17 +65,27 @@ def decode(data: bytes, place: object, line: int = 1) -> str:
 
 @contextmanager
 def open_bytes(path: Path) -> Iterator[io.BufferedReader]:
-    """Open a user's file for reading, through gzip if it is compressed."""
-    with require_file(path).open("rb") as file:
-        if not file.peek(2).startswith(_GZIP):
-            yield file
-            return
-        try:
-            yield io.BufferedReader(cast(io.RawIOBase, gzip.GzipFile(fileobj=file)))
-        except (gzip.BadGzipFile, EOFError, zlib.error):
-            raise InputError(
-                f"{path}: the compressed file is cut short or damaged. Fetch it again."
-            ) from None
+    """Open a user's file for reading. It may be compressed with gzip, xz or bzip2."""
+    with require_file(path).open("rb") as file, decompressed(file, path) as content:
+        yield content
+
+
+@contextmanager
+def decompressed(file: io.BufferedReader, place: object) -> Iterator[io.BufferedReader]:
+    """Do the work of `open_bytes` on an open stream, such as standard input."""
+    head = file.peek(10)
+    opener = next((o for start, o in _DECOMPRESSORS.items() if re.match(start, head)), None)
+    if opener is None:
+        yield file
+        return
+    try:
+        yield io.BufferedReader(opener(file))
+    except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
+        if getattr(error, "errno", None):  # the disk's fault, not the content's
+            raise
+        raise InputError(
+            f"{place}: the compressed file is cut short or damaged. Fetch it again."
+        ) from None
 
 
 def first_bytes(path: Path, size: int = 200) -> bytes:
@@ -66,7 +95,7 @@ def first_bytes(path: Path, size: int = 200) -> bytes:
 
 
 def read_lines(path: Path, *, any_encoding: bool = False) -> Iterator[tuple[int, str]]:
-    """Yield the numbered lines of a text file, which may be compressed with gzip.
+    """Yield the numbered lines of a text file, which may be compressed.
 
     The text is UTF-8, or UTF-16 with a byte order mark. `any_encoding` is for files in which only
     ASCII matters. U+2028 and similar characters do not end a line, so lines stay aligned.
@@ -108,16 +137,25 @@ def _not_utf8(place: object, line: int) -> InputError:
 
 
 class _SentenceReader:
-    """Feeds the XML parser, and stops it early if a sentence is over the size limit."""
+    """Feeds the XML parser, and stops it early if a sentence is over the size limit.
+
+    It puts one root around a file's `<corpus>` elements, since SemCor+OMSTI has two.
+    """
 
     def __init__(self, file: IO[bytes], place: object) -> None:
         self._file, self._place = file, place
         self._pending, self._line = 0, 1
+        self._start, self._end = file.read(2**13), b""
+        if prolog := _BEFORE_CORPUS.match(self._start):
+            self._start = prolog[0] + b"<file>" + self._start[prolog.end() :]
+            self._end = b"</file>"
 
     def read(self, size: int) -> bytes:
         if self._pending > limits.SENTENCE_MARKUP_BYTES:
             raise limits.sentence_too_long(f"{self._place}, after line {self._line}")
-        data = self._file.read(size)
+        data, self._start = self._start or self._file.read(size), b""
+        if not data:
+            data, self._end = self._end, b""
         self._pending += len(data)
         return data
 
@@ -127,13 +165,13 @@ class _SentenceReader:
             raise limits.sentence_too_long(f"{self._place}, line {self._line}")
 
 
-def xml_elements(path: Path, tag: str, *, place: object = None) -> Iterator[Any]:
+def xml_elements(path: Path, *tags: str, place: object = None) -> Iterator[Any]:
     """Stream the named elements, each once it is complete. Entities are never expanded."""
     place = place or path
     with open_bytes(path) as file:
-        source = _SentenceReader(file, place) if tag in _SENTENCE_TAGS else file
+        source = _SentenceReader(file, place) if tags[0] in _SENTENCE_TAGS else file
         events = etree.iterparse(
-            source, tag=tag, resolve_entities=False, no_network=True, remove_comments=True
+            source, tag=tags, resolve_entities=False, no_network=True, remove_comments=True
         )
         try:
             for number, (_, element) in enumerate(events):

@@ -50,7 +50,7 @@ def read_table(
     separators: str = SEPARATORS,
     any_encoding: bool = False,
 ) -> Iterator[Row]:
-    """Yield the non-empty rows of a delimited text file (also .gz) or an .xlsx workbook.
+    """Yield the non-empty rows of a delimited text file or an .xlsx workbook.
 
     The separator is the one under which `recognise` accepts most of the first rows; in a workbook
     it chooses the sheets. Titles and headers are yielded like any other row. Spreadsheet quoting

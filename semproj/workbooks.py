@@ -47,6 +47,11 @@ def open_sheets(path: Path) -> Iterator[list[Sheet]]:
                     f"{path}: unpacked, it is over the limit of {limits.WORKBOOK_BYTES >> 20} MiB "
                     "for a workbook. Save the sheet as CSV."
                 )
+            if unpacked > max(2**20, limits.WORKBOOK_RATIO * path.stat().st_size):
+                raise InputError(
+                    f"{path}: unpacked, it is over the limit of {limits.WORKBOOK_RATIO} times its "
+                    "size. Delete the formatted empty rows and columns, or save the sheet as CSV."
+                )
             workbook = openpyxl.load_workbook(file, read_only=True, data_only=True)
         with closing(workbook):
             yield [_rows(s, path) for s in workbook.worksheets if s.sheet_state == "visible"]
@@ -64,10 +69,28 @@ def _explaining_damage(path: Path) -> Iterator[None]:
 
 
 def _rows(sheet: Any, path: Path) -> Sheet:
-    sheet.reset_dimensions()  # some programs state a size that would cut the sheet short
-    with _explaining_damage(path):
-        for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
-            yield number, [_text(value) for value in values]
+    """Yield the rows that have a value.
+
+    The public `iter_rows` fills in every gap, and one styled cell can lie a million rows down or
+    16,000 columns across. The parser under it yields only the cells that are in the file.
+    """
+    from openpyxl.worksheet._reader import WorkSheetParser
+
+    book = sheet.parent
+    with _explaining_damage(path), sheet._get_source() as source:
+        parser = WorkSheetParser(
+            source, sheet._shared_strings, True, book.epoch, book._date_formats
+        )
+        for number, cells in parser.parse():
+            texts = {cell["column"]: text for cell in cells if (text := _text(cell["value"]))}
+            width = max(texts, default=0)
+            if width > limits.WORKBOOK_COLUMNS:
+                raise InputError(
+                    f"{path}, line {number}: it has a value in column {width:,}, over the limit "
+                    f"of {limits.WORKBOOK_COLUMNS} columns. Delete that column."
+                )
+            if texts:
+                yield number, [texts.get(column, "") for column in range(1, width + 1)]
 
 
 def _text(value: object) -> str:

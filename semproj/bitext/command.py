@@ -19,6 +19,7 @@ from semproj.formats.eurosense import EuroSenseBitext
 from semproj.formats.tagged_bitext import RaganatoBitext, SentencePair, with_links
 from semproj.inference.machine import Machine
 from semproj.progress import notice, track
+from semproj.reading import open_bytes
 from semproj.store.folder import AUDITS, CORRECTIONS, SUMMARY
 from semproj.store.output import Output
 from semproj.tables import TableWriter
@@ -143,7 +144,7 @@ def _correct(
     sides: dict[str, BitextSide],
     folder: Path,
 ) -> dict[str, int]:
-    with links.open("rb") as file:
+    with open_bytes(links) as file:
         total = sum(1 for _ in file)
     counts: Counter[str] = Counter({"corrected: source": 0, "corrected: target": 0})
     rule = mwn_change

@@ -9,7 +9,7 @@ import msgspec
 
 from semproj import __version__, files
 from semproj.alignment.aligner import align_pairs
-from semproj.formats.bitext import Pair, format_links
+from semproj.formats.bitext import Pair, format_links, unescape
 from semproj.formats.tagged_bitext import SentencePair
 from semproj.inference.catalogue import ENCODER
 from semproj.inference.encoder import BATCH_TOKENS, Encoder, load_encoder
@@ -37,4 +37,4 @@ def _link_lines(words: list[Pair], encoder: Encoder) -> str:
 
 
 def _spaced(words: list[str]) -> list[str]:
-    return [word.replace("_", " ") for word in words]
+    return [unescape(word).replace("_", " ") for word in words]

@@ -19,6 +19,7 @@ from semproj.inference.catalogue import ENCODER
 from semproj.inference.encoder import Encoder, load_encoder
 from semproj.inference.machine import Machine
 from semproj.progress import Advance, progress_bar
+from semproj.reading import plain_or_compressed, uncompressed_name
 from semproj.significance import percent
 
 
@@ -71,15 +72,20 @@ def _semproj_links(
         yield {(link.source, link.target) for link in links}
 
 
+def _beside(file: Path, suffix: str) -> Path:
+    names = plain_or_compressed(uncompressed_name(file).with_suffix(suffix))
+    return next(filter(Path.exists, names), names[0])
+
+
 def read_gold(
     file: Path, gold: Path | None, first: int | None
 ) -> tuple[list[Pair], list[GoldLinks], int]:
     """Return the pairs, their links, and the number of a sentence's first word."""
-    if file.suffix == ".gold":
-        file, gold = file.with_suffix(".src-tgt"), file
+    if uncompressed_name(file).suffix == ".gold":
+        file, gold = _beside(file, ".src-tgt"), file
     lines = list(content_lines(file))
     if any("|||" in line for _, line in lines):
-        pairs, gold = list(read_pairs(file)), gold or file.with_suffix(".gold")
+        pairs, gold = list(read_pairs(file)), gold or _beside(file, ".gold")
         if not gold.exists():
             raise InputError(f"{file}: its links are not in {gold}. Name them with --gold FILE.")
         link_lines = list(content_lines(gold))

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ from semproj.exports.entries import chosen_entries, count_entries, main_selectio
 from semproj.exports.request import ExportRequest
 from semproj.tables import check_cell, read_records, write_table
 from semproj.text.languages import Language
-from semproj.text.normal import has_letters, lookup_key, normalise
+from semproj.text.normal import clean, has_letters, lookup_key, normalise
 from semproj.wordnets.labels import synset_of_offset
 from semproj.wordnets.princeton import WordNet
 
@@ -29,6 +29,7 @@ _NO = {
     "non", "faux", "nein", "falsch", "não", "нет",
 }  # fmt: skip
 _UNSURE = "?"
+_ANSWERS = {*_YES, *_NO, _UNSURE}
 _MANGLED = re.compile(r"(?i)true|false|.*\d.*")
 """Matches a lemma that a spreadsheet has turned into a truth value or a date."""
 
@@ -71,11 +72,13 @@ def read_sheet(path: Path, language: Language, english: WordNet) -> Iterator[Rev
     )
     for number, row in records:
         place = f"{path}, line {number}"
+        answer = _answer(check_cell(row["verdict"], place))
+        synset = synset_of_offset(row["synset"]) or ""
+        if not answer:
+            _refuse_stray_verdict(row, english[synset].lemmas if synset in english else (), place)
         lemma, corrected = _lemmas(row, language, place)
-        answer = check_cell(row["verdict"], place).lower().rstrip(".")
         if not (answer or corrected):
             continue
-        synset = synset_of_offset(row["synset"]) or ""
         if synset not in english or not lemma:
             raise InputError(
                 f"{place}: expected a lemma and a synset of the run, such as 08420278-n, "
@@ -86,10 +89,39 @@ def read_sheet(path: Path, language: Language, english: WordNet) -> Iterator[Rev
                 f"{place}: letters of the lemma were saved as `?`. Save the sheet as .xlsx, or as "
                 "CSV in UTF-8."
             )
-        if answer not in (*_YES, *_NO, _UNSURE, ""):
+        if answer and answer not in _ANSWERS:
             raise InputError(f"{place}: cannot read the verdict {answer!r}. Write yes, no or ?.")
         verdict = PairVerdict(synset, lemma, answer not in _NO, corrected)
         yield ReviewedRow(place, synset, lemma, None if answer == _UNSURE else verdict)
+
+
+def _answer(cell: str) -> str:
+    return clean(cell).lower().rstrip(".!")
+
+
+def _refuse_stray_verdict(row: dict[str, str], english: Sequence[str], place: str) -> None:
+    """Refuse a row that has a verdict in a column near the right one.
+
+    A cell is no verdict if it may have been exported so: `non` is a lemma, and `Yes.` a sentence.
+    """
+    exported = row.get("pair", "").split(" ", 2)[2:] or [row["lemma"]]
+    words = [*exported, *row.get("forms", "").split(", ")]
+    as_exported = {
+        "lemma": [*exported, "true", "false"],  # what a spreadsheet makes of `vrai` and `faux`
+        "gloss": english,
+        "english": english,
+        "corrected lemma": [],
+        "example": words,
+        "english example": english,
+    }
+    for column, texts in as_exported.items():
+        answer = _answer(row.get(column, ""))
+        if answer in _ANSWERS and answer not in map(_answer, texts):
+            raise InputError(
+                f"{place}: a verdict seems to be in the wrong column, since `{column}` has "
+                f"{row[column]!r} and `verdict` is empty. Move it there. If it is a lemma, write "
+                "a verdict as well."
+            )
 
 
 def _lemmas(row: dict[str, str], language: Language, place: str) -> tuple[str, str]:

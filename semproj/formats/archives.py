@@ -1,4 +1,4 @@
-"""Unpack a .zip or .tar.gz within limits, and never outside the given folder."""
+"""Unpack a zip or tar archive within limits, and never outside the given folder."""
 
 import errno
 import lzma
@@ -14,7 +14,7 @@ from typing import IO
 from semproj import limits
 from semproj.errors import InputError
 
-SUFFIXES = (".zip", ".tar.gz", ".tgz", ".tar")
+SUFFIXES = (".zip", ".tar.gz", ".tgz", ".tar.xz", ".tar.bz2", ".tar")
 _DAMAGE = (
     zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError, EOFError, OSError,
     OverflowError, RuntimeError, ValueError,

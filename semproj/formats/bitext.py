@@ -1,8 +1,10 @@
 """Plain bitexts (`source ||| target`) and their links (`0-0 1-2`)."""
 
+import html
 import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from html.entities import html5
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,6 +15,7 @@ from semproj.records import Link
 
 Pair = tuple[list[str], list[str]]
 _LINK = re.compile(r"(\d{1,9})([-p?])(\d{1,9})", re.IGNORECASE)
+_ENTITY = re.compile(r"&(#\d{1,7};|#[xX][\da-fA-F]{1,6};|\w{2,32};)")
 
 
 class GoldLinks(NamedTuple):
@@ -30,8 +33,20 @@ def content_lines(path: Path) -> Iterator[tuple[int, str]]:
             held = []
 
 
+def unescape(text: str) -> str:
+    """Return the text with entities such as Moses's `&apos;` and `&#124;` written as characters."""
+
+    def character(entity: re.Match[str]) -> str:
+        # `html.unescape` alone would also read the start of `&notes;` as an entity.
+        is_number = entity[1].startswith("#")
+        return html.unescape(entity[0]) if is_number else html5.get(entity[1], entity[0])
+
+    return _ENTITY.sub(character, text)
+
+
 def split_words(text: str) -> list[str]:
-    return [word for word in re.split("[ \t]+", text) if word]
+    """Return the words, unescaped. Each keeps its position, since links count them."""
+    return [unescape(word) for word in re.split("[ \t]+", text) if word]
 
 
 def read_pairs(path: Path) -> Iterator[Pair]:

@@ -15,28 +15,26 @@ from msgspec import Struct
 from semproj import __version__, cache, limits
 from semproj.errors import InputError
 from semproj.files import digest, digest_files
-from semproj.formats import archives, raganato
+from semproj.formats import archives, raganato, tmx
 from semproj.formats.examples import read_examples
 from semproj.formats.identifiers import checked_id
 from semproj.formats.semcor import read_semcor
 from semproj.formats.ufsac import read_ufsac
 from semproj.progress import track
-from semproj.reading import first_bytes
+from semproj.reading import uncompressed_name
 from semproj.records import POS_OF_LETTER, Sentence, Token
 from semproj.store.shards import cut_into_shards, encode_shard, stream_shard
 from semproj.text.english import set_english
+from semproj.text.file_kinds import head_of, kind_of_file, root_element
 from semproj.wordnets import princeton, resources
 from semproj.wordnets.labels import Labels
 
 SEMCOR, SAMPLE, EXAMPLES = "semcor", "sample", "wordnet-examples"
-_HEAD_BYTES = 8192
+REMEDY = "Give SemCor, Raganato or UFSAC files, one TMX file, or plain English text in UTF-8."
 _CACHED_FROM_BYTES = 2**20
 """A smaller corpus is parsed in well under a second, and is not cached."""
-_FORMATS = {
-    "semcor": re.compile(rb"(?i)\A\W*(<[?!][^>]*>\s*)*<context(file)?[\s>]"),
-    "ufsac": re.compile(rb"(?s)<corpus[\s>].*<(document|paragraph|word)[\s>]"),
-    "raganato": re.compile(rb"(?s)<corpus[\s>].*<(text|sentence)[\s>]"),
-}
+_UFSAC = re.compile(r"(?s)<sentence[\s>].*<word(/>|\s[^<>]*surface_form)")
+_RAGANATO = re.compile(r"(?s)<sentence[\s>].*<(wf|instance)[\s>]")
 # Other formats keep the class that SemCor gives a name, but not the `pn` that says so.
 _NAME_CLASSES = {"00007846-n": "person", "00031264-n": "group", "00027167-n": "location"}
 
@@ -48,10 +46,8 @@ def packages_for(corpus: str) -> list[str]:
 
 def short_name(corpus: str) -> str:
     """Return the corpus's name without its folder and endings, for use in a run's name."""
-    name = Path(corpus).resolve().name
-    return checked_id(
-        re.sub(r"(?i)(\.data|\.en)?(\.(xml|sgml|zip|tgz|tar|txt))?(\.gz)?$", "", name)
-    )
+    name = uncompressed_name(Path(corpus).resolve()).name
+    return checked_id(re.sub(r"(?i)(\.data|\.en)?(\.(xml|sgml|tmx|zip|tgz|tar|txt))?$", "", name))
 
 
 def check_exists(corpus: str) -> None:
@@ -167,7 +163,9 @@ class Corpus:
             relative = file.relative_to(self.root).as_posix()
             place = self.name if self.name.endswith(relative) else f"{self.name}/{relative}"
             if kind == "semcor":
-                path = re.sub(r"(?i)\.(xml|sgml)$", "", relative)
+                path = re.sub(
+                    r"(?i)\.(xml|sgml)$", "", uncompressed_name(Path(relative)).as_posix()
+                )
                 yield from ((place, s) for s in read_semcor(file, path, wordnet, place))
                 continue
             if kind == "ufsac":
@@ -205,41 +203,56 @@ def open_corpus(corpus: str, babelnet_map: Path | None = None) -> Iterator[Corpu
         if archives.is_archive(path):
             path = archives.unpack(path, Path(scratch))
         root = path if path.is_dir() else path.parent
-        paths = sorted(path.rglob("*")) if path.is_dir() else [path]
+        paths = _files_in(path) if path.is_dir() else [path]
         files = {file: kind for file in paths if (kind := _format_of(file, corpus))}
         if not files:
+            kind = kind_of_file(path) if path.is_file() else None
+            found = f"this is {kind}, not" if kind else "found no"
             raise InputError(
-                f"{corpus}: found no SemCor, Raganato or UFSAC text. Check the path, and that "
-                "the files are UTF-8."
+                f"{corpus}: {found} SemCor, Raganato or UFSAC text. Check the path. A file of "
+                "plain English or TMX is given by its own name, and only as --corpus."
             )
         yield Corpus(corpus, root, files, babelnet_map)
 
 
+def _files_in(folder: Path) -> list[Path]:
+    """Return the paths in a folder, less each compressed file that lies beside its content."""
+    paths = set(folder.rglob("*"))
+    return sorted(p for p in paths if (plain := uncompressed_name(p)) == p or plain not in paths)
+
+
 def is_plain_text(corpus: str) -> bool:
-    """Return whether `--corpus` names a file of English with no markup, which must be tagged."""
+    """Return whether `--corpus` names TMX, or a file that is no tagged corpus and may be text."""
     path = Path(corpus)
     if corpus in (SEMCOR, SAMPLE, EXAMPLES) or not path.is_file() or archives.is_archive(path):
         return False
-    is_markup = not {".xml", ".sgml"}.isdisjoint(map(str.lower, path.suffixes))
-    return not is_markup and not _format_of_head(first_bytes(path, _HEAD_BYTES))
+    return tmx.is_tmx(path) or not (_is_named_as_markup(path) or _format_of_head(head_of(path)))
 
 
-def _format_of_head(head: bytes) -> str | None:
-    head = head.replace(b"\0", b"")  # so that UTF-16 is recognised too
-    return next((name for name, pattern in _FORMATS.items() if pattern.search(head)), None)
+def _is_named_as_markup(file: Path) -> bool:
+    return uncompressed_name(file).suffix.lower() in (".sgml", ".xml")
+
+
+def _format_of_head(head: str) -> str | None:
+    root = root_element(head)
+    if root.lower() in ("contextfile", "context"):
+        return "semcor"
+    if root == "corpus" and _UFSAC.search(head):
+        return "ufsac"
+    return "raganato" if root == "corpus" and _RAGANATO.search(head) else None
 
 
 def _format_of(file: Path, corpus: str) -> str | None:
     """Return a file's format, or None for a file such as a README that is not part of a corpus."""
     if not file.is_file() or file.name.startswith("."):
         return None
-    with file.open("rb") as stream:
-        head = stream.read(_HEAD_BYTES)
+    head = head_of(file)
     kind = _format_of_head(head)
-    is_markup = file.parent.name == "tagfiles" or file.suffix.lower() in (".sgml", ".xml")
-    if kind is None and (is_markup or not (file.suffix or head.strip(b"\0 \t\r\n"))):
+    is_markup = file.parent.name == "tagfiles" or _is_named_as_markup(file)
+    if kind is None and (is_markup or not (file.suffix or head)):
+        other = kind_of_file(file)
+        fault = f"It is {other}. {REMEDY}" if other else "It is empty or damaged. Fetch it again."
         raise InputError(
-            f"{corpus}: {file.name} does not start like a SemCor, Raganato or UFSAC file, so it "
-            "is empty, damaged or something else. Fetch it again, or remove it."
+            f"{corpus}: {file.name} does not start like a SemCor, Raganato or UFSAC file. {fault}"
         )
     return kind

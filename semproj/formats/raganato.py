@@ -40,13 +40,24 @@ class ParsedSentence(NamedTuple):
 
 def parse(path: Path, place: object = None) -> Iterator[ParsedSentence]:
     """Stream the sentences of a Raganato XML file. Every reader of the format starts here."""
+    languages = set()
     for element in xml_elements(path, "sentence", place=place):
+        languages.add(_declared_language(element))
+        if len(languages - {""}) > 1:
+            raise InputError(
+                f"{place or path}, line {element.sourceline}: a <corpus> in another language "
+                "starts here. Give each language a file of its own."
+            )
         elements = list(element.iter("wf", "instance"))
         words = [word.text or "" for word in elements]
         limits.check_sentence(" ".join(words), f"{place or path}, line {element.sourceline}")
         parent = element.getparent()
         document = "" if parent is None else parent.get("id", "")
         yield ParsedSentence(document, element.get("id", ""), words, elements)
+
+
+def _declared_language(sentence: Any) -> str:
+    return next((corpus.get("lang", "") for corpus in sentence.iterancestors("corpus")), "")
 
 
 def key_file(data: Path) -> Path:
@@ -98,7 +109,7 @@ def read_keys(path: Path) -> dict[str, list[str]]:
 
 def language_of(path: Path) -> str:
     for element in xml_elements(path, "sentence"):
-        return element.getroottree().getroot().get("lang", "")
+        return _declared_language(element)
     raise InputError(f"{path}: it has no <sentence>. Give a Raganato .data.xml file.")
 
 

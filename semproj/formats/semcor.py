@@ -12,7 +12,7 @@ from semproj import limits
 from semproj.errors import InputError
 from semproj.formats.identifiers import checked_id
 from semproj.formats.pos import coarse_pos
-from semproj.reading import decode, xml_elements
+from semproj.reading import decode, open_bytes, uncompressed_name, xml_elements
 from semproj.records import POS_OF_LETTER, PUNCTUATION, Document, Sense, Sentence, Token
 from semproj.text.normal import clean
 from semproj.wordnets.princeton import WordNet
@@ -25,7 +25,7 @@ _PLAIN_VALUE = re.compile(r"""[^\s"'<>=&][^\s"<>=&]*""")
 
 def read_semcor(file: Path, path: str, wordnet: WordNet, place: str) -> Iterator[Sentence]:
     """Read one file, whose translation is to be written at `path`."""
-    read = _xml_sentences if file.suffix.lower() == ".xml" else _sgml_sentences
+    read = _xml_sentences if uncompressed_name(file).suffix.lower() == ".xml" else _sgml_sentences
     first_name = None
     for number, (line, parents, attrs, words) in enumerate(read(file, place), 1):
         context = parents.get("context", {})
@@ -56,12 +56,14 @@ def _xml_sentences(file: Path, place: str) -> Iterator[_RawSentence]:
 
 
 def _sgml_sentences(file: Path, place: str) -> Iterator[_RawSentence]:
-    if file.stat().st_size > limits.SEMCOR_FILE_BYTES:
+    with open_bytes(file) as stream:
+        content = stream.read(limits.SEMCOR_FILE_BYTES + 1)
+    if len(content) > limits.SEMCOR_FILE_BYTES:
         raise InputError(
             f"{place}: over the limit of {limits.SEMCOR_FILE_BYTES >> 20} MiB for an SGML file. "
             "Split it into documents."
         )
-    text = decode(file.read_bytes(), place)
+    text = decode(content, place)
     _check_structure(text, place)
     from bs4 import BeautifulSoup
     from bs4.exceptions import ParserRejectedMarkup

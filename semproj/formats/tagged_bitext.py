@@ -17,7 +17,7 @@ from semproj.errors import InputError, ResourceError
 from semproj.formats import raganato
 from semproj.formats.bitext import parse_links
 from semproj.progress import progress_bar
-from semproj.reading import read_lines, require_file
+from semproj.reading import open_bytes, read_lines, require_file
 
 _PARALLEL_FROM_BYTES = 20 * 2**20
 _SENTENCES_AT_ONCE = 200
@@ -72,7 +72,8 @@ class RaganatoBitext:
     def rewrite(self, folder: Path) -> Iterator[SentencePair]:
         """Yield each pair, and write it with whatever changes the caller made."""
         for name, path in zip(SentencePair._fields, self.paths, strict=True):
-            shutil.copyfile(path, folder / f"{name}.data.xml")
+            with open_bytes(path) as data, (folder / f"{name}.data.xml").open("wb") as copy:
+                shutil.copyfileobj(data, copy)
         keys = [folder / f"{name}.gold.key.txt" for name in SentencePair._fields]
         with files.open_text(keys[0]) as source, files.open_text(keys[1]) as target:
             for pair in self.pairs():

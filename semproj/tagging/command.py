@@ -12,11 +12,12 @@ from typing import IO, cast
 from semproj.errors import InputError
 from semproj.inference.machine import Machine
 from semproj.progress import notice, track
-from semproj.reading import numbered_lines, read_lines, require_file
+from semproj.reading import decompressed, numbered_lines, open_bytes, require_file
 from semproj.store.output import Output, writing_together
 from semproj.tagging import formats
 from semproj.tagging.loading import load_tagger
 from semproj.tagging.tagger import TagOptions
+from semproj.text.file_kinds import prose_lines
 from semproj.text.language_check import TextPair, seeming_language
 from semproj.text.languages import Language
 from semproj.wordnets import princeton
@@ -46,13 +47,15 @@ def tag_file(
     path = None if str(file) == STANDARD_INPUT else require_file(Path(file))
     inputs = [path, tagger, *wordnet]
     outputs = [Output(name, overwrite=overwrite, inputs=inputs) for name in _paths(to, format)]
+    is_typed = path is None and sys.stdin.isatty()
+    lines = _lines(path, is_typed)
+    if not is_typed:  # a file of another kind is refused before the tagger is loaded
+        lines = chain(list(islice(lines, 1)), lines)
     loaded = load_tagger(tagger, lang, wordnet=wordnet, machine=machine)
     if loaded.english.edition == princeton.SAMPLE:
         notice("This tagger was made from the bundled sample, so it knows only the sample's words.")
-    is_typed = path is None and sys.stdin.isatty()
     settings = settings or TagOptions()
     settings = settings._replace(context="line") if is_typed else settings
-    lines = _lines(path)
     if check_language and not is_typed:
         lines = _checked(lines, loaded.language, path or "standard input")
     texts = loaded.stream(lines, settings, at_once=is_typed)
@@ -80,11 +83,17 @@ def _paths(to: Path | None, format: str) -> list[Path]:
     return [Path(f"{stem}.data.xml"), Path(f"{stem}.gold.key.txt")]
 
 
-def _lines(path: Path | None) -> Iterator[str]:
-    if path:
-        return (line for _, line in read_lines(path))
-    stream = cast(io.BufferedReader, sys.stdin.buffer)
-    return (line for _, line in numbered_lines(stream, "standard input"))
+def _lines(path: Path | None, is_typed: bool) -> Iterator[str]:
+    place = path or "standard input"
+    if is_typed:
+        yield from (line for _, line in numbered_lines(_standard_input(), place))
+        return
+    with open_bytes(path) if path else decompressed(_standard_input(), place) as file:
+        yield from prose_lines(file, place, "Give the text alone, in UTF-8.")
+
+
+def _standard_input() -> io.BufferedReader:
+    return cast(io.BufferedReader, sys.stdin.buffer)
 
 
 def _checked(lines: Iterator[str], language: Language, place: object) -> Iterator[str]:

@@ -1,5 +1,6 @@
-"""Read plain English text as a corpus: each line is a sentence, and the tagger gives it senses."""
+"""Read the lines of English text, or the units of TMX, as a corpus that the tagger annotates."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -11,13 +12,17 @@ from semproj import limits
 from semproj.errors import InputError
 from semproj.files import digest_files
 from semproj.formats import corpus as corpora
+from semproj.formats import tmx
+from semproj.formats.bitext import unescape
+from semproj.formats.identifiers import numbered_id
 from semproj.inference.machine import Machine
-from semproj.progress import track
-from semproj.reading import read_lines
+from semproj.progress import notice, track
+from semproj.reading import open_bytes
 from semproj.records import Document, Sentence
 from semproj.tagging.formats import sentence_units
 from semproj.tagging.loading import load_tagger
 from semproj.tagging.tagger import TaggedText, TagOptions
+from semproj.text.file_kinds import prose_lines
 from semproj.text.language_check import TextPair, seeming_language
 from semproj.text.languages import find_language
 from semproj.text.normal import clean
@@ -26,7 +31,7 @@ from semproj.wordnets import resources
 
 _ENGLISH = find_language("en")
 _SAMPLE_LINES = 200
-_DOCUMENT_LINES = 100  # as in SemCor: `correct` weighs what other documents say of a word
+_COLUMNS = re.compile(r"\S *\t\s*\S| \|\|\| ")
 _MIN_CONFIDENCE = 0.4  # a training corpus gains nothing from tags that are mostly wrong
 
 
@@ -44,7 +49,7 @@ class PlainEnglish(corpora.Corpus):
 
     def sentences(self, limit: int | None = None) -> Iterator[Sentence]:
         size = min(self._size, limit or self._size)
-        lines = (clean(line) for _, line in islice(read_lines(Path(self.name)), size))
+        lines = (clean(unescape(line)) for line in islice(self._lines(), size))
         if self.tagged:
             tagger = load_tagger(lang="en", machine=self.machine)
             tagged = tagger.stream(lines, TagOptions(min_confidence=_MIN_CONFIDENCE))
@@ -54,46 +59,65 @@ class PlainEnglish(corpora.Corpus):
         for index, text in enumerate(texts):
             yield _sentence(text, index)
 
+    def _lines(self) -> Iterator[str]:
+        with open_bytes(Path(self.name)) as file:
+            yield from prose_lines(file, self.name, corpora.REMEDY)
+
     @cached_property
     def _size(self) -> int:
         """The number of lines up to the last that has text. Reading it checks every line."""
-        last = 0
+        last = escaped = 0
         sample: list[str] = []
-        for number, line in read_lines(Path(self.name)):
+        for number, line in enumerate(self._lines(), 1):
             limits.check_sentence(line, f"{self.name}, line {number}")
+            escaped += unescape(line) != line
             if clean(line):
                 last = number
                 sample += [line] * (len(sample) < _SAMPLE_LINES)
         if not last:
             raise InputError(f"{self.name}: the corpus has no sentences. Check the path.")
+        if len(sample) > 1 and all(map(_COLUMNS.search, sample)):
+            raise InputError(
+                f"{self.name}: its lines have several columns. Give the English alone as --corpus, "
+                "and its translation as --translations."
+            )
         if other := seeming_language([TextPair("", line) for line in sample], _ENGLISH):
             raise InputError(
                 f"{self.name}: the text seems to be {other}. Give the English as --corpus, and "
                 "its translation as --translations."
             )
+        if escaped:
+            notice(f"{self.name}: entities such as &quot; were unescaped in {escaped:,} lines.")
         return last
 
 
+class TmxEnglish(PlainEnglish):
+    """The English side of a translation memory."""
+
+    def _lines(self) -> Iterator[str]:
+        return tmx.read_english(Path(self.name))
+
+
 def _sentence(text: TaggedText, index: int) -> Sentence:
-    name = f"d{index // _DOCUMENT_LINES + 1:03}"
+    sentence_id = numbered_id(index + 1)
+    name = sentence_id.partition(".")[0]
     tokens = []
     for unit in (unit for units in sentence_units(text) for unit in units):
         tokens.append(unit.token)
         tokens[-1].span = unit.start, unit.end
-    number = str(index + 1)
-    return Sentence(
-        f"{name}.s{number}", Document(name, name), tokens, {"snum": number}, english=text.text
-    )
+    attrs = {"snum": str(index + 1)}
+    return Sentence(sentence_id, Document(name, name), tokens, attrs, english=text.text)
 
 
 @contextmanager
 def open_english(
     corpus: str, babelnet_map: Path | None, machine: Machine, *, tagged: bool = True
 ) -> Iterator[corpora.Corpus]:
-    """Open whatever `--corpus` names: a tagged corpus, or plain English text."""
+    """Open whatever `--corpus` names: a tagged corpus, TMX, or plain English text."""
     if corpora.is_plain_text(corpus):
         resources.require(corpora.packages_for(corpora.SEMCOR) if tagged else [])
-        yield PlainEnglish(corpus, Path(corpus).parent, {}, machine=machine.client, tagged=tagged)
+        reader = TmxEnglish if tmx.is_tmx(Path(corpus)) else PlainEnglish
+        yield reader(corpus, Path(corpus).parent, {}, machine=machine.client, tagged=tagged)
     else:
         with corpora.open_corpus(corpus, babelnet_map) as opened:
             yield opened

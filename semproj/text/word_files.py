@@ -9,8 +9,10 @@ from typing import NamedTuple
 from semproj.errors import InputError
 from semproj.tables import SEPARATORS, Row, check_cell, column_name, read_table
 from semproj.text.dictionary import is_dictionary_lemma
+from semproj.text.file_kinds import CONLLU, kind_of_file
 from semproj.text.languages import Language
 from semproj.text.normal import lookup_key, lower, normalise
+from semproj.workbooks import is_workbook
 
 GivenLemmas = dict[str, str]
 """The user's lemmas by form, and also by `form_key(form, pos)` if the file has parts of speech."""
@@ -49,6 +51,8 @@ def read_lemma_table(
     def is_lemma(word: str) -> bool:
         return bool(in_wordnet(word)) or is_dictionary_lemma(word, language)
 
+    if (kind := _other_kind(path)) not in (None, CONLLU):
+        raise InputError(f"{path}: this is {kind}. Give a table of forms and lemmas, or CoNLL-U.")
     counts: Counter[tuple[str, str, str]] = Counter()
     rows = read_table(path, _is_table_row, separators=SEPARATORS + " ")
     for columns, section in _sections(
@@ -72,6 +76,11 @@ def read_lemma_table(
         for key in keys:
             lemmas.setdefault(key, lemma.replace(" ", "_"))
     return lemmas
+
+
+def _other_kind(path: Path) -> str | None:
+    """Return what a file holds if it is no table. A pipe cannot be looked into beforehand."""
+    return None if is_workbook(path) or not path.is_file() else kind_of_file(path)
 
 
 def _is_table_row(cells: list[str]) -> bool:
@@ -159,6 +168,8 @@ def _side_of_lemmas(
 
 def read_function_words(path: Path, language: Language) -> list[str]:
     """Return the words of a list, which may have one or many on each line."""
+    if kind := _other_kind(path):
+        raise InputError(f"{path}: this is {kind}. Put one function word on each line.")
     rows = [row for row in read_table(path) if not row.cells[0].startswith(_COMMENTS)]
     is_header = [column_name(row.cells[0]) in _LIST_HEADERS for row in rows[:5]]
     if any(is_header):

@@ -4,17 +4,25 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from semproj.errors import InputError
-from semproj.reading import first_bytes, xml_elements
+from semproj.progress import notice
+from semproj.reading import xml_elements
 from semproj.tables import check_cell, read_table
+from semproj.text.file_kinds import head_of, kind_of_file, root_element
 from semproj.text.grammar import grammar_of
 from semproj.text.lang import hooks_of
 from semproj.text.languages import Language
 from semproj.text.normal import normalise
 from semproj.wordnets.labels import synset_of_offset
 from semproj.wordnets.target import Entry, WordnetSource
+from semproj.workbooks import is_workbook
 
+_FORMATS = (
+    "A wordnet is one file of WN-LMF XML, or of OMW tab rows such as "
+    "`00001740-n<tab>fra:lemma<tab>entité`."
+)
 # Extended OMW puts a star before those of Wiktionary's codes that are not ISO 639-3's.
 PACKAGED_NAME = re.compile(r"wn-(?:data|wikt|cldr)-(\*?[a-z-]+)\.tab")
 _STARRED = re.compile(r"\*([a-z]{2,3})(?:-[a-z]{2})?")
@@ -47,14 +55,18 @@ def is_filed_as(language: Language, code: str) -> bool:
 
 def read_file(path: Path, languages: list[Language]) -> dict[Language, WordnetFile]:
     """Return each language's part of the file. Rows with no language go to the last one."""
-    if first_bytes(path).lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"<"):
+    if path.is_dir():
+        raise InputError(f"{path}: this is a folder. {_FORMATS}")
+    if root_element(head_of(path)) == "LexicalResource":
         return _read_lmf(path, languages)
-    rows = list(read_table(path, _row_type))
+    if not is_workbook(path) and (kind := kind_of_file(path)):
+        raise InputError(f"{path}: this is {kind}. {_FORMATS}")
+    try:
+        rows = list(read_table(path, _row_type))
+    except InputError as error:  # a file in another layout is seldom valid as a table
+        raise InputError(f"{error} {_FORMATS}") from None
     if not any(_row_type(row.cells) for row in rows):
-        raise InputError(
-            f"{path}: no row is like `00001740-n<tab>fra:lemma<tab>entité`. "
-            "Give an OMW tab or WN-LMF file."
-        )
+        raise InputError(f"{path}: no row has a synset and its lemma. {_FORMATS}")
     return from_rows(_checked(rows, path), languages, path.name)
 
 
@@ -135,24 +147,53 @@ def _entries(synset: str, lemma: str, language: Language) -> list[Entry]:
 
 def _read_lmf(path: Path, languages: list[Language]) -> dict[Language, WordnetFile]:
     parts = {language: WordnetFile() for language in languages}
-    for element in xml_elements(path, "LexicalEntry"):
-        parent, lemma = element.getparent(), element.find("Lemma")
-        if parent is None or lemma is None:
-            raise InputError(
-                f"{path}, line {element.sourceline}: an entry needs a <Lemma>. Add it."
-            )
+    names, ili = _lmf_synsets(path)
+    lemmas: dict[str, str] = {}
+    unknown = 0
+    for entry in xml_elements(path, "LexicalEntry", "ExternalLexicalEntry"):
+        lexicon, senses = entry.getparent(), entry.findall("Sense")
+        if entry.tag == "LexicalEntry":
+            lemmas[entry.get("id", "")] = _written_form(entry, path)
+        lemma = lemmas.get(entry.get("id", ""))
         for language, part in parts.items():
-            if is_filed_as(language, parent.get("language", "")):
-                label, url, licence = (parent.get(name, "") for name in ("label", "url", "license"))
-                part.source = WordnetSource(label, url, licence)
-                for sense in element.iter("Sense"):
-                    synset = _offset_or_id(sense.get("synset", ""))
-                    part.entries += _entries(synset, lemma.get("writtenForm", ""), language)
-    synsets = xml_elements(path, "Synset")
-    ili = {_offset_or_id(synset.get("id", "")): synset.get("ili", "") for synset in synsets}
-    for part in parts.values():
-        part.ili = {synset: name for synset, name in ili.items() if name[1:].isdigit()}
+            if not is_filed_as(language, lexicon.get("language", "")):
+                continue
+            label, url, licence = (lexicon.get(name, "") for name in ("label", "url", "license"))
+            part.source, part.ili = WordnetSource(label, url, licence), ili
+            unknown += len(senses) if lemma is None else 0
+            for synset in (sense.get("synset", "") for sense in senses):
+                name = names.get(synset) or _offset_or_id(synset)
+                part.entries += _entries(name, lemma or "", language)
+    if unknown:
+        notice(
+            f"{path}: {unknown:,} senses are left out, because their lemmas are in the lexicon "
+            "that it extends. Put that lexicon before it in the same file."
+        )
+    elif not lemmas:
+        raise InputError(f"{path}: it has no <LexicalEntry>. {_FORMATS}")
     return parts
+
+
+def _written_form(entry: Any, path: Path) -> str:
+    lemma = entry.find("Lemma[@writtenForm]")
+    if lemma is None:
+        raise InputError(
+            f"{path}, line {entry.sourceline}: the entry has no <Lemma writtenForm=…>. {_FORMATS}"
+        )
+    return lemma.get("writtenForm")
+
+
+def _lmf_synsets(path: Path) -> tuple[dict[str, str], dict[str, str]]:
+    """Return the name of each synset by its id, and its ILI id by that name."""
+    names, ili = {}, {}
+    for synset in xml_elements(path, "Synset"):
+        given = synset.get("id", "")
+        # An extension's own synset is new, so the digits in its id are no WordNet offset.
+        is_new = synset.getparent().tag == "LexiconExtension"
+        names[given] = given if is_new else _offset_or_id(given)
+        if synset.get("ili", "")[1:].isdigit():
+            ili[names[given]] = synset.get("ili")
+    return names, ili
 
 
 def _offset_or_id(name: str) -> str:

@@ -60,22 +60,22 @@ def _users_file(path: Path, language: Language, english: WordNet) -> WordnetFile
     """Read a user's wordnet file, and map its synset ids to WordNet 3.0's."""
     part = read_file(path, [language])[language]
     if not part.entries:
-        raise InputError(f"{path}: it has no lemma in {language.name}. Check the file.")
+        raise InputError(f"{path}: it has no lemma in {language.name}. Check its language code.")
     synsets = {entry.synset for entry in part.entries}
     offsets = set(filter(synset_of_offset, synsets))
-    if 2 * len(offsets & part.ili.keys()) >= len(offsets) and part.ili:
-        # An ILI id identifies the concept, whichever WordNet version the offset is from.
-        mapping = {synset: english.synset_of_ili(ili) or "" for synset, ili in part.ili.items()}
+    # An ILI id identifies the concept, whichever WordNet version the offset is from.
+    mapping = {synset: english.synset_of_ili(ili) or "" for synset, ili in part.ili.items()}
+    if 2 * len(offsets & mapping.keys()) >= len(offsets) and mapping:
         if 2 * sum(mapping.get(offset) == offset for offset in offsets) > len(offsets):
             mapping = {offset: offset for offset in offsets} | mapping
-    elif 2 * len(offsets) < len(synsets):
+    elif 2 * len(offsets) < len(synsets) and not mapping:
         raise InputError(
             f"{path}: most of its synsets, such as {min(synsets - offsets)}, have neither a "
             "WordNet 3.0 offset nor an ILI id. Map them to 3.0, or use "
             "`semproj correct-bitext --method bp`, which takes any ids."
         )
     else:
-        mapping = map_to_wordnet_30(offsets, english, path) or {s: s for s in offsets}
+        mapping |= map_to_wordnet_30(offsets, english, path) or {s: s for s in offsets}
     kept = _in_wordnet_30(part, english, mapping)
     if kept.source.dropped:
         example = min(synset for synset in synsets if mapping.get(synset, "") not in english)
