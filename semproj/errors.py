@@ -19,3 +19,7 @@ class ModelRefusedError(ResourceError):
 
 class RunError(SemprojError):
     """A run folder is missing, busy, damaged or holds other work."""
+
+
+class SemprojWarning(UserWarning):
+    """A result is not what the user would assume, or a file of theirs was moved."""

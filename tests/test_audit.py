@@ -148,3 +148,54 @@ def test_alpha_on_krippendorffs_own_example():
     }
     assert alpha(units) == 0.743
     assert alpha({"a": {"x": True, "y": True}}) is None
+
+
+def answering(name, items, right, wrong=()):
+    """Write a sheet that finds the items at the positions `right` right, and `wrong` wrong."""
+    ids = list(items)
+    rows = [f"{ids[n]},{ours(items[ids[n]])}" for n in right] + [f"{ids[n]},n" for n in wrong]
+    return write(name, "\n".join(["item,answer", *rows]))
+
+
+def test_a_second_judges_partial_sheet_adds_to_the_audit(semproj, run, sheet):
+    *_, items = sheet
+    semproj("audit", "--score", answering("ann.csv", items, range(20)), "--judge", "Ann")
+    assert "of 20 random tags" in (run / "report.html").read_text()
+    found = semproj("audit", "--score", answering("bob.csv", items, [0], [1]), "--json").json
+    assert (found["judged"], found["precision"]["all"]["right"]) == (20, 19)
+    assert {name: own["judged"] for name, own in found["by_judge"].items()} == {
+        "Ann": 20,
+        "bob.csv": 2,
+    }
+    page = (run / "report.html").read_text()
+    assert "<strong>95.0%</strong> of 20 random tags" in page and "by 2 judges" in page
+    assert page.count("<figcaption>Audit") == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [("a.csv", []), ("a (1).csv", []), ("moved/a.csv", []), ("a.csv", ["--judge", "Ann"])],
+)
+def test_a_sheet_that_goes_on_is_no_second_judge(semproj, sheet, name, options):
+    *_, items = sheet
+    semproj("audit", "--score", answering("a.csv", items, range(5)))
+    found = semproj("audit", "--score", answering(name, items, range(8)), *options, "--json").json
+    assert (found["judged"], found["agreement"]) == (8, None)
+
+
+def test_another_sheet_under_the_same_name_replaces_nothing_unasked(semproj, run, sheet):
+    *_, items = sheet
+    semproj("audit", "--score", answering("a.csv", items, range(1, 20), [0]), "--apply")
+    partial = ("audit", "--score", answering("a.csv", items, [1, 2]), "--json")
+    assert "lacks 18 answers" in semproj.refuses(*partial)
+    assert semproj(*partial, "--judge", "a.csv", "--apply").json["judged"] == 2
+    judged = [t for s in sentences_of(run).values() for t in s.tags if t.origin == "override"]
+    assert len(judged) == 2 and all(tag.current for tag in judged)
+
+
+def test_judges_give_the_same_tags_one_by_one_as_together(semproj, run, sheet):
+    *_, items = sheet
+    semproj("audit", "--score", answering("ann.csv", items, [], [0, 1]), "--apply")
+    semproj("audit", "--score", answering("bob.csv", items, [0], [1]), "--apply")
+    judged = [t.id for s in sentences_of(run).values() for t in s.tags if t.origin == "override"]
+    assert judged == [list(items.values())[1].tag]

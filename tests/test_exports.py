@@ -4,7 +4,9 @@ import csv
 import json
 import shlex
 import shutil
+import subprocess
 import sys
+import textwrap
 from pathlib import Path
 
 import conllu
@@ -187,3 +189,11 @@ def test_the_help_and_the_docs_list_every_format(semproj):
 def test_an_option_of_another_format_is_refused(semproj, sample_run):
     refused = semproj.refuses("export", sample_run, "--format", "ufsac", "--to", "x", "--new-only")
     assert "--new-only is for --format lexicon, omw, lmf" in refused
+
+
+def test_the_nltk_cards_lines_open_the_export(semproj, sample_run, shared):
+    semproj("export", sample_run, "--format", "nltk", "--to", "it's out")
+    section = Path("it's out.card.md").read_text().split("## How to open it")[1].split("\n## ")[0]
+    program = [sys.executable, "-c", textwrap.dedent(section)]
+    printed = subprocess.run(program, capture_output=True, text=True, check=True).stdout
+    assert "Lemma('farmer.n.01.farmer')" in printed

@@ -52,7 +52,7 @@ def _shuffled(options: dict[str, str], generator: random.Random) -> dict[str, st
 
 
 def draw_from_run(run: Run, wordnet: TargetWordnet, kind: str, size: int, seed: int) -> Key:
-    stage = run.tagged_stage("corrected" if kind == CORRECTIONS else None)
+    stage = run.stage_to_read("corrected" if kind == CORRECTIONS else None)
     english, generator = load_wordnet(run.manifest.wordnet), random.Random(seed)
     seen: dict[str, set[str]] = defaultdict(set)  # the synsets of each lemma in the run
 

@@ -45,6 +45,11 @@ class Key(Struct):
     basis: str = ""
     """For a run, a hash of everything that produced the tags, except speakers' judgements."""
 
+    @property
+    def name(self) -> str:
+        """The part of their ids that the audit's items share."""
+        return next(iter(self.items)).partition("-")[0]
+
 
 def save_key(folder: Path, key: Key) -> None:
     data = msgspec.json.encode(key)  # not `as_json`, which would sort the options

@@ -94,8 +94,8 @@ def wsd(
     semproj evaluate wsd none --test it.data.xml --raw
     semproj evaluate wsd semcor --test en.data.xml --tagger nb
     """
-    from semproj.evaluation.wsd import WsdTest, evaluate_wsd
     from semproj.inference.machine import Machine
+    from semproj.jobs.wsd import WsdTest, evaluate_wsd
 
     result = evaluate_wsd(
         train or [_last_run_or_none()],

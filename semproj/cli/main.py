@@ -45,6 +45,7 @@ def _print_version(wanted: bool) -> None:
 
 @app.callback()
 def _before_command(
+    context: typer.Context,
     _version: Annotated[
         bool,
         typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
@@ -58,9 +59,9 @@ def _before_command(
     semproj export --format raganato --to fr  for other tools
     semproj tag text.txt --lang it            tag plain text with its senses
     """
-    from semproj.progress import console
+    from semproj.progress import printing_messages
 
-    console.quiet = False
+    context.with_resource(printing_messages())
 
 
 def spread_lists(arguments: list[str]) -> list[str]:

@@ -13,7 +13,7 @@ from semproj.shell import command_line
 
 if TYPE_CHECKING:
     from semproj.audit.agreement import Agreement
-    from semproj.audit.command import AuditScore
+    from semproj.jobs.audit import AuditScore
 
 
 def report(
@@ -113,7 +113,7 @@ def audit(
     semproj audit runs/fr --score answers.csv --apply
     semproj audit runs/fr --score ann.csv --score bob.xlsx
     """
-    from semproj.audit import command
+    from semproj.jobs import audit as command
 
     if (apply or judge) and not score:
         raise InputError("--apply and --judge need the answers. Add --score FILE.")

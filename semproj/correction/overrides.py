@@ -17,13 +17,15 @@ from semproj.wordnets.princeton import WordNet
 RULE = "override"
 
 
-class Override(Struct):
+class Override(Struct, omit_defaults=True):
     """The senses that a speaker gave the characters `span` of a translation."""
 
     translation: str
     span: tuple[int, int]
     synsets: list[str]
     """Empty to reject the tag."""
+    audit: str = ""
+    """The audit that it came from. Applying that audit again replaces all its judgements."""
 
 
 def read_overrides(run: Run) -> dict[str, Override]:

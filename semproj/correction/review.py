@@ -78,6 +78,11 @@ class Review:
                 key = (synset, lookup_key(lemma))
         return accepted, lemma
 
+    def refused_pairs(self) -> list[tuple[str, str]]:
+        """Return each synset and lemma that the reviewer refused."""
+        named = ((verdict.synset, verdict.lemma) for verdict in self.verdicts)
+        return sorted(pair for pair in named if self.judge(*pair)[0] is False)
+
     def accepted_pairs(self) -> list[tuple[str, str]]:
         """Return each accepted synset and lemma, whether or not a tag still has them."""
         named = ((v.synset, lemma) for v in self.verdicts for lemma in (v.lemma, v.corrected))
@@ -133,7 +138,7 @@ def read_review(run: Run) -> Review:
 
 def save_review(run: Run, review: Review) -> None:
     stored = _stored(run.path / REVIEW) | {run.language.tag: review.verdicts}
-    files.write_bytes(run.path / REVIEW, files.as_json(stored))
+    run.store_judgements(REVIEW, stored)
 
 
 def _stored(file: Path) -> dict[str, list[PairVerdict]]:

@@ -16,7 +16,7 @@ from semproj.formats import raganato
 from semproj.inference.catalogue import ENCODER
 from semproj.inference.encoder import load_encoder
 from semproj.inference.machine import Machine
-from semproj.progress import notice, progress_bar
+from semproj.progress import progress_bar, warn
 from semproj.projection.learning import learn_from_sentences
 from semproj.projection.lexicon import Lexicon
 from semproj.projection.projector import project_sentence
@@ -155,7 +155,7 @@ def read_gold_bitext(
     for name in sources | targets:
         english, translated = sources.get(name, []), targets.get(name, [])
         if [sentence.id for sentence in english] != [sentence.id for sentence in translated]:
-            notice(
+            warn(
                 f"{name} is left out: its sentences do not pair up "
                 f"({len(english)} in {source.name}, {len(translated)} in {target.name})."
             )

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from semproj.correction.review import Review, read_review
 from semproj.errors import InputError
 from semproj.formats import raganato
 from semproj.formats.corpus import SEMCOR, edition_of, open_corpus
@@ -22,6 +23,7 @@ from semproj.tagging.corpus import CorpusSenses
 from semproj.tagging.loading import open_lexicon
 from semproj.text.languages import Language, find_language
 from semproj.wordnets import princeton
+from semproj.wordnets.target import Entry
 
 NO_CORPUS = "none"
 
@@ -76,7 +78,7 @@ def read_training(names: Sequence[str], language: Language, options: TrainingOpt
     for name in names:
         if is_run(Path(name)):
             run = _open_run(name, language)
-            stage = run.tagged_stage(options.stage)
+            stage = run.stage_to_read(options.stage)
             for sentence in track(
                 run.translated_sentences(stage), f"Reading {run.name}", sum(run.translated_sizes())
             ):
@@ -121,7 +123,7 @@ def _run_signature(run: Run, stage: str) -> str:
     (translator,) = (part.name for part in parts_of(run, stage) if part.role == "Translation")
     translator += f"@{model['revision'][:8]}" if model else ""
     corpus = file_name(run.settings("source")["corpus"])
-    return f"{corpus},{translator},{stage}@{run.stage(stage).digest[:8]}"
+    return f"{corpus},{translator},{run.version_of(stage)}"
 
 
 def _lexicon(runs: list[tuple[Run, str]], language: Language, wordnet: Sequence[str]) -> Lexicon:
@@ -133,6 +135,9 @@ def _lexicon(runs: list[tuple[Run, str]], language: Language, wordnet: Sequence[
         first.entries += other.entries
         first.sources = list(dict.fromkeys([*first.sources, *other.sources]))
         first.lemmas = other.lemmas | first.lemmas
+    reviewed = (run for run, stage in runs if stage == "corrected")
+    review = Review(verdict for run in reviewed for verdict in read_review(run).verdicts)
+    first.refused = [Entry(*pair) for pair in review.refused_pairs()]
     if wordnet:
         given = open_lexicon(language, wordnet).wordnet
         first = replace(first, entries=given.entries(), sources=given.sources)

@@ -8,7 +8,7 @@ from semproj.evaluation.overlap import examples_in_test, fingerprints, without_t
 from semproj.evaluation.training import Training
 from semproj.evaluation.wsd_benchmark import Guesses, WsdBenchmark
 from semproj.formats.corpus import SEMCOR, open_corpus
-from semproj.progress import notice
+from semproj.progress import warn
 from semproj.tagging.bayes import NaiveBayes
 from semproj.tagging.candidates import Vocabulary
 from semproj.tagging.corpus import CorpusSenses
@@ -121,7 +121,7 @@ def _without_test(training: Training, bench: WsdBenchmark) -> Training:
                 "Every tagged training sentence is in the test set. Train on other text, or split "
                 "it with `semproj export --dev`."
             )
-        notice(f"{dropped:,} training sentences are in the test set, and are left out.")
+        warn(f"{dropped:,} training sentences are in the test set, and are left out.")
     return replace(training, sentences=kept)
 
 

@@ -26,6 +26,18 @@ Sizes = Mapping[str, Mapping[str, Counter[str]]]
 """A dataset's counts, by language and split."""
 _PATH_OPTIONS = ("to", "corpus", "babelnet_map", "prompt")
 _SIZE_CATEGORIES = ("n<1K", "1K<n<10K", "10K<n<100K", "100K<n<1M", "1M<n<10M", "10M<n<100M")
+_NLTK_LINES = """\
+from pathlib import Path
+
+import nltk
+from nltk.corpus import wordnet
+from nltk.corpus.reader import SemcorCorpusReader
+
+root = str(Path({folder!r}).resolve())
+nltk.data.path.append(root)  # NLTK opens no folder outside its data path
+corpus = SemcorCorpusReader(root, r".*\\.xml", wordnet)
+print(corpus.tagged_sents(tag="sem")[0])
+"""
 _CAVEATS = {
     "automatic": "{:,} tags come from English senses that are automatic too: a tagger chose those "
     "senses, not the corpus's annotators.",
@@ -55,7 +67,11 @@ def english_card(
 
 
 def tags_card(selections: Sequence[Selection], counts: Mapping[str, int], options: Export) -> str:
-    sections = {"Counts": _counts(counts), **_sections(selections, options)}
+    sections = {"Counts": _counts(counts)}
+    if options.format == "nltk":
+        lines = _NLTK_LINES.format(folder=file_name(options.to)).splitlines()
+        sections["How to open it"] = _code_block(lines)
+    sections |= _sections(selections, options)
     return _document("Data card", _warning(selections), sections)
 
 

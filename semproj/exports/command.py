@@ -16,7 +16,6 @@ from semproj.exports.selection import Selection
 from semproj.formats.corpus import EXAMPLES, SAMPLE, SEMCOR
 from semproj.inference.machine import Machine
 from semproj.pipeline.workers import Workers
-from semproj.progress import notice
 from semproj.store.output import Output
 from semproj.store.run import Run
 from semproj.wordnets.labels import LabelKind, Labels
@@ -57,7 +56,9 @@ def _export_tags(
     destinations: list[_Destination],
     workers: Workers,
 ) -> dict[str, dict[str, int]]:
-    selections = [_selection(run, options) for run in runs]
+    selections = [
+        Selection(run, run.stage_to_read(options.stage), options.min_confidence) for run in runs
+    ]
     if options.babelnet_map:  # check the map before an earlier export is removed
         Labels(selections[0].wordnet, options.babelnet_map)
     parts = [selections]
@@ -143,13 +144,6 @@ def _destinations(kind: Format, runs: list[Run], options: Export) -> list[_Desti
         )
         for path in paths
     ]
-
-
-def _selection(run: Run, options: Export) -> Selection:
-    stage = run.tagged_stage(options.stage)
-    if stage == "projected" and not options.stage:
-        notice(f"{run.name}: `correct` is not done, so these tags are uncorrected.")
-    return Selection(run, stage, options.min_confidence)
 
 
 def _export_english(

@@ -5,7 +5,7 @@ from collections import Counter
 import msgspec
 
 from semproj.exports.request import ExportRequest
-from semproj.progress import notice
+from semproj.progress import warn
 from semproj.tables import write_table
 from semproj.text.languages import find_language
 from semproj.translation.backends.chat_format import batch_requests
@@ -44,7 +44,7 @@ def write_prompts(request: ExportRequest) -> Counter[str]:
             file.write(msgspec.json.encode(line).decode() + "\n")
             counts["requests"] += 1
     if counts["requests"] > _MOST_IN_BATCH:
-        notice(
+        warn(
             f"OpenAI accepts at most {_MOST_IN_BATCH:,} requests in a batch, so split this file "
             "into smaller ones. Each line is one request."
         )

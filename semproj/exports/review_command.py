@@ -64,7 +64,10 @@ def apply_review(
 def _tagged_pairs(run: Run) -> set[tuple[str, str]]:
     """Return each synset and lemma that a tag has, or had before a rule changed it."""
     stage = "corrected" if run.has("corrected") else "projected"
-    tags = (tag for sentence in run.translated_sentences(stage) for tag in sentence.word_tags())
+    sentences = (
+        sentence for shard in run.shards for sentence in run.stream_translated(stage, shard)
+    )
+    tags = (tag for sentence in sentences for tag in sentence.word_tags())
     return {(s.synset, lookup_key(tag.lemma)) for tag in tags for s in (*tag.senses, *tag.current)}
 
 

@@ -14,13 +14,13 @@ from semproj.evaluation.training import (
     language_of,
     read_training,
 )
-from semproj.evaluation.wsd import WsdTest, evaluate_wsd
 from semproj.evaluation.wsd_system import ENGLISH_FUSION
 from semproj.exports.card import tagger_card
 from semproj.inference.catalogue import ENCODER
 from semproj.inference.machine import Machine
+from semproj.jobs.wsd import WsdTest, evaluate_wsd
 from semproj.store import provenance
-from semproj.store.folder import is_run
+from semproj.store.folder import TAGGER, is_run
 from semproj.store.output import Output
 from semproj.store.provenance import Part
 from semproj.store.scores import current_scores
@@ -62,11 +62,11 @@ def train(
     language = language_of(names, lang)
     if out is None and not is_run(Path(names[0])):
         raise InputError(f"{names[0]}: this is not a run, so say where to save with --out DIR.")
-    path = Path(names[0], folder.IN_RUN) if out is None else Path(out)
+    path = Path(names[0], TAGGER) if out is None else Path(out)
     if test:
         language_of([str(test)], language.tag)
     inputs = [*names, *wordnet, babelnet_map, test]
-    output = Output(path, overwrite=overwrite, inputs=inputs, is_folder=True)
+    output = Output(path, overwrite=overwrite, inputs=inputs, is_folder=True, own_name=TAGGER)
     options = TrainingOptions(stage, min_confidence, wordnet, babelnet_map)
     training = read_training(names, language, options)
     english = load_english(training.edition, machine)

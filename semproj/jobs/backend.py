@@ -1,5 +1,6 @@
 """Resolve the options that choose a translator into the settings of one back end."""
 
+import dataclasses
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -12,13 +13,14 @@ from semproj.inference.families import prompt_for
 from semproj.jobs.remembered import is_reset, is_set, resolve
 from semproj.pipeline.workers import Workers
 from semproj.progress import notice
+from semproj.store.run import Run
 from semproj.text.languages import Language
 from semproj.translation.backends import prompt
 from semproj.translation.backends.chat_client import Address, typed_address
 from semproj.translation.backends.ctranslate2 import ModelSettings
 from semproj.translation.backends.endpoint import EndpointSettings
 from semproj.translation.backends.file import FileSettings
-from semproj.translation.opening import BackendSettings
+from semproj.translation.opening import BackendSettings, backend_settings
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,20 @@ class BackendOptions:
         return typed_address(self.endpoint) if self.endpoint and is_set(self.endpoint) else None
 
 
+def with_remembered_files(given: BackendOptions, run: Run, needs_file: bool) -> BackendOptions:
+    """Add the run's translations or prompt to the options, so that a change in them is seen.
+
+    One that is gone is not added, unless the run `needs_file` to go on.
+    """
+    kind = _kind(given, backend_settings(run.remembered("translated")))
+    option = {FileSettings: "translations", EndpointSettings: "prompt"}.get(kind, "")
+    for path in run.input_paths(option) if not getattr(given, option, None) else ():
+        if path.exists() or (needs_file and kind is FileSettings):
+            return dataclasses.replace(given, **{option: path})  # type: ignore[arg-type]
+        run.warn_of_missing_input(option)
+    return given
+
+
 def resolve_backend(
     given: BackendOptions,
     known: BackendSettings | None,
@@ -48,8 +64,8 @@ def resolve_backend(
 ) -> BackendSettings:
     """Return the back end's settings, from the options and the `known` ones of the run.
 
-    With `is_finished`, nothing is left to translate, so a file or model is not opened unless it is
-    given again. `corpus_options` go into the commands that an error suggests.
+    With `is_finished`, nothing is left to translate, so a model is not opened.
+    `corpus_options` go into the commands that an error suggests.
     """
     kind = _kind(given, known)
     if kind is not EndpointSettings and (given.prompt or given.hints):
@@ -65,9 +81,7 @@ def resolve_backend(
     if given.translations:
         return FileSettings(str(given.translations), files.digest_files([given.translations]))
     assert isinstance(known, FileSettings)
-    if is_finished:
-        return known
-    return FileSettings(known.translations, files.digest_files([Path(known.translations)]))
+    return known
 
 
 def _kind(given: BackendOptions, known: BackendSettings | None) -> type[BackendSettings]:
@@ -75,8 +89,9 @@ def _kind(given: BackendOptions, known: BackendSettings | None) -> type[BackendS
         return FileSettings
     if is_set(given.endpoint):
         return EndpointSettings
-    if isinstance(known, EndpointSettings) and not (given.endpoint or is_reset(given.model or "")):
-        return EndpointSettings
+    if isinstance(known, EndpointSettings) and not given.endpoint:
+        # Another --model with no --endpoint is a local one, as it is on a new run.
+        return EndpointSettings if given.model in (None, known.chat_model) else ModelSettings
     if isinstance(known, FileSettings) and not (given.translations or given.model):
         return FileSettings
     return ModelSettings

@@ -1,7 +1,7 @@
 """The `correct` command."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import msgspec
@@ -10,12 +10,13 @@ from semproj.correction import bp
 from semproj.correction.judge import METHODS
 from semproj.errors import InputError
 from semproj.inference.machine import Machine
-from semproj.jobs.lexicon import WordOptions, with_other_wordnet
+from semproj.jobs.lexicon import WordOptions, describe_word_files, files_to_read, with_other_wordnet
 from semproj.jobs.remembered import is_default, is_reset, is_set, resolve
 from semproj.pipeline.correct import correct_run
 from semproj.pipeline.settings import CorrectSettings, ProjectSettings, options_of, remembered
 from semproj.pipeline.workers import Workers
 from semproj.progress import notice
+from semproj.store.inputs import CORRECTION_WORDNET
 from semproj.store.run import Run
 from semproj.translation.backends.chat_client import typed_address
 
@@ -63,14 +64,16 @@ def correct(
 
 def correct_with(run: Run, given: CorrectOptions, workers: Workers) -> None:
     """Resolve the options for a locked run, and correct it."""
-    settings = _settings(run, given)
+    wordnet = files_to_read(run, CORRECTION_WORDNET, given.wordnet)
+    read = describe_word_files(run, {CORRECTION_WORDNET: wordnet})
+    settings = _settings(run, replace(given, wordnet=wordnet))
     address = typed_address(given.endpoint) if given.endpoint and is_set(given.endpoint) else None
     url = run.settings("translated").get("endpoint")
     if address and address.url != url:
         raise InputError(f"{run.name}: it was not translated at that address. Check --endpoint.")
     if url and settings.mend and settings.method == "both" and not settings.asks_endpoint:
-        notice(f"To have doubtful sentences translated again, add --endpoint {url}.")
-    correct_run(run, settings, workers, address, given.concurrency)
+        notice("To have doubtful sentences translated again, add the run's --endpoint.")
+    correct_run(run, settings, workers, address, given.concurrency, read)
 
 
 def _settings(run: Run, given: CorrectOptions) -> CorrectSettings:

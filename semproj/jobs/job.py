@@ -120,13 +120,15 @@ def _corpus_of(job: Job, languages: list[Language]) -> CorpusChoice:
     run = None if others else existing_run(folder)
     if not (known := run and remembered(run, "source", SourceSettings)):
         return given
-    if not job.babelnet_map and known.babelnet_map and job.corpus in (None, known.corpus):
-        babelnet_map = Path(known.babelnet_map)
+    assert run
+    known_corpus = next((str(path.absolute()) for path in run.input_paths("corpus")), known.corpus)
+    if not job.babelnet_map and job.corpus in (None, known.corpus, known_corpus):
+        babelnet_map = next(iter(run.input_paths("babelnet_map")), None)
     if job.out:  # a default folder's name already says the corpus and the part
         keeps_size = job.limit is None and job.sample is None
         limit, sample = (known.limit, known.sample) if keeps_size else (part.limit, part.sample)
         part = CorpusPart(limit, sample, (known.seed or 0) if job.seed is None else job.seed)
-        name = name if job.corpus else known.corpus
+        name = name if job.corpus else known_corpus
     return CorpusChoice(name, part, babelnet_map)
 
 

@@ -9,9 +9,11 @@ from msgspec.structs import replace
 from semproj import __version__
 from semproj.jobs.remembered import is_default, is_set
 from semproj.pipeline.settings import LEARN, LexiconSettings, ProjectSettings, remembered
+from semproj.progress import notice
 from semproj.projection.lexicon import LexiconData
 from semproj.projection.stored import read_lexicon
 from semproj.store.aggregates import has_aggregate, put_aggregate
+from semproj.store.inputs import Inputs, describe_inputs
 from semproj.store.run import Run
 from semproj.text.languages import Language
 from semproj.text.lemmas import lemmatiser_name
@@ -60,11 +62,46 @@ class WordOptions:
             read_function_words(Path(str(self.function_words)), language)
 
 
-def lexicon_for_project(run: Run, given: WordOptions) -> LexiconSettings:
-    """Store the words that `project` is to use in the run, and return the settings that name them.
+def files_to_read(run: Run, option: str, given: Sequence[str]) -> list[str]:
+    """Return what was given to an option, or else the run's files for it if one has changed.
 
-    What is not given is taken from the run's own copy, so the user's files may have moved.
+    If the list is empty, the run's own copy of the words still holds.
     """
+    if given:
+        return list(given)
+    run.warn_of_missing_input(option)
+    paths = run.input_paths(option)
+    if changed := run.changed_input(option):
+        notice(f"{run.name}: {changed} has changed, and is read again.")
+    lacks_hash = any(not file.sha256 for file in run.manifest.inputs.get(option, []))
+    return list(map(str, paths)) if changed or (lacks_hash and all(map(Path.exists, paths))) else []
+
+
+def describe_word_files(run: Run, names: dict[str, list[str]]) -> Inputs:
+    """Describe the files of each option that is about to be read."""
+    return {
+        option: describe_inputs([n for n in given if is_set(n) and n.lower() != LEARN], run.path)
+        for option, given in names.items()
+        if given
+    }
+
+
+def lexicon_for_project(run: Run, given: WordOptions) -> tuple[LexiconSettings, Inputs]:
+    """Store the words for `project` in the run. Return their settings, and the files read."""
+    typed = {
+        "wordnet": list(map(str, given.wordnet)),
+        "lemmas": [str(given.lemmas)] if given.lemmas else [],
+        "function_words": [str(given.function_words)] if given.function_words else [],
+    }
+    names = {option: files_to_read(run, option, typed[option]) for option in typed}
+    read = describe_word_files(run, names)
+    if names != typed:
+        wordnet, lemmas, function_words = names.values()
+        given = WordOptions(wordnet, "".join(lemmas) or None, "".join(function_words) or None)
+    return _lexicon_settings(run, given), read
+
+
+def _lexicon_settings(run: Run, given: WordOptions) -> LexiconSettings:
     earlier = remembered(run, "projected", ProjectSettings)
     known = earlier.lexicon if earlier else None
     is_unchanged = not (given.wordnet or given.lemmas or given.function_words)

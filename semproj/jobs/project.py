@@ -30,7 +30,8 @@ def project(
         for run in runs:
             run.stage("translated")
         lexicons = [lexicon_for_project(run, given) for run in runs]
-        for run, lexicon in zip(runs, lexicons, strict=True):
-            project_run(run, lexicon, workers)
+        for run, (lexicon, read) in zip(runs, lexicons, strict=True):
+            project_run(run, lexicon, read, workers)
+            run.check_current(run.tagged_stage())
             write_outputs(run, workers)
     return runs

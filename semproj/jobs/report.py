@@ -8,8 +8,9 @@ from functools import partial
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, TypeVar
 
-from semproj.errors import InputError
+from semproj.errors import InputError, RunError
 from semproj.files import open_text
+from semproj.progress import warn
 from semproj.records import Sentence
 from semproj.report.index import SearchIndex, index_sentences, load_index, save_index
 from semproj.report.search import SearchResult, search_index
@@ -36,9 +37,10 @@ def write_report(
     """Write the HTML report, by default into the run's folder, and return its path."""
     with _local_workers(machine) as workers:
         if not to:
+            Run.open(run.name).stage_to_read(stage)
             return update_report(run, workers, stage)
         with Output(to, overwrite=overwrite, inputs=[run.path]).text() as file:
-            _write(run, run.tagged_stage(stage), file, workers)
+            _write(run, run.stage_to_read(stage), file, workers)
     return to
 
 
@@ -53,6 +55,16 @@ def update_report(run: Run, workers: "Workers", stage: str | None = None) -> Pat
             with publishing(path, REPORT) as scratch, open_text(scratch) as file:
                 _write(current, stage, file, workers)
     return Path(run.name, REPORT)
+
+
+def refresh_report(run: Run) -> None:
+    """Bring the report in the run's folder up to date, if there is one."""
+    if (run.path / REPORT).exists():
+        try:
+            with _local_workers(None) as workers:
+                update_report(run, workers)
+        except (RunError, OSError) as error:  # the command's own result is still worth having
+            warn(f"{Path(run.name, REPORT)} is out of date, and cannot be written now. {error}")
 
 
 def _write(run: Run, stage: str, file: IO[str], workers: "Workers") -> None:
@@ -71,7 +83,7 @@ def search(
     """
     if only not in (None, *FILTERS):
         raise InputError(f"Unknown filter {only!r}. Give one of {', '.join(FILTERS)}.")
-    stage = run.tagged_stage(stage)
+    stage = run.stage_to_read(stage)
     index = load_index(run, stage)
     if index is None:
         index = SearchIndex.empty()

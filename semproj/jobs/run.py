@@ -45,7 +45,7 @@ def run_all(
     with Workers(machine) as workers:
         with translated_runs(checked, workers) as runs:
             for run in runs:  # one at a time, since the cache holds one language's vectors
-                project_run(run, lexicon_for_project(run, words), workers)
+                project_run(run, *lexicon_for_project(run, words), workers)
                 correct_with(run, correction, workers)
         for run in runs:
             update_report(run, workers)

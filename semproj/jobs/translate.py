@@ -1,25 +1,33 @@
 """The `translate` command: make a plan for each language of a job, and carry the plans out."""
 
+import dataclasses
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from pathlib import Path
 
 import msgspec
 from msgspec.structs import astuple, replace
 
 from semproj.errors import InputError, RunError
+from semproj.formats import raganato, tmx
+from semproj.formats.corpus import EXAMPLES, SAMPLE, SEMCOR, Corpus
 from semproj.inference.machine import Machine
-from semproj.jobs.backend import resolve_backend
+from semproj.jobs.backend import BackendOptions, resolve_backend, with_remembered_files
 from semproj.jobs.job import CheckedJob, Job, check_job, existing_run
-from semproj.jobs.remembered import resolve
+from semproj.jobs.remembered import is_set, resolve
+from semproj.jobs.report import refresh_report
 from semproj.pipeline.settings import RunOptions, SourceSettings, options_of
 from semproj.pipeline.source import EnglishSource
 from semproj.pipeline.translate import Plan, translate_runs
 from semproj.pipeline.workers import Workers
 from semproj.store.folder import locked
+from semproj.store.inputs import Inputs, describe_inputs
 from semproj.store.run import Run
 from semproj.tagging.plain_english import open_english
 from semproj.text.languages import Language
+from semproj.translation.backends.ctranslate2 import ModelSettings
 from semproj.translation.backends.endpoint import EndpointSettings, Estimate
+from semproj.translation.backends.file import FileSettings
 from semproj.translation.opening import BackendSettings, backend_settings, open_endpoint
 
 _NOT_COMPARED = {"babelnet_map", "semproj", "shortlist", "quality", "trusted", "batch_tokens"}
@@ -33,7 +41,10 @@ def translate(job: Job, machine: Machine | None = None) -> list[Run]:
     """Make or resume a run for each of the job's languages."""
     checked = check_job(job)
     with Workers(machine) as workers, translated_runs(checked, workers) as runs:
-        return runs
+        pass
+    for run in runs:
+        refresh_report(run)  # it names the translator
+    return runs
 
 
 @contextmanager
@@ -73,24 +84,28 @@ def _planned(job: CheckedJob, workers: Workers) -> Iterator[tuple[EnglishSource,
         ExitStack() as stack,
     ):
         source = choice.settings(corpus.digest)
-        plans = [_plan(job, language, source, workers) for language in job.folders]
+        plans = [_plan(job, language, corpus, workers) for language in job.folders]
         resumed = next((plan.run for plan in plans if plan.run), None)
         yield EnglishSource(corpus, choice.part, source, resumed, stack), plans
 
 
-def _plan(job: CheckedJob, language: Language, source: SourceSettings, workers: Workers) -> Plan:
-    folder = job.folders[language]
+def _plan(job: CheckedJob, language: Language, corpus: Corpus, workers: Workers) -> Plan:
+    folder, source = job.folders[language], job.corpus.settings(corpus.digest)
     run = existing_run(folder)
     is_same_language = run and run.language == language
     known = options_of(run) if run else RunOptions()
     # A change of trust has a file read again, so the file must then be checked for changes too.
     same_trust = job.options.trust_translations in (None, bool(known.trust_translations))
+    is_finished = bool(run and same_trust and not job.overwrite and run.is_whole("translated"))
+    given = _with_own_translations(job.backend, corpus, run if is_same_language else None)
+    if run and is_same_language:
+        given = with_remembered_files(given, run, needs_file=not is_finished)
     settings = resolve_backend(
-        job.backend,
+        given,
         backend_settings(run.remembered("translated")) if run and is_same_language else None,
         language,
         workers,
-        is_finished=bool(run and same_trust and not job.overwrite and run.is_whole("translated")),
+        is_finished=is_finished,
         corpus_options=job.corpus.as_typed,
     )
     if not (run and _can_resume(run, language, source, settings, job.overwrite)):
@@ -98,7 +113,52 @@ def _plan(job: CheckedJob, language: Language, source: SourceSettings, workers: 
         run, known = None, replace(known, translator=None, trust_translations=None)
     values = zip(astuple(job.options), astuple(known), strict=True)
     options = RunOptions(*(resolve(given, earlier, None) or None for given, earlier in values))
-    return Plan(language, folder, settings, options, run, job.backend.address)
+    inputs = _inputs(job, corpus, given, settings, folder)
+    return Plan(language, folder, settings, options, inputs, run, given.address)
+
+
+def _with_own_translations(
+    given: BackendOptions, corpus: Corpus, run: Run | None
+) -> BackendOptions:
+    """Take the translations of a TMX corpus, unless the options or the run name a translator."""
+    has_other = bool(run and run.remembered("translated"))
+    if run and run.input_paths("translations"):
+        has_other = run.input_paths("translations") != run.input_paths("corpus")
+    is_named = given.model or given.endpoint or given.translations or has_other
+    if is_named or not tmx.is_tmx(Path(corpus.name)):
+        return given
+    return dataclasses.replace(given, translations=Path(corpus.name))
+
+
+def _inputs(
+    job: CheckedJob, corpus: Corpus, given: BackendOptions, settings: BackendSettings, folder: Path
+) -> Inputs:
+    """Describe the user's files that the job reads. A file that the run keeps is left out."""
+    named = {
+        "corpus": _users_files(corpus),
+        "babelnet_map": [job.corpus.babelnet_map] if job.corpus.babelnet_map else [],
+        "model": [],
+    }
+    for option, path, kind in (
+        ("translations", given.translations, FileSettings),
+        ("prompt", given.prompt, EndpointSettings),
+    ):
+        if path or not isinstance(settings, kind):
+            named[option] = [path] if path and is_set(path) else []
+    if isinstance(settings, ModelSettings) and Path(settings.name).is_absolute():
+        named["model"] = sorted(filter(Path.is_file, Path(settings.name).iterdir()))
+    return {option: describe_inputs(paths, folder) for option, paths in named.items()}
+
+
+def _users_files(corpus: Corpus) -> list[Path]:
+    """Return the path that `--corpus` names, and the corpus's files in it or beside it."""
+    if corpus.name in (SEMCOR, SAMPLE, EXAMPLES):
+        return []
+    path = Path(corpus.name)
+    is_unpacked = corpus.root not in (path, path.parent)
+    members = {} if is_unpacked else corpus.files
+    keys = [raganato.key_file(file) for file, kind in members.items() if kind == "raganato"]
+    return list(dict.fromkeys([path, *members, *keys]))
 
 
 def _can_resume(
@@ -127,7 +187,9 @@ def _can_resume(
             f"{run.name}: its translation was begun in {begun_in}. Finish it with the --device "
             "that began it, or add --overwrite to begin again."
         )
+    edited = next(filter(None, map(run.changed_input, changed)), None)
+    cause = f"{edited} has changed since the run read it" if edited else ""
     raise RunError(
-        f"{run.name}: it holds a run made with other settings ({', '.join(changed)}). "
+        f"{run.name}: {cause or 'it holds a run made with other settings'} ({', '.join(changed)}). "
         "Add --overwrite to replace it, or choose another --out."
     )

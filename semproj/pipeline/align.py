@@ -27,7 +27,7 @@ from semproj.inference.catalogue import ENCODER
 from semproj.inference.machine import Machine
 from semproj.pipeline.settings import AlignSettings, options_of
 from semproj.pipeline.workers import Workers, check_precision
-from semproj.progress import Advance, notice
+from semproj.progress import Advance, warn
 from semproj.records import NO_TRANSLATION, Sentence, Word
 from semproj.store.aggregates import Checkpoint, hash_of
 from semproj.store.run import Run
@@ -79,7 +79,7 @@ def _settings(run: Run, workers: Workers) -> object:
     compute_type = workers.compute_type(half_is_safe=True)
     settings = msgspec.structs.replace(settings, compute_type=compute_type)
     if stored and (names := ", ".join(changed())):
-        notice(f"{run.name}: all links are made again, for other settings ({names}).")
+        warn(f"{run.name}: all links are made again, for other settings ({names}).")
     return settings
 
 
@@ -156,7 +156,7 @@ def _flag_mismatches(run: Run, measured: list[fit.Likeness]) -> list[str]:
             f"{finding} They seem to stand under the wrong ids, or in another order. Put them "
             "right and add --overwrite, or add --trust-translations if they are right."
         )
-    notice(f"{finding} Senses are projected onto them anyway, because of --trust-translations.")
+    warn(f"{finding} Senses are projected onto them anyway, because of --trust-translations.")
     return [""] * len(flags)
 
 

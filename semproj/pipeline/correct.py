@@ -28,6 +28,7 @@ from semproj.pipeline.settings import CorrectSettings, rules_digest
 from semproj.pipeline.workers import Workers, map_in_threads
 from semproj.projection.stored import lexicon_of
 from semproj.store import aggregates
+from semproj.store.inputs import Inputs
 from semproj.store.run import Run
 from semproj.tagging.evidence import fusion_weights
 from semproj.tagging.space import load_space
@@ -41,6 +42,7 @@ def correct_run(
     workers: Workers,
     address: Address | None = None,
     concurrency: int | None = None,
+    read: Inputs | None = None,
 ) -> None:
     """Correct a locked run. A chat model is sent new requests only if its `address` is given."""
     settings = replace(
@@ -51,7 +53,7 @@ def correct_run(
         overrides=aggregates.put_aggregate(run, "overrides", read_overrides(run)),
         review=aggregates.put_aggregate(run, "review", read_review(run).verdicts),
     )
-    pending, saved = run.begin("corrected", settings), Checkpoints(run)
+    pending, saved = run.begin("corrected", settings, read), Checkpoints(run)
     sizes = run.translated_sizes()
     if pending:
         _store_evidence(run, settings, workers)
@@ -66,6 +68,7 @@ def correct_run(
         correcting.map(partial(tasks.correct_shard, run), pending, sizes, "Correcting")
     saved.drop_unneeded()
     run.finish("corrected")
+    run.warn_of_changed_inputs("corrected")
     write_outputs(run, workers)
 
 

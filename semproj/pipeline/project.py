@@ -26,18 +26,19 @@ from semproj.projection.stored import lexicon_of, read_lexicon
 from semproj.projection.usage import Usage, count_usage
 from semproj.records import Sentence
 from semproj.store.aggregates import has_aggregate, hash_of, put_aggregate
+from semproj.store.inputs import Inputs
 from semproj.store.run import Run
 from semproj.store.shards import NOT_TRANSLATED, encode_shard
 from semproj.text.tokenise import tokenise
 from semproj.wordnets.princeton import load_wordnet
 
 
-def project_run(run: Run, lexicon: LexiconSettings, workers: Workers) -> None:
+def project_run(run: Run, lexicon: LexiconSettings, read: Inputs, workers: Workers) -> None:
     """Align and project a locked run. Another lexicon keeps the links as they are."""
     align_run(run, workers)
     rules = rules_digest(run.language)
     lexicon = _with_learnt_words(run, lexicon, rules, workers)
-    pending = run.begin("projected", ProjectSettings(lexicon, __version__, rules))
+    pending = run.begin("projected", ProjectSettings(lexicon, __version__, rules), read)
     workers.map(partial(_project_shard, run), pending, run.translated_sizes(), "Projecting")
     run.finish("projected")
 

@@ -14,6 +14,7 @@ from semproj.pipeline.settings import SourceSettings
 from semproj.records import Sentence
 from semproj.sampling import most_senses
 from semproj.store.folder import MANIFEST
+from semproj.store.inputs import Inputs
 from semproj.store.manifest import FORMAT, STAGES, Counts, Manifest
 from semproj.store.run import Run
 from semproj.store.shards import SentenceText, decode_shard, decode_texts, stream_shard
@@ -128,14 +129,15 @@ class EnglishSource:
         old = Run.open(path) if (path / MANIFEST).exists() else None
         if old and (old.language, old.manifest.wordnet) == (language, edition):
             run.manifest.withdrawn = {name: old.remembered(name) for name in STAGES}
+            run.manifest.inputs = old.manifest.inputs
         run.clear()
         return run
 
-    def fill(self, run: Run) -> None:
-        """Write the source shards that the run lacks."""
+    def fill(self, run: Run, read: Inputs) -> None:
+        """Write the source shards that the run lacks. `read` describes the corpus's files."""
         if run.is_whole("source"):
             return
-        for shard in run.begin("source", run.settings("source") or self.settings):
+        for shard in run.begin("source", run.settings("source") or self.settings, read):
             run.write("source", shard, self._spool.shard(shard), self._spool.counts[shard])
         run.finish("source")
 

@@ -18,6 +18,7 @@ from semproj.pipeline.source import EnglishSource
 from semproj.pipeline.workers import Workers, check_precision, loading, map_in_threads
 from semproj.progress import Advance
 from semproj.store.folder import MANIFEST, locked, mark_translated
+from semproj.store.inputs import Inputs
 from semproj.store.run import Run
 from semproj.store.shards import decode_texts, encode_shard
 from semproj.text.languages import Language
@@ -40,6 +41,7 @@ class Plan:
     folder: Path
     settings: BackendSettings
     options: RunOptions
+    inputs: Inputs
     run: Run | None
     """The run to resume, or None to start one."""
     address: Address | None = None
@@ -136,7 +138,7 @@ def _try_backend(
 
 def _start(plan: Plan, english: EnglishSource) -> Run:
     run = plan.run or english.new_run(plan.folder, plan.language)
-    english.fill(run)
+    english.fill(run, {option: plan.inputs[option] for option in ("corpus", "babelnet_map")})
     if plan.has_begun and not run.settings("translated"):
         raise RunError(
             f"{run.name}: a damaged shard in source/ came out differently when it was read again, "
@@ -153,7 +155,8 @@ def _translate(
 ) -> None:
     trust = {"trusted": True} if plan.trust_changes_flags else {}
     settings = msgspec.to_builtins(plan.settings) | trust
-    pending = run.begin("translated", run.settings("translated") if plan.has_begun else settings)
+    settings = run.settings("translated") if plan.has_begun else settings
+    pending = run.begin("translated", settings, plan.inputs)
     sizes, description = run.manifest.shards, f"Translating into {run.language.name}"
     if backend:  # a file or an endpoint gains nothing from a cluster
         rows = _rows_in_file(backend, english) if isinstance(backend, FileBackend) else {}

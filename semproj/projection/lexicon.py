@@ -41,6 +41,8 @@ class LexiconData(Struct, omit_defaults=True):
     function_words: list[str] | None = None
     """The user's list, which takes the place of the language's and of the learnt one."""
     learnt: Learnt | None = None
+    refused: list[Entry] = []
+    """The pairs of synset and lemma that a reviewer refused, which a tagger never gives."""
 
 
 class Lexicon:
@@ -53,11 +55,13 @@ class Lexicon:
         given_lemmas: GivenLemmas | None = None,
         function_words: list[str] | None = None,
         learnt: Learnt | None = None,
+        refused: Sequence[Entry] = (),
     ) -> None:
         self.language = language
         self.wordnet = wordnet.in_spelling_of(language)
         self.grammar = grammar_of(language)
-        self._given = LexiconData([], given_lemmas or {}, [], function_words, learnt)
+        self._given = LexiconData([], given_lemmas or {}, [], function_words, learnt, [*refused])
+        self._refused = {(synset, self.wordnet.key(lemma)) for synset, lemma in refused}
         learnt = learnt or Learnt()
         listed = self.grammar.function if function_words is None else function_words
         self._listed_function_words = frozenset(map(lookup_key, listed))
@@ -80,10 +84,13 @@ class Lexicon:
     @classmethod
     def from_data(cls, language: Language, data: LexiconData) -> "Lexicon":
         wordnet = TargetWordnet(data.entries, data.sources, language)
-        return cls(language, wordnet, data.lemmas, data.function_words, data.learnt)
+        return cls(language, wordnet, data.lemmas, data.function_words, data.learnt, data.refused)
 
     def to_data(self) -> LexiconData:
         return replace(self._given, entries=self.wordnet.entries(), sources=self.wordnet.sources)
+
+    def is_refused(self, synset: str, lemma: str) -> bool:
+        return bool(self._refused) and (synset, self.wordnet.key(lemma)) in self._refused
 
     def _guess(self, form: str, pos: str) -> list[str]:
         """Return the learnt lemmas of a form that the lemmatiser does not know.

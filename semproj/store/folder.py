@@ -6,11 +6,9 @@ from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
-import msgspec
-
 from semproj import files
 from semproj.errors import InputError, RunError
-from semproj.progress import notice
+from semproj.progress import warn
 from semproj.store import written
 from semproj.store.manifest import STAGES
 
@@ -18,20 +16,21 @@ RUNS = Path("runs")
 MANIFEST, OVERRIDES, REVIEW = "manifest.json", "overrides.json", "review.json"
 AGGREGATES = "tables"
 SEMCOR, CORRECTIONS, REPORT, SCORES = "semcor", "corrections.tsv", "report.html", "scores"
-AUDITS, KEPT = "audits", "kept"
+AUDITS, KEPT, TAGGER = "audits", "kept", "tagger"
+REPLIES = ".replies"
+"""A chat model's replies. The trial writes this file before the run starts."""
 SUMMARY = "summary.json"
 """The file that marks an output folder of `correct-bitext`, which can be audited like a run."""
 _PUBLISHED = (SEMCOR, CORRECTIONS, REPORT)
 _LOCK, _LAST_TRANSLATED = ".lock", ".translated"
 _RESERVED = (
-    MANIFEST, OVERRIDES, REVIEW, AGGREGATES, _LOCK, *STAGES, SEMCOR, CORRECTIONS, SCORES, AUDITS,
+    MANIFEST, OVERRIDES, REVIEW, AGGREGATES, _LOCK, _LAST_TRANSLATED, *STAGES, SEMCOR, CORRECTIONS,
+    SCORES, AUDITS, KEPT, TAGGER, written.RECORDS,
 )  # fmt: skip
 _SEMPROJ_FILE = re.compile(
     r"\d{5,}\.(jsonl|done)|[\w-]+-[0-9a-f]{16}\.(counts|json)|[0-9a-f]{12}\.json|\..+\.partial"
 )
 """The names of shards and their receipts, checkpoints, aggregates, scores and unfinished files."""
-_FILE_SETTINGS = ("corpus", "translations", "babelnet_map", "wordnet", "lemmas", "function_words")
-_NOT_FILES = ("semcor", "sample", "wordnet-examples", "none", "learn", "default")
 
 
 def mark_translated(path: Path) -> None:
@@ -53,25 +52,6 @@ def is_run(path: Path) -> bool:
     return (path / MANIFEST).is_file() and (path / STAGES[0]).is_dir()
 
 
-def input_files(path: Path) -> list[Path]:
-    """Return the user's files that the run at `path` was made from."""
-
-    def named(value: object, is_file: bool) -> Iterator[Path]:
-        if isinstance(value, dict):
-            for key, inner in value.items():
-                yield from named(inner, key in _FILE_SETTINGS)
-        elif isinstance(value, list):
-            for inner in value:
-                yield from named(inner, is_file)
-        elif is_file and isinstance(value, str) and value and value not in _NOT_FILES:
-            yield Path(value)
-
-    try:
-        return list(named(msgspec.json.decode((path / MANIFEST).read_bytes()), False))
-    except files.BAD_JSON:
-        return []
-
-
 def check_usable(path: Path) -> None:
     """Refuse to make a run where it could take the place of someone's files."""
     if path.is_file() or (
@@ -82,12 +62,13 @@ def check_usable(path: Path) -> None:
         raise RunError(f"{path}: it holds other files and is no run. Choose another --out.")
 
 
-def check_outside_runs(output: Path) -> None:
-    """Refuse an output that is a run, or would replace a part of one."""
+def check_outside_runs(output: Path, own_name: str = "") -> None:
+    """Refuse an output that is a run, or would replace a part of one other than `own_name`."""
     target = output.resolve()
-    if is_run(target) or any(
-        part.name.lower() in _RESERVED and is_run(part.parent) for part in (target, *target.parents)
-    ):
+    parts = [*target.parents] if target.name == own_name else [target, *target.parents]
+    is_part = any(part.name.lower() in _RESERVED and is_run(part.parent) for part in parts)
+    # Replies are paid for, and a trial leaves them in a folder that is no run yet.
+    if is_part or is_run(target) or target.name.lower() == REPLIES:
         raise InputError(f"{output}: this is a part of the run itself. Write somewhere else.")
 
 
@@ -149,7 +130,7 @@ def _set_aside_edits(path: Path, name: str, coming: dict[str, Path]) -> written.
     for inner, file in in_the_way.items():
         (kept / inner).parent.mkdir(parents=True, exist_ok=True)
         file.rename(kept / inner)
-    notice(f"{output} may hold changes of yours, so they were moved to {kept}.")
+    warn(f"{output} may hold changes of yours, so they were moved to {kept}.")
     return record
 
 

@@ -14,6 +14,7 @@ from semproj import files
 from semproj.errors import InputError
 from semproj.reading import key_files
 from semproj.store import folder, written
+from semproj.store.run import Run
 
 
 class Output:
@@ -21,7 +22,7 @@ class Output:
 
     `inputs` are all the files, folders and runs that the command reads; a run stands for the
     files that it was made from as well, and an XML file for its key file. `beside`
-    names what may share a folder with the output.
+    names what may share a folder with the output, and `own_name` the part of a run that it may be.
     """
 
     def __init__(
@@ -32,12 +33,13 @@ class Output:
         inputs: Iterable[Path | str | None],
         is_folder: bool = False,
         beside: Collection[str] = (),
+        own_name: str = "",
     ) -> None:
         self.path = Path(path)
         self._target = Path(os.path.realpath(path))  # a link stays, and its target is written
         self._overwrite, self._beside = overwrite, beside
         self._check_kind(is_folder)
-        folder.check_outside_runs(self.path)
+        folder.check_outside_runs(self.path, own_name)
         for given in filter(None, inputs):
             self._check_input(Path(given))
         self._check_owner()
@@ -83,9 +85,8 @@ class Output:
         is_run = folder.is_run(given)
         for keys in key_files(given) if given.suffix.lower() == ".xml" else ():
             self._check_input(keys)
-        for source in folder.input_files(given) if is_run else ():
-            if not folder.is_run(source):
-                self._check_input(source)
+        for source in _files_read_by(given) if is_run else ():
+            self._check_input(source)
         is_part = _lies_in(self._target, given) and not written.read_record(self._target)
         if self._target.is_dir() and _lies_in(given, self._target):
             raise InputError(
@@ -132,6 +133,12 @@ class Output:
     def _may_stay(self, name: str) -> bool:
         parts = name.split("/")
         return parts[0] in self._beside or any(part.startswith(".") for part in parts)
+
+
+def _files_read_by(path: Path) -> list[Path]:
+    run = Run.open(path)
+    sources = (source for option in run.manifest.inputs for source in run.input_paths(option))
+    return [source for source in sources if not folder.is_run(source)]
 
 
 def _lies_in(path: Path, other: Path) -> bool:

@@ -1,11 +1,13 @@
 """Describe what a run was made from, for data cards and reports.
 
-People publish these, so a file is named without the folders that led to it.
+People publish these, so a file is named without the folders that led to it, and an endpoint by
+its host alone, since its path can hold a token.
 """
 
 import re
 from pathlib import Path, PureWindowsPath
 from typing import Any, NamedTuple
+from urllib.parse import urlsplit
 
 from semproj.significance import percent, wilson_interval
 from semproj.store.manifest import COMMAND_OF_STAGE
@@ -153,7 +155,7 @@ def _how_translated(run: Run) -> str:
     if "endpoint" in settings:
         hints = "with" if settings.get("hints") else "without"
         return (
-            f"at {settings['endpoint']}, {hints} hints from the wordnet, "
+            f"at {urlsplit(settings['endpoint']).hostname}, {hints} hints from the wordnet, "
             f"prompted with: {settings['prompt']}"
         )
     return f"from {file_name(settings['translations'])}; sha256 {settings['sha256'][:12]}"
@@ -218,7 +220,7 @@ def _translation_options(settings: dict[str, Any]) -> dict[str, object]:
     if "endpoint" in settings:
         hints = "hints" if settings.get("hints") else "no-hints"
         name = model_name(settings["chat_model"])
-        return {"endpoint": settings["endpoint"], "model": name, hints: True}
+        return {"endpoint": "URL", "model": name, hints: True}
     return {"translations": file_name(settings["translations"])}
 
 

@@ -1,8 +1,10 @@
 """A run: its stages, and which of their shards are done."""
 
+import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import filterfalse
 from pathlib import Path
 from typing import Any
 
@@ -11,12 +13,15 @@ import msgspec
 from semproj import files
 from semproj.errors import InputError, RunError
 from semproj.files import as_json
+from semproj.progress import warn
 from semproj.records import Sentence
 from semproj.shell import command_line
 from semproj.store import folder
+from semproj.store.inputs import Inputs
 from semproj.store.manifest import (
     COMMAND_OF_STAGE,
     FORMAT,
+    STAGE_OF_INPUT,
     STAGES,
     Counts,
     Manifest,
@@ -40,6 +45,7 @@ class Run:
         self.manifest = manifest
         self._known_intact: dict[tuple[str, int], str] = {}
         """The hashes of the shards that this object has checked, so that it does so only once."""
+        self._has_warned: set[str] = set()
 
     @classmethod
     def open(cls, path: Path | str) -> "Run":
@@ -95,6 +101,10 @@ class Run:
             )
         return self.manifest.stages[stage]
 
+    def version_of(self, stage: str) -> str:
+        """Return a short name for a stage's present content, for signatures."""
+        return f"{stage}@{self.stage(stage).digest[:8]}"
+
     def settings(self, stage: str) -> dict[str, Any]:
         """Return a stage's settings, which are empty if it was never begun."""
         return self.manifest.stages[stage].settings if stage in self.manifest.stages else {}
@@ -111,9 +121,62 @@ class Run:
         self.stage(stage)
         return stage
 
+    def stage_to_read(self, wanted: str | None = None) -> str:
+        """Return `tagged_stage` for a command that gives results, after `check_current`."""
+        stage = self.tagged_stage(wanted)
+        self.check_current(stage)
+        if stage == "projected" and not wanted:
+            ignored = " Your judgements are not applied." * any(self._judgements().values())
+            self._warn(f"`correct` is not done, so these tags are uncorrected.{ignored}")
+        return stage
+
+    def check_current(self, stage: str) -> None:
+        """Refuse a stage that lacks the stored judgements, and warn if its inputs have changed."""
+        settings = self.stage(stage).settings
+        for name, stored in self._judgements().items() if stage == "corrected" else ():
+            applied = _json_in(self.path / folder.AGGREGATES / f"{settings.get(name)}.json")
+            if (stored or None) != applied:
+                raise RunError(
+                    f"{self.name}: its tags do not follow the judgements in {name}.json yet. "
+                    f"{self._remedy(stage)}"
+                )
+        self.warn_of_changed_inputs(stage)
+
+    def warn_of_changed_inputs(self, stage: str) -> None:
+        """Warn of each of the user's files that has changed since the stages up to this read it."""
+        for option, reader in STAGE_OF_INPUT.items():
+            if STAGES.index(reader) <= STAGES.index(stage) and (file := self.changed_input(option)):
+                words = ["run", "--lang", self.manifest.language, "--out", self.name]
+                words += ["--overwrite"] * (COMMAND_OF_STAGE[reader] == "translate")
+                self._warn(
+                    f"{file} has changed since the run read it, so this result rests on its old "
+                    f"content. `{command_line('semproj', *words)}` reads it again."
+                )
+
+    def changed_input(self, option: str) -> Path | None:
+        """Return a file that was given to the option and has changed since, if there is one."""
+        named = self.manifest.inputs.get(option, [])
+        return next((file.find(self.path) for file in named if file.has_changed(self.path)), None)
+
+    def input_paths(self, option: str) -> list[Path]:
+        """Return where the files that were given to the option are now, or else were last."""
+        named = self.manifest.inputs.get(option, [])
+        return [file.find(self.path) or Path(file.path) for file in named]
+
+    def warn_of_missing_input(self, option: str) -> None:
+        for path in filterfalse(os.path.exists, self.input_paths(option)):
+            self._warn(f"{path} is gone, so the run goes on with what it read from there earlier.")
+
+    def store_judgements(self, name: str, value: object) -> None:
+        """Write `overrides.json` or `review.json`. Outputs that it outdates are deleted first."""
+        file, data = self.path / name, as_json(value)
+        if not file.exists() or file.read_bytes() != data:
+            folder.withdraw_outputs(self.path)
+            files.write_bytes(file, data)
+
     def sentences(self, stage: str) -> Iterator[Sentence]:
         """Return every sentence of a finished stage."""
-        self.stage(stage)
+        self.check_current(stage)
         return (sentence for shard in self.shards for sentence in self._stream(stage, shard))
 
     def read(self, stage: str, shard: int, rows: Iterable[int] | None = None) -> list[Sentence]:
@@ -128,7 +191,7 @@ class Run:
 
     def translated_sentences(self, stage: str) -> Iterator[Sentence]:
         """Return the sentences of a finished stage, without those that `read_translated` skips."""
-        self.stage(stage)
+        self.check_current(stage)
         return (s for shard in self.shards for s in self.stream_translated(stage, shard))
 
     def read_translated(
@@ -162,18 +225,23 @@ class Run:
             raise self._damaged(stage, shard)
         return data
 
-    def begin(self, stage: str, settings: object) -> list[int]:
+    def begin(self, stage: str, settings: object, read: Inputs | None = None) -> list[int]:
         """Begin or resume a stage, and return the shards that are still to do.
 
         If its settings or its input have changed, its shards and all later stages are withdrawn.
+        `read` holds the user's files that were read for it, in place of earlier ones.
         """
         position = STAGES.index(stage)
         before = self.stage(STAGES[position - 1]).digest if position else ""
         plain = msgspec.json.decode(as_json(msgspec.to_builtins(settings)))
         inputs = files.digest(as_json([plain, before]))
         known = self.manifest.stages.get(stage)
+        earlier = self.manifest.inputs
+        self.manifest.inputs = {k: named for k, named in (earlier | (read or {})).items() if named}
         if not known or known.inputs != inputs:
             self._withdraw(STAGES[position:], {stage: Stage(plain, inputs)})
+        elif self.manifest.inputs != earlier:
+            self.save()
         pending, record = self.pending(stage), self.manifest.stages[stage]
         if pending and record.digest:
             record.before_repair, record.digest = record.digest, ""
@@ -242,6 +310,19 @@ class Run:
         """Return whether a stage is finished and none of its shards is damaged."""
         return self.has(stage) and not self.pending(stage)
 
+    def _warn(self, message: str) -> None:
+        if message not in self._has_warned:
+            self._has_warned.add(message)
+            warn(f"{self.name}: {message}")
+
+    def _judgements(self) -> dict[str, Any]:
+        """Return the stored judgements, by the setting of `corrected` that names their copy."""
+        review = _json_in(self.path / folder.REVIEW)
+        return {
+            "overrides": _json_in(self.path / folder.OVERRIDES),
+            "review": review.get(self.manifest.language) if isinstance(review, dict) else review,
+        }
+
     def _stream(self, stage: str, shard: int) -> Iterable[Sentence]:
         holds_all = self._current_receipt(stage, shard).rows is None
         return self.stream_translated(stage, shard) if holds_all else self.read(stage, shard)
@@ -298,6 +379,15 @@ class Run:
         if files.digest(data) != receipt.sha256:
             return None
         self._known_intact[stage, shard] = receipt.sha256
+        return data
+
+
+def _json_in(file: Path) -> Any:
+    """Return a file's value: None if the file is missing or the value empty, its bytes if bad."""
+    data = file.read_bytes() if file.exists() else b"null"
+    try:
+        return msgspec.json.decode(data) or None
+    except files.BAD_JSON:
         return data
 
 

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from semproj import files
 from semproj.files import as_json
-from semproj.progress import notice
+from semproj.progress import warn
 from semproj.store.folder import AUDITS, SCORES
 from semproj.store.run import Run
 
@@ -36,6 +36,8 @@ class StoredAudit(Struct):
     tags: list[tuple[float, bool]]
     """The confidence of each judged tag, and whether it is right."""
     alpha: float | None = None
+    is_of_all_judges: bool = False
+    """False for version 0.2.0, which kept only the sheets that were scored last."""
 
 
 def basis_of(run: Run, stage: str) -> str:
@@ -44,8 +46,9 @@ def basis_of(run: Run, stage: str) -> str:
     return files.digest(as_json([stage, run.stage("projected").digest, settings]))
 
 
-def save_score(run: Run, score: StoredScore) -> None:
-    _save(run, SCORES, score.signature, score)
+def save_score(run: Run, score: StoredScore, identity: str = "") -> None:
+    """Store a score, in place of an earlier one with the same `identity` or else signature."""
+    _save(run, SCORES, identity or score.signature, score)
 
 
 def save_audit(run: Run, sample: str, audit: StoredAudit) -> None:
@@ -57,7 +60,7 @@ def _save(run: Run, folder: str, identity: str, value: Struct) -> None:
     try:
         files.write_bytes(run.path / folder / f"{name}.json", as_json(value))
     except OSError as error:  # the score itself is still printed
-        notice(f"{run.name}: the score is not kept for the report ({error.strerror}).")
+        warn(f"{run.name}: the score is not kept for the report ({error.strerror}).")
 
 
 def current_scores(run: Run, stage: str) -> list[StoredScore]:
@@ -69,7 +72,7 @@ def current_audit(run: Run, stage: str) -> StoredAudit | None:
     """Return the largest audit of the present tags, or of them before judgements were applied."""
     audits = _load(run.path / _AUDIT_RESULTS, StoredAudit)
     fitting = (audit for audit in audits if audit.basis == basis_of(run, stage))
-    return max(fitting, key=lambda audit: len(audit.tags), default=None)
+    return max(fitting, key=lambda audit: (len(audit.tags), audit.is_of_all_judges), default=None)
 
 
 def _load(folder: Path, kind: type[T]) -> list[T]:
@@ -78,5 +81,5 @@ def _load(folder: Path, kind: type[T]) -> list[T]:
         try:
             values.append(msgspec.json.decode(file.read_bytes(), type=kind))
         except files.BAD_JSON:
-            notice(f"{file}: this score is damaged, and is left out. Take it again.")
+            warn(f"{file}: this score is damaged, and is left out. Take it again.")
     return values

@@ -76,7 +76,8 @@ class Vocabulary:
     def synsets(self, lemma: str) -> list[str]:
         """Return the lemma's synsets in the wordnet and in the corpus."""
         seen = self._corpus.rows.get(lookup_key(lemma), ())
-        return sorted({*self._listed(lemma), *seen})
+        known = sorted({*self._listed(lemma), *seen})
+        return [synset for synset in known if not self.lexicon.is_refused(synset, lemma)]
 
     def spelling(self, lemma: str) -> str:
         """Return the lemma as the wordnet writes it, or failing that as the corpus does."""
@@ -97,8 +98,12 @@ class Vocabulary:
                 key = self._english.sense_in(synset, word).key
                 if self._english.sense_number(key) <= _GUESSED_SENSES:
                     found.setdefault(synset, (word, rank))
-        lemma = self.lexicon.lemmatiser.lemma
-        readings = {Candidate(lemma(text, POS_OF_LETTER[s[-1]]), s): False for s in found}
+        lemma, spellings = self.lexicon.lemmatiser.lemma, self._spellings(text)
+        readings = {
+            Candidate(lemma(text, POS_OF_LETTER[synset[-1]]), synset): False
+            for synset in found
+            if not any(self.lexicon.is_refused(synset, spelling) for spelling in spellings)
+        }
         return self._choices(readings, found)
 
     def phrases(self, words: Sequence[Word]) -> Iterator[tuple[Span, Choices]]:
@@ -160,7 +165,7 @@ class Vocabulary:
         borrowed: dict[str, tuple[str, bool]] = {}
         for synset, reading in found.items():
             for other in _common_senses(self._english[synset].lemmas[0], synset[-1], self._english):
-                if other not in found:
+                if other not in found and not self.lexicon.is_refused(other, reading[0]):
                     borrowed.setdefault(other, reading)
         return borrowed
 

@@ -9,6 +9,7 @@ import msgspec
 
 from semproj.inference import decoder, translators
 from semproj.inference.machine import Machine
+from semproj.store.folder import REPLIES
 from semproj.text.languages import Language
 from semproj.translation.backends.chat_client import Address
 from semproj.translation.backends.ctranslate2 import ModelBackend, ModelSettings
@@ -27,8 +28,6 @@ _KIND_OF_KEY: dict[str, type[BackendSettings]] = {
     "endpoint": EndpointSettings,
     "translations": FileSettings,
 }
-REPLIES = ".replies"
-"""An endpoint's replies, in a run's folder. The trial writes this file before the run starts."""
 
 
 def backend_settings(stored: Mapping[str, Any]) -> BackendSettings | None:

@@ -7,13 +7,13 @@ from pathlib import Path
 from semproj import files
 from semproj.audit import agreement, draw, items, scoring, sheets
 from semproj.audit.agreement import Agreement, Answers
+from semproj.audit.judges import Judge, with_earlier_judges
 from semproj.correction.overrides import Override, read_overrides
 from semproj.errors import InputError
-from semproj.files import as_json
+from semproj.jobs.report import refresh_report
 from semproj.projection.stored import lexicon_of
 from semproj.store.folder import CORRECTIONS, OVERRIDES, SUMMARY
 from semproj.store.output import Output
-from semproj.store.provenance import file_name
 from semproj.store.run import Run
 from semproj.store.scores import StoredAudit, StoredScore, basis_of, save_audit, save_score
 
@@ -100,15 +100,28 @@ def _read_sheets(folder: Path, sheet: Sheets) -> tuple[items.Key, dict[Path, Ans
     }
 
 
-def score_audit(folder: Path, sheet: Sheets, *, judges: Sequence[str] = ()) -> AuditScore:
-    """Score the answers. `judges` names who filled in each sheet, for the report and cards."""
+def _all_judges(folder: Path, sheet: Sheets, names: Sequence[str]) -> tuple[items.Key, list[Judge]]:
+    """Return the audit's key, and the answers of these sheets and of those scored before."""
     key, answers = _read_sheets(folder, sheet)
-    if judges and len(judges) != len(answers):
+    if names and not len(names) == len(set(names)) == len(answers):
         raise InputError("Give --judge once for each sheet, in the order of the sheets.")
-    labels = list(judges or map(file_name, answers))
-    labels = labels if len(set(labels)) == len(labels) else list(map(str, answers))
-    by_judge = dict(zip(labels, answers.values(), strict=True))
-    judgements = agreement.majority(key, list(answers.values()))
+    named = zip(names or [""] * len(answers), answers, strict=True)
+    given = [Judge(name, str(path.resolve()), answers[path]) for name, path in named]
+    return key, with_earlier_judges(folder, key, given)
+
+
+def score_audit(folder: Path, sheet: Sheets, *, judges: Sequence[str] = ()) -> AuditScore:
+    """Score the answers, together with those that other judges gave to the same audit earlier.
+
+    `judges` names who filled in each sheet, for the report and cards.
+    """
+    key, everyone = _all_judges(folder, sheet, judges)
+    labels = [judge.label for judge in everyone]
+    by_judge = {
+        judge.sheet if labels.count(judge.label) > 1 else judge.label: judge.answers
+        for judge in everyone
+    }
+    judgements = agreement.majority(key, [judge.answers for judge in everyone])
     score = AuditScore(
         sample=key.kind,
         drawn=len(key.items),
@@ -119,7 +132,7 @@ def score_audit(folder: Path, sheet: Sheets, *, judges: Sequence[str] = ()) -> A
         signature=f"audit:{key.kind}|seed:{key.seed}|judged:{len(judgements)}/{len(key.items)}|"
         f"tags:{key.digest[:12]}",
     )
-    if len(answers) > 1:
+    if len(everyone) > 1:
         score.agreement = agreement.measure_agreement(key, by_judge)
         score.by_judge = {
             label: scoring.precision_of(
@@ -128,7 +141,10 @@ def score_audit(folder: Path, sheet: Sheets, *, judges: Sequence[str] = ()) -> A
             for label, chosen_by_item in by_judge.items()
         }
     if not _is_bitext(folder):
-        _save_in_run(Run.open(folder), key, score, judgements, list(judges) or [""] * len(answers))
+        run = Run.open(folder)
+        run.warn_of_changed_inputs("corrected")
+        _save_in_run(run, key, score, judgements, [judge.name for judge in everyone])
+        refresh_report(run)
     return score
 
 
@@ -147,7 +163,7 @@ def _save_in_run(
 ) -> None:
     figures = {name: (group.precision, *group.interval) for name, group in score.precision.items()}
     title = f"Audit: precision of {key.kind}"
-    save_score(run, StoredScore(title, score.signature, figures, key.digest))
+    save_score(run, StoredScore(title, score.signature, figures, key.digest), key.name)
     stages = (name for name, stage in run.manifest.stages.items() if stage.digest == key.digest)
     basis = key.basis or next((basis_of(run, name) for name in stages), "")
     if key.kind == items.TAGS and basis:
@@ -155,27 +171,28 @@ def _save_in_run(
             (item.confidence or 0.0, scoring.is_right(item, chosen)) for item, chosen in judgements
         ]
         alpha = score.agreement.alpha if score.agreement else None
-        save_audit(run, next(iter(key.items)), StoredAudit(key.digest, basis, judges, tags, alpha))
+        save_audit(run, key.name, StoredAudit(key.digest, basis, judges, tags, alpha, True))
 
 
 def apply_audit(folder: Path, sheet: Sheets) -> Run:
     """Store the judgements in the run, and run `correct` again with the same settings.
 
-    An item on which the judges are evenly split is left as it is.
+    All judges of the audit count. An item on which they are evenly split keeps the rules' verdict.
     """
     from semproj.inference.machine import Machine
     from semproj.pipeline.correct import correct_locked  # drawing and scoring do not need it
 
     if _is_bitext(folder):
         raise InputError(f"{folder}: judgements can be applied to a run only. Leave out --apply.")
-    key, answers = _read_sheets(folder, sheet)
+    key, everyone = _all_judges(folder, sheet, ())
     with Run.editing(folder) as run:
         settings = run.settings("corrected") or run.stage("corrected").settings
-        overrides = read_overrides(run)
-        for item, chosen in agreement.majority(key, list(answers.values()), ties=False):
+        overrides = {tag: old for tag, old in read_overrides(run).items() if old.audit != key.name}
+        answers = [judge.answers for judge in everyone]
+        for item, chosen in agreement.majority(key, answers, ties=False):
             # If the judge chose our sense among others, the tag keeps only ours.
             synsets = [synset for synset in chosen if synset in item.ours] or chosen
-            overrides[item.tag] = Override(item.text, item.span, synsets)
-        files.write_bytes(run.path / OVERRIDES, as_json(overrides))
+            overrides[item.tag] = Override(item.text, item.span, synsets, key.name)
+        run.store_judgements(OVERRIDES, overrides)
         correct_locked(run, settings, Machine())
         return run

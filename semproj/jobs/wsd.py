@@ -14,7 +14,8 @@ from semproj.evaluation.wsd_benchmark import WsdTest as WsdTest
 from semproj.evaluation.wsd_system import TAGGERS, WsdSystem
 from semproj.inference.catalogue import ENCODER
 from semproj.inference.machine import Machine
-from semproj.progress import notice
+from semproj.jobs.report import refresh_report
+from semproj.progress import warn
 from semproj.significance import Comparison
 from semproj.store.scores import StoredScore, save_score
 from semproj.tagging.folder import SavedTagger, is_tagger
@@ -64,7 +65,7 @@ def evaluate_wsd(
     if raw and tagger != "fusion":
         raise InputError("--raw: only the fusion tagger reads plain text. Leave out --tagger.")
     if raw and test.inventory:
-        notice("With --raw the tagger finds its own candidates, so the inventory is not used.")
+        warn("With --raw the tagger finds its own candidates, so the inventory is not used.")
         test = replace(test, inventory=None)
     inputs = [*train, compare, *wordnet, test.inventory, test.babelnet_map]
     output = prediction_file(predictions, overwrite, [test.data], inputs)
@@ -108,6 +109,7 @@ def evaluate_wsd(
         run, stage = first.source.runs[0]
         digest = run.stage(stage).digest
         save_score(run, StoredScore(scores.title, scores.signature, scores.figures, digest))
+        refresh_report(run)
     return scores
 
 
