@@ -1,6 +1,7 @@
 """`show`, its index, and the report and exports of a run that has several shards."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from semproj.jobs.report import search
 from semproj.report.index import as_postings, extend_postings, unpack
 from semproj.store.run import Run
 from semproj.text.normal import lookup_key
+from semproj.wordnets.princeton import load_wordnet
 
 
 @given(st.lists(st.lists(st.integers(0, 10**6), min_size=1).map(sorted), min_size=1))
@@ -39,6 +41,39 @@ def test_show(semproj, sample_run):
     assert totals["l’eau"] == sum("l'eau" in line.lower() for line in french_lines(sample_run))
     assert totals["river"] >= 20
     assert "nothing matches" in semproj.refuses("show", sample_run, "zzz")
+
+
+@pytest.mark.parametrize("query", ["banque", "pomme de terre", "potato%1:13:00::", "river.s7"])
+@pytest.mark.parametrize("written", ['"{}"', "{},", "« {} »", "({}).", "`{}`", "<{}>"])
+def test_punctuation_around_a_query_is_ignored(sample_run, query, written):
+    run = Run.open(sample_run)
+    assert search(run, written.format(query)) == search(run, query)
+
+
+def test_every_word_copied_from_a_sentence_finds_it(sample_run):
+    run = Run.open(sample_run)
+    for sentence in list(sentences_of(sample_run).values())[::4]:
+        for word in re.findall(r"\S*\w\S*", f"{sentence.english} {sentence.translation}"):
+            assert sentence.id in [s.id for s in search(run, word, limit=60).sentences], word
+
+
+def test_an_english_lemma_lists_its_translations(semproj, sample_run):
+    shown = semproj("show", sample_run, "potato").out
+    assert shown.split()[:4] == ["2", "×", "pomme_de_terre", "07710616-n"]
+
+
+def left_out_synset(folder):
+    """A sense of the English that no word of the translation has, or had."""
+    sentences = sentences_of(folder).values()
+    left_out = {m.synset for s in sentences for n in s.left_out for m in s.tokens[n].meanings}
+    tagged = {m.synset for s in sentences for tag in s.tags for m in tag.senses + tag.current}
+    name = min(left_out - tagged)
+    return name, load_wordnet(Run.open(folder).manifest.wordnet)[name].gloss
+
+
+def test_a_sense_that_no_tag_has_shows_its_gloss(semproj, sample_run):
+    synset, gloss = left_out_synset(sample_run)
+    assert f"0 ×   {synset}  {gloss}" in semproj("show", sample_run, synset).out
 
 
 @pytest.fixture(scope="module")
@@ -79,7 +114,7 @@ def test_only_translated_sentences_are_found(semproj, sharded_run):
         assert [sentence["id"] for sentence in found["sentences"]] == [name]
 
 
-@pytest.mark.parametrize("content", [b'{"terms": "1 2", "banque": "0"}', b"{"])
+@pytest.mark.parametrize("content", [b'{"terms": {}, "senses": {}, "filters": {}}', b"{"])
 def test_an_old_or_damaged_index_is_built_again(run, content):
     (index,) = run.glob("corrected/search-*.json")
     intact = index.read_bytes()

@@ -10,17 +10,10 @@ import msgspec
 
 from semproj.records import Sentence
 from semproj.report import wording
-from semproj.report.index import (
-    Postings,
-    SearchIndex,
-    as_postings,
-    extend_postings,
-    pack,
-    unpack,
-)
+from semproj.report.index import Postings, SearchIndex, as_postings, extend_postings, pack
 from semproj.report.query import ACCENTS, BARE_LETTERS
 from semproj.report.view import SentenceView
-from semproj.text.normal import KEY_FOLDING, lookup_key
+from semproj.text.normal import KEY_FOLDING
 from semproj.wordnets.princeton import WordNet
 
 _CHUNK_SENTENCES = 50
@@ -35,8 +28,6 @@ class BrowserData:
     topics: Postings = field(default_factory=dict)
     synsets: set[str] = field(default_factory=set)
     """The synsets whose glosses the page needs."""
-    sense_keys: dict[str, str] = field(default_factory=dict)
-    """The synset of each sense key, so that a key can be searched for."""
 
     def extend(self, later: "BrowserData") -> None:
         """Add the data of the next shard."""
@@ -45,7 +36,6 @@ class BrowserData:
         self.chunk_positions += later.chunk_positions
         extend_postings(self.topics, later.topics)
         self.synsets |= later.synsets
-        self.sense_keys |= later.sense_keys
 
     def page_index(self, index: SearchIndex, wordnet: WordNet) -> str:
         """Return everything but the chunks that the page's scripts read, compressed."""
@@ -61,8 +51,12 @@ class BrowserData:
                     topic: (wording.topic_label(topic), packed)
                     for topic, packed in (self.topics | filters).items()
                 },
-                "senses": _senses_by_lemma(index),
-                "synsets": self.sense_keys | {wordnet.ili(name): name for name in self.synsets},
+                "tags": list(index.tag_rows()),
+                "synsets": {
+                    name: synset
+                    for synset in self.synsets
+                    for name in (wordnet.ili(synset), *wordnet.keys(synset))
+                },
                 "glosses": {synset: wordnet[synset].gloss for synset in self.synsets},
                 "kinds": wording.KINDS,
                 "leftOut": wording.LEFT_OUT,
@@ -85,11 +79,10 @@ class BrowserBuilder:
         data.size += 1
         for topic in set(topics):
             self._topics[topic].append(position)
-        for tag in view.tags:
-            data.synsets.update(tag.synsets, tag.old)
-        senses = [sense for token in sentence.tokens if token.senses for sense in token.meanings]
-        senses += [sense for tag in sentence.word_tags() for sense in tag.current]
-        data.sense_keys.update({sense.key: sense.synset for sense in senses})
+        for tag in sentence.word_tags():
+            data.synsets.update(sense.synset for sense in tag.senses + tag.current)
+        for number in sentence.left_out:
+            data.synsets.update(sense.synset for sense in sentence.tokens[number].meanings)
         self._chunk[position] = view
         if len(self._chunk) == _CHUNK_SENTENCES:
             self._close_chunk()
@@ -104,18 +97,6 @@ class BrowserBuilder:
         self._data.chunks.append(_compressed(list(self._chunk.values())))
         self._data.chunk_positions.append(pack(list(self._chunk)))
         self._chunk = {}
-
-
-def _senses_by_lemma(index: SearchIndex) -> dict[str, list[tuple[str, int, int]]]:
-    """Return each lemma's synsets, with the number of their tags and the position of the first."""
-    positions: dict[tuple[str, str], list[int]] = defaultdict(list)
-    for key, packed in index.senses.items():
-        synset, _, lemma = key.partition(" ")
-        positions[lookup_key(lemma), synset] += unpack(packed)
-    senses = defaultdict(list)
-    for (lemma, synset), numbers in positions.items():
-        senses[lemma].append((synset, len(numbers), min(numbers)))
-    return senses
 
 
 def _compressed(value: object, order: Literal["sorted"] | None = None) -> str:

@@ -30,14 +30,20 @@ _LETTERS_AND_DIGITS = regex.compile(r"[\p{L}\p{M}\p{N}]+")
 class SearchIndex(Struct):
     terms: Postings
     """The words and lemmas of both languages, the synsets and the ids, as look-up keys."""
-    senses: Postings
-    """By a tag's synset and lemma, with a space between. A position is repeated for each tag."""
+    tags: Postings
+    """By synset, lemma and English lemma, with tabs between. A position repeats for each tag."""
     filters: Postings
     """By the names that `show --only` takes, and `all` for every sentence with a translation."""
 
     @classmethod
     def empty(cls) -> "SearchIndex":
         return cls({}, {}, {})
+
+    def tag_rows(self) -> Iterator[tuple[str, str, list[str], str]]:
+        """Yield each synset and lemma, the look-up keys that find its tags, and their positions."""
+        for key, packed in self.tags.items():
+            synset, lemma, english = key.split("\t", 2)
+            yield synset, lemma, [synset, lookup_key(lemma), lookup_key(english)], packed
 
     def extend(self, later: "SearchIndex") -> None:
         """Add the index of the next shard."""
@@ -49,7 +55,7 @@ class IndexBuilder:
     """Builds the index of one shard."""
 
     def __init__(self) -> None:
-        self._terms, self._senses, self._filters = (
+        self._terms, self._tags, self._filters = (
             defaultdict[str, list[int]](list) for _ in range(3)
         )
 
@@ -58,13 +64,14 @@ class IndexBuilder:
         for term in search_terms(sentence):
             terms[term].append(position)
         for tag in sentence.word_tags():
+            english = "" if tag.source is None else sentence.tokens[tag.source].lemma
             for sense in tag.current:
-                self._senses[f"{sense.synset} {tag.lemma}"].append(position)
+                self._tags[f"{sense.synset}\t{tag.lemma}\t{english}"].append(position)
         for name in ("all", *filters_of(sentence)):
             self._filters[name].append(position)
 
     def finish(self) -> SearchIndex:
-        return SearchIndex(*map(as_postings, (self._terms, self._senses, self._filters)))
+        return SearchIndex(*map(as_postings, (self._terms, self._tags, self._filters)))
 
 
 def index_sentences(sentences: Iterable[Sentence], start: int) -> SearchIndex:
@@ -90,6 +97,7 @@ def search_terms(sentence: Sentence) -> set[str]:
     terms += [sense.synset for number in sentence.left_out for sense in tokens[number].meanings]
     keys = set(map(lookup_key, filter(None, terms)))
     keys.update(*[word_parts(word) for word in words if not word.isalpha()])
+    keys.update(*map(word_parts, english.split()))  # the tokens of `can't` are `ca` and `n't`
     return keys
 
 

@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
 
+import regex
+
 from semproj.records import Sentence
 from semproj.report.index import SearchIndex, unpack, word_parts
 from semproj.text.languages import Language
@@ -17,6 +19,7 @@ ACCENTS = "[\u0300-\u036f\u0591-\u05bd\u05bf-\u05c7\u0653-\u0655]"
 BARE_LETTERS = {"ı": "i", "ł": "l", "ø": "o", "đ": "d", "ß": "ss"}
 _BARE = str.maketrans(BARE_LETTERS)
 _ACCENT = re.compile(ACCENTS)
+_OUTER_PUNCTUATION = regex.compile(r"^[^\p{L}\p{M}\p{N}]+|[^\p{L}\p{M}\p{N}]+$")
 
 
 @lru_cache(2**17)
@@ -25,30 +28,36 @@ def without_accents(key: str) -> str:
 
 
 class Query:
-    """A word, lemma, phrase, sense or id. If it is typed without accents, accents are ignored."""
+    """A word, lemma, phrase, sense or id. If it is typed without accents, accents are ignored.
+
+    It matches both as it was typed and without the punctuation around it.
+    """
 
     def __init__(self, text: str, language: Language, wordnet: WordNet) -> None:
         text = normalise(text, language)
-        self.synset = _synset_named(text, wordnet)
-        key = self.synset or lookup_key(text)
-        self._ignores_accents = without_accents(key) == unicodedata.normalize("NFD", key)
-        self._key = self._fold(key)
+        bare = _OUTER_PUNCTUATION.sub("", text) or text
+        # Most sense keys end in two colons, which are removed with the punctuation.
+        synsets = (_synset_named(name.lower(), wordnet) for name in (text, bare, f"{bare}::"))
+        self.synset = next(filter(None, synsets), None)
+        keys = [self.synset] if self.synset else [lookup_key(text), lookup_key(bare)]
+        self._ignores_accents = without_accents(keys[0]) == unicodedata.normalize("NFD", keys[0])
+        self._keys = {self._fold(key) for key in keys if key}
         self._phrase = [] if self.synset else [self._fold(part) for part in word_parts(text)]
-        self._is_unspaced = language.is_unspaced and not text.isascii()
+        self._is_unspaced = language.is_unspaced and not bare.isascii()
 
-    def matches(self, word: str) -> bool:
-        return self._fold(lookup_key(word)) == self._key
+    def matches(self, key: str) -> bool:
+        return self._fold(key) in self._keys
 
     def look_up(self, index: SearchIndex) -> tuple[set[int], set[int]]:
         """Return the positions of the sentences that match, and of those that may have the phrase.
 
         The index holds no word order, so the second kind must be checked with `is_phrase_of`.
         """
-        positions: dict[str, set[int]] = {key: set() for key in (self._key, *self._phrase)}
+        positions: dict[str, set[int]] = {key: set() for key in (*self._keys, *self._phrase)}
         for term in index.terms:
             if (key := term if term.isascii() else self._fold(term)) in positions:
                 positions[key].update(unpack(index.terms[term]))
-        matches = positions[self._key]
+        matches = {position for key in self._keys for position in positions[key]}
         if self._is_unspaced:
             return matches, set(unpack(index.filters.get("all", "")))
         of_parts = [positions[part] for part in self._phrase]

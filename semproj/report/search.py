@@ -1,5 +1,6 @@
 """Find sentences for `show`, by word, lemma, phrase, sense or id."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
@@ -16,7 +17,10 @@ class SearchResult:
     total: int
     """The number of sentences that match."""
     senses: list[tuple[str, str, int]]
-    """The lemma, synset and number of the tags that match, the most frequent first."""
+    """The lemma, synset and number of the tags that match, the most frequent first.
+
+    A sense that was searched for and that no tag has is listed with an empty lemma and 0.
+    """
     sentences: list[Sentence]
 
 
@@ -40,23 +44,21 @@ def search_index(
     examples = [positions[0] for _, _, positions in senses]
     shown = list(dict.fromkeys([*examples, *sorted(matches)]))[:limit]
     sentences = dict(_read(run, stage, set(shown)))
-    return SearchResult(
-        len(matches),
-        [(lemma, synset, len(positions)) for lemma, synset, positions in senses],
-        [sentences[position] for position in shown],
-    )
+    counts = [(lemma, synset, len(positions)) for lemma, synset, positions in senses]
+    if query.synset and not counts:
+        counts = [("", query.synset, 0)]
+    return SearchResult(len(matches), counts, [sentences[position] for position in shown])
 
 
 def _matching_senses(
     index: SearchIndex, query: Query, matches: set[int]
 ) -> list[tuple[str, str, list[int]]]:
     """Return the lemma, synset and positions of the matching tags, the most frequent first."""
-    senses = []
-    for key, packed in index.senses.items():
-        synset, _, lemma = key.partition(" ")
-        is_match = synset == query.synset if query.synset else query.matches(lemma)
-        if is_match and (positions := [at for at in unpack(packed) if at in matches]):
-            senses.append((lemma, synset, positions))
+    found: dict[tuple[str, str], list[int]] = defaultdict(list)
+    for synset, lemma, keys, packed in index.tag_rows():
+        if any(map(query.matches, keys)):
+            found[lemma, synset] += [at for at in unpack(packed) if at in matches]
+    senses = [(*sense, sorted(positions)) for sense, positions in found.items() if positions]
     return sorted(senses, key=lambda sense: (-len(sense[2]), sense[2][0]))
 
 

@@ -36,6 +36,10 @@ class SentenceView(Struct, array_like=True):
     left_out: dict[int, str]
     flags: list[str]
     unmended: str
+    english_terms: list[list[str]]
+    """What finds each English word, besides its spelling: its lemma, and senses left out."""
+    lemmas: list[str]
+    """Each word's lemma, or an empty string if that is the word itself."""
 
 
 def was_given_translation(sentence: Sentence) -> bool:
@@ -79,7 +83,17 @@ def view_of(sentence: Sentence) -> SentenceView:
         sentence.left_out,
         sentence.flags,
         sentence.unmended,
+        [_english_terms(sentence, number) for number in range(len(sentence.tokens))],
+        ["" if word.lemma == word.text else word.lemma for word in sentence.words],
     )
+
+
+def _english_terms(sentence: Sentence, number: int) -> list[str]:
+    token = sentence.tokens[number]
+    terms = [] if token.lemma in ("", token.text) else [token.lemma]
+    if number in sentence.left_out:
+        terms += [sense.synset for sense in token.meanings]
+    return terms
 
 
 def _with_spaces(text: str, spans: Sequence[tuple[int, int]]) -> list[str]:

@@ -34,21 +34,24 @@ async function showMore(search, count = PAGE) {
   rememberPlace();
 }
 
-async function senseRow([lemma, synset, count, number]) {
-  const { words, tags } = await sentenceAt(number);
-  const tagged = tags.filter((tag) => tag.synsets.includes(synset));
-  const { start, end } = tagged.find((tag) => keyOf(tag.lemma) === lemma) ?? tagged[0];
+async function exampleOf({ lemma, synset, numbers }) {
+  const { words, tags } = await sentenceAt(numbers[0]);
+  const { start, end } = tags.find((tag) => tag.lemma === lemma && tag.synsets.includes(synset));
   const part = (from, to) => words.slice(Math.max(from, 0), to).join("");
-  const example = inTarget(make("div", "faint", part(start - 7, start), make("b", "", part(start, end)), part(end, end + 7)));
-  const button = make("button", "", synset);
+  return inTarget(make("div", "faint", part(start - 7, start), make("b", "", part(start, end)), part(end, end + 7)));
+}
+
+async function senseRow(sense) {
+  const { lemma, synset, numbers } = sense, button = make("button", "", synset);
   button.onclick = () => go({ q: synset });
-  return make("tr", "", make("td", "", `${count.toLocaleString("en")} ×`), make("td", "", button, " ", index.glosses[synset], example));
+  const word = inTarget(make("b", "", lemma.replaceAll("_", " "))), example = numbers.length ? await exampleOf(sense) : "";
+  return make("tr", "", make("td", "", `${numbers.length.toLocaleString("en")} ×`),
+    make("td", "", word, " ", button, " ", index.glosses[synset], example));
 }
 
 async function showSenses(search, most = FIRST_SENSES) {
-  const lemmas = search.query.key ? search.query.terms() : [];
-  const senses = lemmas.flatMap((lemma) => (lookUp(index.senses, lemma) ?? []).map((row) => [lemma, ...row]));
-  const rows = await Promise.all(senses.sort((a, b) => b[2] - a[2]).slice(0, most).map(senseRow));
+  const senses = search.query.senses(search.hits);
+  const rows = await Promise.all(senses.slice(0, most).map(senseRow));
   if (search !== currentSearch) return;
   if (senses.length > most) {
     const button = make("button", "", `All ${senses.length} senses`);
@@ -80,7 +83,7 @@ async function show() {
   const search = (currentSearch = { hits: [], shown: 0 }), view = state().get("view") === "overview" ? "overview" : "sentences";
   const [count, top] = JSON.parse(places.getItem(placeKey())) ?? [PAGE, 0];
   isRestoring = true;
-  byId("tip").hidden = true;
+  hideTip();
   for (const name of ["sentences", "overview"]) {
     byId(name).hidden = name !== view;
     byId(`show-${name}`).setAttribute("aria-pressed", name === view);

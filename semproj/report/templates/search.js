@@ -3,6 +3,8 @@
 const { language, direction, unspaced } = byId("sentences").dataset;
 const chunkNodes = document.querySelectorAll("script.chunk");
 const NOT_ASCII = /[^\x00-\x7f]/;
+const OUTER_PUNCTUATION = /^[^\p{L}\p{M}\p{N}]+|[^\p{L}\p{M}\p{N}]+$/gu;
+const INVISIBLE = /[\ufeff\u00ad\u2060]/g;
 const chunks = new Map();
 const placeOf = new Map();  // for each sentence's number, its chunk and its place in that chunk
 let index, accents, termsByBareKey;
@@ -22,10 +24,10 @@ async function loadIndex() {
 async function sentenceAt(number) {
   const [chunk, place] = placeOf.get(number);
   if (!chunks.has(chunk)) chunks.set(chunk, unpack(chunkNodes[chunk]));
-  const [id, english, words, links, tags, leftOut, flags, unmended] = (await chunks.get(chunk))[place];
+  const [id, english, words, links, tags, leftOut, flags, unmended, englishTerms, lemmas] = (await chunks.get(chunk))[place];
   const asTag = ([start, end, source, lemma, kind, confidence, synsets, old, notes, topics]) =>
     ({ start, end, source, lemma, kind, confidence, synsets, old, notes, topics });
-  return { id, english, words, links, tags: tags.map(asTag), leftOut, flags, unmended };
+  return { id, english, words, links, tags: tags.map(asTag), leftOut, flags, unmended, englishTerms, lemmas };
 }
 
 const lookUp = (object, key) => (Object.hasOwn(object, key) ? object[key] : undefined);
@@ -63,12 +65,14 @@ function synsetNamed(text) {
 }
 
 class Query {
-  constructor(text) {
-    const synset = synsetNamed(text.trim().toLowerCase());
-    this.key = synset ?? keyOf(text);
-    this.ignoresAccents = withoutAccents(this.key) === this.key.normalize("NFD");
-    this.phrase = synset ? [] : wordParts(this.key);
-    this.isUnspaced = unspaced !== undefined && NOT_ASCII.test(this.key);
+  constructor(typed) {
+    const text = typed.replace(INVISIBLE, "").replaceAll("\u200b", " ").trim(), bare = text.replace(OUTER_PUNCTUATION, "") || text;
+    // Most sense keys end in two colons, which are removed with the punctuation.
+    this.synset = [text, bare, `${bare}::`].map((name) => synsetNamed(name.toLowerCase())).find(Boolean);
+    this.keys = this.synset ? [this.synset] : [keyOf(text), keyOf(bare)].filter(Boolean);
+    this.ignoresAccents = this.keys.every((key) => withoutAccents(key) === key.normalize("NFD"));
+    this.phrase = this.synset ? [] : wordParts(keyOf(text));
+    this.isUnspaced = unspaced !== undefined && NOT_ASCII.test(bare);
     this.partsByWord = new Map();
   }
 
@@ -77,11 +81,11 @@ class Query {
   }
 
   matches(term) {
-    return Boolean(this.key) && this.fold(keyOf(term)) === this.fold(this.key);
+    return this.keys.some((key) => this.fold(key) === this.fold(keyOf(term)));
   }
 
   // Returns the index's terms that match this key: itself, and its accented spellings.
-  terms(key = this.key) {
+  terms(key) {
     if (!this.ignoresAccents) return [key];
     if (!termsByBareKey) {
       termsByBareKey = new Map();
@@ -95,12 +99,17 @@ class Query {
 
   // Returns the positions of the words that match the query as a phrase.
   phraseIn(words) {
-    if (this.phrase.length < (this.isUnspaced ? 1 : 2)) return [];
+    if (!this.phrase.length) return [];
     const gap = this.isUnspaced ? "" : " ", wanted = gap + this.fold(this.phrase.join(gap)) + gap;
     const owners = [];
     let text = gap;
     words.forEach((word, position) => {
       if (!this.partsByWord.has(word)) this.partsByWord.set(word, wordParts(this.fold(keyOf(word))));
+      const isJoined = gap && /[\p{L}\p{M}\p{N}]{2}/u.test(`${words[position - 1]?.at(-1) ?? ""}${word[0] ?? ""}`);
+      if (isJoined) {  // as `ca` and `n't` are
+        text = text.trimEnd();
+        owners.length = text.length;
+      }
       for (const part of this.partsByWord.get(word)) text += part + gap;
       while (owners.length < text.length) owners.push(position);
     });
@@ -109,12 +118,28 @@ class Query {
   }
 
   async sentences() {
-    if (!this.key) return everySentence();
+    if (!this.keys.length) return everySentence();
     const having = (key) => union(this.terms(key).map((term) => postings(lookUp(index.terms, term))));
-    if (this.phrase.length < 2 && !this.isUnspaced) return having(this.key);
+    if (this.phrase.length < 2 && !this.isUnspaced) return union(this.keys.map(having));
     const candidates = this.isUnspaced ? everySentence() : this.phrase.map(having).reduce(intersection);
     const read = await Promise.all(candidates.map(sentenceAt));
     const hasPhrase = ({ words, english }) => this.phraseIn(words).length || this.phraseIn(english).length;
-    return union([having(this.key), candidates.filter((_, i) => hasPhrase(read[i]))]);
+    return union([...this.keys.map(having), candidates.filter((_, i) => hasPhrase(read[i]))]);
+  }
+
+  // Returns the lemma, synset and sentences of the matching tags, the most frequent first.
+  senses(hits) {
+    const terms = new Set(this.keys.flatMap((key) => this.terms(key))), found = new Map();
+    for (const [synset, lemma, keys, packed] of index.tags) {
+      if (!keys.some((key) => terms.has(key))) continue;
+      const name = `${synset} ${lemma}`;
+      found.set(name, { lemma, synset, numbers: postings(packed).concat(found.get(name)?.numbers ?? []) });
+    }
+    const allowed = new Set(hits);
+    const senses = [...found.values()]
+      .map((sense) => ({ ...sense, numbers: sense.numbers.filter((number) => allowed.has(number)).sort((a, b) => a - b) }))
+      .filter(({ numbers }) => numbers.length)
+      .sort((a, b) => b.numbers.length - a.numbers.length || a.numbers[0] - b.numbers[0]);
+    return senses.length || !lookUp(index.glosses, this.synset) ? senses : [{ lemma: "", synset: this.synset, numbers: [] }];
   }
 }

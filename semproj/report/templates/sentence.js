@@ -19,16 +19,6 @@ function describe(tag) {
   ];
 }
 
-function showTip(node, content) {
-  const tip = byId("tip");
-  tip.hidden = !content;
-  if (!content) return;
-  tip.replaceChildren(...content());
-  const box = node.getBoundingClientRect();
-  const left = Math.min(box.left, document.documentElement.offsetWidth - tip.offsetWidth - 8);
-  Object.assign(tip.style, { left: `${Math.max(8, left) + scrollX}px`, top: `${box.bottom + scrollY + 6}px` });
-}
-
 // A cell is a word or a tagged multiword, and the space after it.
 function makeCell(text, className = "") {
   const node = make("span", `word ${className}`, text.trimEnd());
@@ -93,9 +83,9 @@ class SentencePair {
       cell.tip = () => [`Left out: ${lookUp(index.leftOut, reason) ?? reason}`];
       cell.isMatch = topic === `left:${reason}`;
     }
-    for (const [cells, words] of [[this.sources, sentence.english], [byWord, sentence.words]]) {
+    for (const [cells, words, terms] of [[this.sources, sentence.english, sentence.englishTerms], [byWord, sentence.words, sentence.lemmas]]) {
       const inPhrase = new Set(query.phraseIn(words));
-      words.forEach((word, i) => { cells[i].isMatch ||= inPhrase.has(i) || query.matches(word); });
+      words.forEach((word, i) => { cells[i].isMatch ||= inPhrase.has(i) || [word].concat(terms[i]).some((term) => query.matches(term)); });
     }
     this.targets = [...new Set(byWord)];
     for (const cells of [this.sources, this.targets]) cells.forEach((cell, at) => this.prepare(cell, at));
@@ -117,17 +107,13 @@ class SentencePair {
     cell.at = at;
     cell.node.classList.toggle("match", Boolean(cell.isMatch));
     const light = (on) => () => {
-      showTip(cell.node, on && cell.tip);
       for (const { from, to, path } of cell.links) {
         for (const node of [from.node, to.node, path]) node?.classList.toggle("lit", on);
       }
     };
     cell.node.onmouseenter = cell.node.onfocus = light(true);
     cell.node.onmouseleave = cell.node.onblur = light(false);
-    if (cell.tip) {
-      cell.node.tabIndex = 0;
-      cell.node.setAttribute("aria-describedby", "tip");
-    }
+    if (cell.tip) attachTip(cell.node, cell.tip);
   }
 
   // The words flow as text, so that the browser orders right-to-left and Latin words among them.
