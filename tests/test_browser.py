@@ -13,9 +13,10 @@ import pytest
 from corpora import french_lines, raganato, sentences_of, write
 from playwright.sync_api import expect, sync_playwright
 from spreadsheets import load_csv
-from test_search import sharded_run  # noqa: F401  (a fixture)
+from test_search import left_out_synset, sharded_run  # noqa: F401  (a fixture)
 
 from semproj.audit.items import load_keys
+from semproj.errors import InputError
 from semproj.jobs.report import search
 from semproj.report.wording import name_of
 from semproj.store.run import Run
@@ -34,7 +35,7 @@ def browser():
 
 @pytest.fixture
 def open_page(browser):
-    context = browser.new_context()
+    context = browser.new_context(has_touch=True)
     page, faults = context.new_page(), []
     page.on("console", lambda message: message.type == "error" and faults.append(message.text))
     page.on("pageerror", faults.append)
@@ -174,24 +175,90 @@ def test_a_name_is_said_in_words(open_page, sample_run):
     assert name_of("other") == "proper name"
 
 
+FOUND = """async (text) => {
+  const query = new Query(text), hits = await query.sentences();
+  return [hits.length, query.senses(hits).map((s) => [s.lemma, s.synset, s.numbers.length])];
+}"""
+
+
 def test_the_page_finds_what_show_finds(open_page, sample_run):
     page, run = open_page(sample_run / "report.html"), Run.open(sample_run)
-    for query in (
-        "l'eau",
-        "school",
-        "ecole",
-        "L’ÉCOLE",
-        "potato%1:13:00::",
-        "the bank",
-        "i46360",
-        "river.s7",
-    ):
-        page.fill("#query", query)
-        expect_count(page, search(run, query).total)
+    expect_count(page, 60)
+    queries = {"ecole", "L’ÉCOLE", "the bank", "I46360", "river.s7", "ban\u00adque", ",", "zzz"}
+    queries |= {"depository_financial_institution%1:14:00::", "can't", "I can't"}
+    for sentence in list(sentences_of(sample_run).values())[::6]:
+        queries.update(sentence.english.split(), sentence.translation.split())
+        for token in sentence.tokens:
+            queries.update([token.lemma or token.text, *(sense.key for sense in token.meanings)])
+    for query in sorted(queries) + [f"« {query} »," for query in sorted(queries)[::5]]:
+        try:
+            result = search(run, query, limit=0)
+            total, senses = result.total, result.senses
+        except InputError:
+            total, senses = 0, []
+        on_page = page.evaluate(FOUND, query)
+        assert (on_page[0], sorted(map(tuple, on_page[1]))) == (total, sorted(senses)), query
     page.fill("#query", "l'eau")
     expect(page.locator("article").first.locator(".target .match")).to_have_text(
         ["l'", "eau"], ignore_case=True
     )
+
+
+@pytest.mark.parametrize("query", ['"banque"', "banque,", "Bank", "bank%1:14:00::", "08420278-n"])
+def test_a_search_shows_the_gloss_and_marks_the_word(open_page, sample_run, query):
+    page = open_page(sample_run / "report.html")
+    page.fill("#query", query)
+    expect(page.locator("#senses")).to_contain_text("banque 08420278-n a business that keeps")
+    expect(page.locator("article .match").first).to_have_text(re.compile("ban(que|k)"))
+
+
+def test_an_english_lemma_marks_its_forms(open_page, sample_run):
+    page = open_page(sample_run / "report.html")
+    page.fill("#query", "child")
+    expect(page.locator(".english .match", has_text="children").first).to_be_visible()
+
+
+def test_a_sense_that_no_tag_has_shows_its_gloss(open_page, sample_run):
+    synset, gloss = left_out_synset(sample_run)
+    page = open_page(sample_run / "report.html")
+    page.fill("#query", synset)
+    expect(page.locator("#senses")).to_contain_text(f"0 × {synset} {gloss}")
+    expect(page.locator(".left-out.match").first).to_be_visible()
+
+
+@pytest.mark.parametrize("width, height", [(360, 640), (1280, 720), (360, 140)])
+def test_details_stay_inside_the_window(open_page, sample_run, width, height):
+    page = open_page(sample_run / "report.html")
+    page.set_viewport_size({"width": width, "height": height})
+    page.reload()
+    expect_count(page, 60)
+    for tag in page.locator("article .tag").all()[5:20]:
+        for edge in ("start", "end"):
+            tag.evaluate("(tag, block) => { tag.scrollIntoView({ block }); tag.click(); }", edge)
+            box = page.locator("#tip").bounding_box()
+            assert 0 <= box["x"] <= width - box["width"] and 0 <= box["y"] <= height - box["height"]
+
+
+def test_details_can_be_selected_and_copied(open_page, sample_run):
+    page = open_page(sample_run / "report.html")
+    page.fill("#query", "pomme de terre")
+    expect_count(page, 2)
+    page.clock.install()
+    page.locator(".tag.match").first.hover()
+    gloss = page.locator("#tip div").last
+    box = gloss.bounding_box()
+    page.mouse.move(box["x"] + 1, box["y"] + 5, steps=5)
+    page.mouse.down()
+    page.mouse.move(box["x"] + box["width"] + 40, box["y"] + box["height"] - 5, steps=5)
+    page.mouse.up()
+    page.clock.run_for(2000)
+    expect(gloss).to_be_visible()
+    page.keyboard.press("ControlOrMeta+c")
+    page.click("#query", click_count=3)
+    page.clock.run_for(2000)
+    expect(gloss).to_be_hidden()
+    page.keyboard.press("ControlOrMeta+v")
+    expect(page.locator("#query")).to_have_value(re.compile("^07710616-n .*starchy root"))
 
 
 def test_the_page_finds_sentences_in_every_shard(open_page, sharded_run):  # noqa: F811
@@ -314,9 +381,100 @@ def test_two_tabs_lose_no_answer(audit_page, open_page):
         assert saved_answers(page) == ["1", "2", "neither", ""]
 
 
+STORED = "() => items.map((_, position) => answerOf(position))"
+IS_NAVIGATION = "([x, y]) => Boolean(document.elementFromPoint(x, y).closest('nav'))"
+
+
+def middle_of(locator):
+    locator.scroll_into_view_if_needed()
+    box = locator.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def stop_clock(page):
+    """Let time pass only through `page.clock.run_for`."""
+    page.clock.install(time=0)
+    page.clock.pause_at(3600)
+    page.reload()
+    page.clock.run_for(1000)
+
+
+@pytest.mark.parametrize("kind", ["corrections", "tags"])
+@pytest.mark.parametrize("width", [360, 1280])
+def test_repeated_clicks_on_navigation_change_no_answer(semproj, open_page, run, kind, width):
+    semproj("audit", "--sample", kind, "--size", 6, "--to", "sheet")
+    page = open_page("sheet.html")
+    page.set_viewport_size({"width": width, "height": 640})
+    stop_clock(page)
+    for key in ("1", "ArrowRight", "n", "ArrowRight", "2"):
+        page.keyboard.press(key)
+    answers = ["1", "", "neither", "", "2", ""]
+    for position in range(6):
+        for control in ("#back", "#next", "#unanswered", f"#items :nth-child({6 - position})"):
+            page.evaluate("(at) => { moveTo(at); scrollTo(0, at % 2 * 9999); }", position)
+            place = middle_of(page.locator(control))
+            for count in (1, 2, 3):
+                page.mouse.click(*place)
+                page.clock.run_for(1000)  # too slow to be taken for a double click
+                assert page.evaluate(STORED) == answers, (position, control, count)
+                assert page.evaluate(IS_NAVIGATION, place), (position, control, count)
+            page.evaluate("(at) => moveTo(at)", position)
+            page.mouse.click(*middle_of(page.locator(control)), click_count=3)
+            assert page.evaluate(STORED) == answers, (position, control)
+    assert saved_answers(page) == answers
+
+
+@pytest.mark.parametrize("device", ["mouse", "touchscreen"])
+def test_repeated_clicks_on_an_answer_answer_one_item(audit_page, device):
+    press = audit_page.mouse.click if device == "mouse" else audit_page.touchscreen.tap
+    stop_clock(audit_page)
+    for _ in range(3):  # each press is aimed at an answer, wherever the next item has it
+        press(*middle_of(audit_page.locator("#options button").first))
+        audit_page.clock.run_for(300)
+    audit_page.clock.run_for(1000)
+    audit_page.keyboard.press("m")
+    for option in (0, 0, 1):
+        press(*middle_of(audit_page.locator("#options button").nth(option)))
+    assert saved_answers(audit_page) == ["1", "1 2", "", ""]
+
+
 def test_a_double_click_answers_one_item(audit_page):
-    audit_page.locator("#options button").first.dblclick()
+    audit_page.locator("#options button").first.dblclick(delay=300)
     expect(audit_page.locator("#status")).to_have_text("Item 2 of 4 · 1 answered")
+
+
+def test_a_key_that_is_held_answers_once(audit_page):
+    stop_clock(audit_page)
+    for _ in range(3):
+        audit_page.keyboard.down("2")
+    audit_page.keyboard.press("m")
+    audit_page.locator("#options button").first.focus()
+    for _ in range(4):
+        audit_page.clock.run_for(1000)
+        audit_page.keyboard.down("Enter")
+    assert saved_answers(audit_page) == ["2", "1", "", ""]
+
+
+def test_an_answer_can_be_taken_back(audit_page):
+    for key in ("1", "2", "n", "ArrowLeft", "c", "c", "ArrowLeft"):
+        audit_page.keyboard.press(key)
+    audit_page.click("#clear")
+    audit_page.reload()
+    expect(audit_page.locator("#status")).to_have_text("Item 2 of 4 · 1 answered")
+    assert saved_answers(audit_page) == ["1", "", "", ""]
+
+
+def test_a_new_item_comes_into_view_on_a_phone(audit_page):
+    audit_page.set_viewport_size({"width": 360, "height": 400})
+    for number in (2, 3, 4):
+        audit_page.locator("#options button").last.tap()
+        expect(audit_page.locator("#status")).to_contain_text(f"Item {number} of 4")
+        bar, sentence = (
+            audit_page.locator(name).bounding_box() for name in ("header", "#sentence")
+        )
+        assert bar["y"] == 0 and bar["height"] <= sentence["y"]
+        expect(audit_page.locator("mark")).to_be_in_viewport(ratio=1)
+    assert audit_page.evaluate("document.documentElement.scrollWidth") <= 360
 
 
 def test_azerty_and_arabic_keyboards(audit_page):

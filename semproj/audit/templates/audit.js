@@ -4,7 +4,8 @@ const storageKey = (position) => `semproj-${items[position].item}`;
 const answerOf = (position) => storage.getItem(storageKey(position)) ?? "";
 const positions = items.map((_, position) => position);
 const unanswered = () => positions.filter((position) => !answerOf(position));
-let at = unanswered()[0] ?? 0, marksSeveral = false, clickedAnswer = false;
+const DOUBLE_CLICK_MS = 500;
+let at = 0, marksSeveral = false;
 
 function choices() {
   const { glosses } = items[at];
@@ -23,15 +24,32 @@ function answer(value, withShift) {
     value = [...marked].sort().join(" ");
   }
   storage.setItem(storageKey(at), value);
-  if (isAdded) show();
+  if (isAdded) showAnswers();
   else if (at < items.length - 1) moveTo(at + 1);
   else moveToUnanswered();
+}
+
+function clearAnswer() {
+  storage.removeItem(storageKey(at));
+  showAnswers();
+}
+
+// Ignores clicks inside the node until they have stopped for a moment.
+function pauseClicks(node) {
+  node.setAttribute("aria-disabled", true);
+  clearTimeout(node.pause);
+  node.pause = setTimeout(() => node.removeAttribute("aria-disabled"), DOUBLE_CLICK_MS);
 }
 
 function moveTo(position) {
   at = Math.min(Math.max(position, 0), items.length - 1);
   marksSeveral = false;
-  show();
+  showItem();
+  showAnswers();
+  pauseClicks(byId("question"));
+  byId("items").children[at].scrollIntoView({ block: "nearest", inline: "nearest" });
+  scrollTo(0, 0);
+  document.querySelector("mark").scrollIntoView({ block: "nearest" });
 }
 
 function moveToUnanswered() {
@@ -39,26 +57,34 @@ function moveToUnanswered() {
   moveTo(open.find((position) => position > at) ?? open[0] ?? at);
 }
 
-function show() {
+function showItem() {
   const { before, word, after, language, direction } = items[at];
+  Object.assign(byId("sentence"), { lang: language, dir: direction }).replaceChildren(before, make("mark", "", word), after);
+  byId("options").replaceChildren(...choices().map(({ key, value, label }) => {
+    const button = Object.assign(make("button", "", make("kbd", "", key), label), { value });
+    button.onclick = (event) => {
+      pauseClicks(button);  // a second tap would remove the mark that the first one made
+      answer(value, event.shiftKey);
+    };
+    return button;
+  }));
+}
+
+function showAnswers() {
   const open = unanswered(), done = items.length - open.length;
   const skipped = open.filter((position) => position < at).length;
   Object.assign(byId("progress"), { max: items.length, value: done });
   byId("status").textContent = `Item ${at + 1} of ${items.length} · ${done} answered`
     + (skipped ? ` · ${skipped} skipped` : "") + (open.length ? "" : " · All done: save your answers.");
-  Object.assign(byId("sentence"), { lang: language, dir: direction }).replaceChildren(before, make("mark", "", word), after);
-  byId("options").replaceChildren(...choices().map(({ key, value, label }) => {
-    const button = make("button", "", make("kbd", "", key), label);
-    button.setAttribute("aria-pressed", answerOf(at).split(" ").includes(value));
-    button.onclick = (event) => answer(value, event.shiftKey);
-    return button;
-  }));
+  for (const button of byId("options").children) button.setAttribute("aria-pressed", answerOf(at).split(" ").includes(button.value));
+  byId("clear").disabled = !answerOf(at);
   byId("several").setAttribute("aria-pressed", marksSeveral);
   byId("unanswered").disabled = !open.length;
   [...byId("items").children].forEach((button, position) => {
     button.className = answerOf(position) && "answered";
     button.title = answerOf(position) ? "Answered" : "Not answered";
     button.setAttribute("aria-pressed", position === at);
+    button.tabIndex = position === at ? 0 : -1;
   });
 }
 
@@ -69,7 +95,9 @@ function save() {
 }
 
 function restart() {
-  if (!confirm("Delete all your answers in this browser, and start again?")) return;
+  const isConfirmed = confirm("Delete all your answers in this browser, and start again?");
+  pauseClicks(byId("question"));  // the dialog's buttons lay over the answers
+  if (!isConfirmed) return;
   for (const position of positions) storage.removeItem(storageKey(position));
   moveTo(0);
 }
@@ -83,13 +111,15 @@ function keyName({ key, code }) {
 const actions = {
   back: ["ARROWLEFT", () => moveTo(at - 1)],
   next: ["ARROWRIGHT", () => moveTo(at + 1)],
-  several: ["M", () => { marksSeveral = !marksSeveral; show(); }],
+  several: ["M", () => { marksSeveral = !marksSeveral; showAnswers(); }],
+  clear: ["C", clearAnswer],
   unanswered: ["U", moveToUnanswered],
   save: ["S", save],
   restart: [null, restart],
 };
 for (const [id, [, action]] of Object.entries(actions)) byId(id).onclick = action;
 document.onkeydown = (event) => {
+  if (event.repeat && event.key === "Enter") event.preventDefault();  // it would click again and again
   if (event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
   const pressed = keyName(event), choice = choices().find(({ key }) => key === pressed);
   const action = Object.values(actions).find(([key]) => key === pressed)?.[1];
@@ -98,13 +128,16 @@ document.onkeydown = (event) => {
   if (choice) answer(choice.value, event.shiftKey && event.key !== pressed);
   else action?.();
 };
-// The second click of a double click on an answer would land on whatever the next item shows there.
-addEventListener("click", (event) => {
-  if (event.detail < 2) clickedAnswer = Boolean(event.target.closest("#options"));
-  else if (clickedAnswer) event.stopPropagation();
+// The second click of a double click would land on whatever the next item shows there.
+// Not every touch screen counts taps in `detail`, so the time since the last one is used too.
+byId("question").addEventListener("click", (event) => {
+  const paused = event.target.closest("[aria-disabled]");
+  if (paused) pauseClicks(paused);
+  if (paused || event.detail > 1) event.stopPropagation();
 }, { capture: true });
-onstorage = show;
+onstorage = showAnswers;
+history.scrollRestoration = "manual";
 byId("unsaved").hidden = !storage.isTemporary;
 byId("items").append(...positions.map((position) =>
   Object.assign(make("button", "", `${position + 1}`), { onclick: () => moveTo(position) })));
-show();
+moveTo(unanswered()[0] ?? 0);
