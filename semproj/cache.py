@@ -37,8 +37,9 @@ def entry_path(name: str, key: object) -> Path:
 def code_digest(*modules: str) -> str:
     """Return a hash of the source and data files of some of semproj's modules or packages."""
     root = Path(__file__).parent
-    patterns = (f"{module}{end}" for module in modules for end in (".py", "/**/*.py", "/**/*.toml"))
-    return files.digest_files(sorted(file for pattern in patterns for file in root.glob(pattern)))
+    patterns = (f"{module}{end}" for module in modules for end in (".py", "/**/*.*"))
+    found = (file for pattern in patterns for file in root.glob(pattern))
+    return files.digest_files(sorted(file for file in found if "__pycache__" not in file.parts))
 
 
 def cached_value(path: Path, kind: type[T], make: Callable[[], T]) -> T:

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import IO
 
-from semproj import __version__, files
+from semproj import files
+from semproj.cache import code_digest
 from semproj.pages import write_page
 from semproj.report import wording
 from semproj.report.browser import BrowserData
@@ -68,4 +69,6 @@ def is_up_to_date(page: Path, run: Run, stage: str) -> bool:
 
 def _hash_of_inputs(run: Run, stage: str) -> str:
     shown = [current_scores(run, stage), audit_figure(run, stage), facts_of(run, stage)]
-    return files.digest(files.as_json([__version__, run.stage(stage).digest, shown]))
+    return files.digest(
+        files.as_json([code_digest("report", "templates"), run.stage(stage).digest, shown])
+    )
