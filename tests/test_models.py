@@ -20,6 +20,7 @@ from semproj.inference.subwords import Subwords, read_vocabulary
 from semproj.inference.translators import choose_model, prepare_model
 from semproj.records import DAMAGE
 from semproj.text.languages import find_language
+from semproj.translation.backends.ctranslate2 import ModelBackend
 
 # Each layout, with a language and what transformers is told for it: a text prefix and settings.
 LAYOUTS = {
@@ -72,6 +73,7 @@ def decoder_of(folder, code):
 
 def assert_same_subwords(converted, published, code, prefix, settings):
     import transformers
+    from sacremoses import MosesPunctNormalizer
 
     theirs = transformers.AutoTokenizer.from_pretrained(published, **settings)
     decoder, subwords = decoder_of(converted, code), Subwords(converted)
@@ -80,7 +82,9 @@ def assert_same_subwords(converted, published, code, prefix, settings):
     target_ids = tiny_models.ids_of(target_tokens)
     for text in awkward_sentences():
         read = [source_ids.get(token, source_ids["<unk>"]) for token in decoder.source_tokens(text)]
-        assert read == theirs(prefix + text).input_ids, text
+        is_plain = decoder.prompt.family in ("marian", "nllb")
+        given = MosesPunctNormalizer("en").normalize(text) if is_plain else text
+        assert read == theirs(prefix + given).input_ids, text
         ids = theirs(text_target=text).input_ids
         # transformers hides an unknown token, and semproj marks it.
         known = [index for index in ids if index != target_ids["<unk>"]]
@@ -108,7 +112,55 @@ def test_the_files_of_a_real_opus_mt_model(shared, prepare):
     config = json.loads((folder / "config.json").read_text())
     tiny_models.write_json(folder, config=config | tiny_models.SHAPE | {"d_model": 16})
     tiny_models.save_weights(folder, tiny_models.random_network(folder))
-    assert_same_subwords(prepare(folder, "mg"), folder, "mg", "", {})
+    converted = prepare(folder, "mg")
+    assert_same_subwords(converted, folder, "mg", "", {})
+    read = decoder_of(converted, "mg").source_tokens("“It’s the dog’s”—he said, ‘1–2…’")
+    assert set(read) <= set(read_vocabulary(converted, "source")) - {"<unk>"}
+
+
+@pytest.mark.parametrize("name", ["marian-fr", "tc-big", "nllb"])
+def test_opus_mt_and_nllb_read_plain_punctuation(models, prepare, name):
+    decoder = decoder_of(prepare(models / name, LAYOUTS[name][0]), LAYOUTS[name][0])
+    plain = decoder.source_tokens('"It\'s late" - he said.')
+    assert decoder.source_tokens("“It’s late”—he said.") == plain
+
+
+@pytest.mark.parametrize("name", ["marian-fr", "m2m"])
+def test_a_model_that_adds_the_end_token_itself_gets_it_once(models, prepare, name):
+    code = LAYOUTS[name][0]
+    plain = prepare(models / name, code)
+    adding = Path(shutil.copytree(plain, "adding"))
+    config = json.loads((adding / "config.json").read_text())
+    tiny_models.write_json(adding, config=config | {"add_source_eos": True})
+
+    def scores(folder):
+        decoder = decoder_of(folder, code)
+        sources = list(map(decoder.source_tokens, tiny_models.english()[:4]))
+        return [
+            result.scores for result in decoder._translate(sources, Search(), return_scores=True)
+        ]
+
+    assert scores(prepare(adding, code)) == scores(plain)
+
+
+@pytest.mark.parametrize(
+    "expected",
+    [
+        "I saw the dog.|It ran away.",
+        "It happened in 1961.|Nobody knew.",
+        "He left.|She stayed.",
+        "I met Tom.|He waved.",
+        'He said, "Stop the car.|Get out!"|(Nobody moved.)',
+        "“It’s late.”|“Why?”|Nobody knew.",
+        '"Why not"? he asked.',
+        "J. F. Kennedy met Mr. Smith and Atty. Gen. Brown in the U.S. Senate.",
+        "Take 30 mg. daily from 2 p. m. Tuesday (see Figs. 7 and 8.)",
+        "There are two ways: (a) Wait, or (b) Leave.",
+    ],
+)
+def test_a_model_gets_one_sentence_at_a_time(models, prepare, expected):
+    backend = ModelBackend(decoder_of(prepare(models / "marian-fr", "fr"), "fr"))
+    assert backend.pieces(expected.replace("|", " ")) == expected.split("|")
 
 
 @pytest.mark.parametrize("name", LAYOUTS)

@@ -1,6 +1,7 @@
 """Run a converted translation model on pieces of text."""
 
-from collections.abc import Sequence
+import json
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -25,6 +26,8 @@ from semproj.text.languages import Language
 from semproj.text.normal import normalise
 
 Tokens = list[str]
+PREPARATION = 2
+"""Raise it when a model would be given other pieces or tokens, so that no run mixes the two."""
 BATCH_TOKENS = 2048
 _SMALL_MODEL_BYTES = 150 * 2**20  # t5-small and most of OPUS-MT
 _LOGITS = 2**25
@@ -59,6 +62,18 @@ def batch_tokens_for(folder: Path) -> int:
     return 2 * BATCH_TOKENS if is_small else BATCH_TOKENS
 
 
+def _normaliser_for(family: str) -> Callable[[str], str]:
+    """Return what made the punctuation of a family's training text plain.
+
+    The tokenisers of OPUS-MT and NLLB leave this step out, and read `’`, `“` or `—` as unknown.
+    """
+    if family not in ("marian", "nllb"):
+        return str
+    from sacremoses import MosesPunctNormalizer
+
+    return MosesPunctNormalizer("en").normalize
+
+
 class Decoder:
     def __init__(self, folder: Path, name: str, language: Language, machine: Machine) -> None:
         self.language = language
@@ -68,12 +83,15 @@ class Decoder:
         try:
             self._subwords = Subwords(folder)
             self._model = self._load()
+            # CTranslate2's own converters for Marian and Fairseq set this.
+            self._adds_end = json.loads((folder / "config.json").read_bytes()).get("add_source_eos")
         except (RuntimeError, ValueError, OSError) as error:
             check_not_gpu(error)
             raise ResourceError(
                 f"{name}: cannot load it ({str(error).splitlines()[0]}). "
                 "Give a model with its weights and its tokeniser's files."
             ) from None
+        self._normalise = _normaliser_for(self.prompt.family)
         self._vocabulary = read_vocabulary(folder, "target")
         self._ids = {token: index for index, token in enumerate(self._vocabulary)}
         self.shortlist: frozenset[str] = frozenset()
@@ -92,7 +110,7 @@ class Decoder:
 
     def tokens(self, text: str) -> list[str]:
         """Return the subwords of an English text."""
-        return self._subwords.of_source(text)
+        return self._subwords.of_source(self._normalise(text))
 
     def can_write(self, letter: str) -> bool:
         return letter in self._ids
@@ -141,7 +159,7 @@ class Decoder:
         prefix = list(self.prompt.target_tokens)
         longest = max(map(len, batch)) - len(self.source_tokens("")) + 1
         return self._model.translate_batch(
-            batch,
+            [source[:-1] for source in batch] if self._adds_end else batch,
             [prefix] * len(batch) if prefix else None,
             beam_size=search.beam,
             num_hypotheses=search.hypotheses,
@@ -164,7 +182,8 @@ class Decoder:
             return
         tokens: frozenset[str] = frozenset()
         if examples:
-            subject = repr((self._folder.name, self.prompt, shortlists.VERSION, examples))
+            versions = (shortlists.VERSION, PREPARATION)
+            subject = repr((self._folder.name, self.prompt, versions, examples))
             path = cache_folder() / "shortlists" / digest(subject.encode())[:32]
             tokens = frozenset(made_once(path, list[str], lambda: self._choose_shortlist(examples)))
         if tokens:

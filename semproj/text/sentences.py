@@ -20,16 +20,19 @@ _UP_TO_LAST_SPACE = regex.compile(r"(?s).+\s")
 
 def split_sentences(text: str, language: Language) -> Iterator[list[Word]]:
     """Yield each sentence's words. Their text is normalised, but their offsets are in `text`."""
-    for start, end in _sentence_spans(text, language):
+    for start, end in sentence_spans(text, language):
         if words := _words(text[start:end], start, language):
             yield words
 
 
-def _sentence_spans(text: str, language: Language) -> Iterator[tuple[int, int]]:
+def sentence_spans(
+    text: str, language: Language, shortest: int = _SHORTEST
+) -> Iterator[tuple[int, int]]:
+    """Yield the start and end of each sentence. The spaces after a sentence belong to it."""
     for left, right in _cut(text, 0, len(text), _AT_ONCE):
         cuts = [left]
         for found in sentencex.get_sentence_boundaries(language.code, text[left:right])[:-1]:
-            if left + found["end_index"] - cuts[-1] >= _SHORTEST:
+            if left + found["end_index"] - cuts[-1] >= shortest:
                 cuts.append(left + found["end_index"])
         for start, end in pairwise([*cuts, right]):
             yield from _cut(text, start, end, _LONGEST)

@@ -25,6 +25,8 @@ class ModelSettings(Struct, frozen=True):
     batch_tokens: int
     semproj: str = ""
     shortlist: str = ""
+    preparation: int | None = None
+    """The `decoder.PREPARATION` that the run was begun with. Older runs have none."""
 
     @property
     def name(self) -> str:
