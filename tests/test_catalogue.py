@@ -22,6 +22,8 @@ def defaults(code):
     ("code", "expected"),
     [
         ("fr", ["opus-mt-tc-big-en-fr", "opus-mt-en-fr", "m2m100_418M", "t5-small"]),
+        ("cs", ["opus-mt-tc-big-en-ces_slk", "opus-mt-en-cs", "m2m100_418M"]),
+        ("sk", ["opus-mt-tc-big-en-ces_slk", "opus-mt-en-sk", "m2m100_418M"]),
         ("hi", ["m2m100_418M", "opus-mt-en-inc"]),
         ("ur", ["m2m100_418M"]),
         ("bn", ["opus-mt-en-inc", "m2m100_418M"]),
