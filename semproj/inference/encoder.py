@@ -1,6 +1,7 @@
 """Contextual vectors for the subwords of sentences, from the cache or else from LaBSE."""
 
 import hashlib
+import sys
 import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -17,7 +18,7 @@ from semproj.inference.labse import (
     is_downloaded,
     prepare_encoder,
 )
-from semproj.inference.machine import Machine
+from semproj.inference.machine import Machine, after_fork
 from semproj.inference.vector_store import VectorStore
 from semproj.progress import Advance, ignore
 from semproj.text.languages import Language
@@ -47,6 +48,13 @@ class Encoder:
         self._machine = machine
         self._model: Labse | None = None
         self._loading = threading.Lock()
+        self._inherited: list[Labse | None] = []
+        after_fork(self._set_model_aside)
+
+    def _set_model_aside(self) -> None:
+        """Have the model loaded anew. Using or freeing it would wait for threads that are gone."""
+        self._inherited.append(self._model)
+        self._model, self._loading = None, threading.Lock()
 
     def model(self) -> Labse:
         if not self.may_load_model:
@@ -134,7 +142,10 @@ def load_encoder(machine: Machine) -> Encoder:
 @contextmanager
 def loading_encoder(machine: Machine) -> Iterator[None]:
     """Load the model while other work goes on, unless it would first have to be downloaded."""
-    with ThreadPoolExecutor(1) as pool:
-        if is_downloaded():
-            pool.submit(load_encoder(machine).model)  # if this fails, the next call says why
+    pool = ThreadPoolExecutor(1)
+    if is_downloaded():
+        pool.submit(load_encoder(machine).model)  # if this fails, the next call says why
+    try:
         yield
+    finally:
+        pool.shutdown(wait=not isinstance(sys.exception(), KeyboardInterrupt))

@@ -143,6 +143,15 @@ def _pool(replicas: int) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(replicas, thread_name_prefix="semproj-model")
 
 
+def after_fork(repair: Callable[[], None]) -> None:
+    """Call `repair` in every forked process, which has this one's objects but not its threads."""
+    if hasattr(os, "register_at_fork"):
+        os.register_at_fork(after_in_child=repair)
+
+
+after_fork(_pool.cache_clear)
+
+
 def map_batches(
     run: Callable[[list[T]], list[R]],
     items: Sequence[T],

@@ -1,10 +1,9 @@
 """The files in the user's cache that hold the encoder's vectors."""
 
 import sqlite3
-import threading
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -32,10 +31,8 @@ class VectorStore:
     def __init__(self, name: str) -> None:
         self.path = vectors_folder() / f"{name}.sqlite"
         self.path.parent.mkdir(parents=True, exist_ok=True)
-        self._lock = threading.Lock()
-        with self._locked():
-            self._database = sqlite3.connect(self.path, _WAIT_SECONDS, check_same_thread=False)
-            self._database.execute("CREATE TABLE IF NOT EXISTS items (key PRIMARY KEY, value, crc)")
+        with self._opened() as database:
+            database.execute("CREATE TABLE IF NOT EXISTS items (key PRIMARY KEY, value, crc)")
 
     def get(self, keys: Iterable[bytes]) -> dict[bytes, bytes]:
         """Return the values of those keys that are stored. A damaged value is left out."""
@@ -50,41 +47,44 @@ class VectorStore:
         """Store all of the items, or none of them if the process is stopped."""
         rows = [(key, value, zlib.crc32(value)) for key, value in items.items()]
         size = sum(map(len, items.values()))
-        with self._locked(), self._database:
-            self._database.execute("BEGIN IMMEDIATE")
-            while self._used_bytes() + size > MAX_BYTES and self._evict():
+        with self._opened() as database, database:
+            database.execute("BEGIN IMMEDIATE")
+            while _used_bytes(database) + size > MAX_BYTES and _evict(database):
                 pass
-            self._database.executemany("REPLACE INTO items VALUES (?, ?, ?)", rows)
+            database.executemany("REPLACE INTO items VALUES (?, ?, ?)", rows)
 
     def _select(self, columns: str, keys: list[bytes]) -> list[Any]:
         rows: list[Any] = []
-        with self._locked():
+        with self._opened() as database:
             for start in range(0, len(keys), _KEYS_PER_QUERY):
                 part = keys[start : start + _KEYS_PER_QUERY]
                 query = f"SELECT {columns} FROM items WHERE key IN ({','.join('?' * len(part))})"
-                rows += self._database.execute(query, part)
+                rows += database.execute(query, part)
         return rows
 
-    def _used_bytes(self) -> int:
-        pages, free, size = (
-            self._database.execute(f"PRAGMA {name}").fetchone()[0]
-            for name in ("page_count", "freelist_count", "page_size")
-        )
-        return (pages - free) * size
-
-    def _evict(self) -> bool:
-        """Delete the oldest items, and return whether there were any."""
-        last = "SELECT min(rowid) + ? * (max(rowid) - min(rowid)) FROM items"
-        query = f"DELETE FROM items WHERE rowid <= ({last})"
-        return self._database.execute(query, [_EVICTED_SHARE]).rowcount > 0
-
     @contextmanager
-    def _locked(self) -> Iterator[None]:
+    def _opened(self) -> Iterator[sqlite3.Connection]:
+        """Connect for one task only: SQLite forbids carrying a connection across a fork."""
         try:
-            with self._lock:
-                yield
+            with closing(sqlite3.connect(self.path, _WAIT_SECONDS)) as database:
+                yield database
         except sqlite3.Error as error:
             raise ResourceError(
                 f"{self.path}: cannot use this cache ({error}). Check that the disk has space, "
                 "or delete the file to have it rebuilt."
             ) from None
+
+
+def _used_bytes(database: sqlite3.Connection) -> int:
+    pages, free, size = (
+        database.execute(f"PRAGMA {name}").fetchone()[0]
+        for name in ("page_count", "freelist_count", "page_size")
+    )
+    return (pages - free) * size
+
+
+def _evict(database: sqlite3.Connection) -> bool:
+    """Delete the oldest items, and return whether there were any."""
+    last = "SELECT min(rowid) + ? * (max(rowid) - min(rowid)) FROM items"
+    query = f"DELETE FROM items WHERE rowid <= ({last})"
+    return database.execute(query, [_EVICTED_SHARE]).rowcount > 0

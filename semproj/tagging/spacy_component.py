@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import tee
+from pathlib import Path
+from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc, Token
 
 from semproj.tagging.loading import load_tagger
-from semproj.tagging.tagger import MIN_CONFIDENCE, Tagger, TagOptions
+from semproj.tagging.tagger import MIN_CONFIDENCE, TagOptions
 
 _EXTENSIONS = {"sense": "synset", "sense_key": "key", "sense_confidence": "confidence"}
 """Each token attribute, and the field of the tag that it holds."""
@@ -16,10 +18,15 @@ _EXTENSIONS = {"sense": "synset", "sense_key": "key", "sense_confidence": "confi
 class SenseComponent:
     """Sets `token._.sense` to a synset, or None. Each word of a multiword has its sense."""
 
-    def __init__(self, tagger: Tagger, settings: TagOptions) -> None:
-        self._tagger, self._settings = tagger, settings
+    def __init__(self, path: str | None, lang: str | None, settings: TagOptions) -> None:
+        self._tagger, self._settings = load_tagger(path, lang), settings
+        self._source = (path and str(Path(path).resolve()), lang)
         for name in _EXTENSIONS:
             Token.set_extension(name, default=None, force=True)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Have another process load the tagger itself, since a model cannot be pickled."""
+        return SenseComponent, (*self._source, self._settings)
 
     def __call__(self, doc: Doc) -> Doc:
         return next(self.pipe([doc]))
@@ -50,5 +57,5 @@ def make_component(
     names: bool,
 ) -> SenseComponent:
     """With no tagger and no language, the pipeline's own language is tagged with no run."""
-    loaded = load_tagger(tagger, lang or (None if tagger else nlp.lang))
-    return SenseComponent(loaded, TagOptions("line", min_confidence, names))
+    lang = lang or (None if tagger else nlp.lang)
+    return SenseComponent(tagger, lang, TagOptions("line", min_confidence, names))
