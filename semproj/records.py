@@ -10,7 +10,8 @@ LETTER_OF_POS = {pos: letter for letter, pos in POS_OF_LETTER.items()}
 PUNCTUATION = "."
 OTHER = "X"
 UNUSABLE = frozenset(
-    {"empty", "loop", "copied", "slipped", "mismatched", "refusal", "truncated", "wrong language"}
+    {"empty", "loop", "copied", "truncated", "garbled"}
+    | {"slipped", "mismatched", "refusal", "wrong language"}
 )
 """A translation with one of these flags gets no tags."""
 NO_TRANSLATION = frozenset({"slipped", "mismatched", "refusal", "wrong language"})
@@ -174,6 +175,9 @@ class Sentence(Struct, omit_defaults=True):
     translation: str = ""
     flags: list[str] = []
     repairs: list[str] = []
+    """The name of each kind of change that was made to the translation."""
+    given: str = ""
+    """The text as the user's file or the chat model gave it, if something was taken from it."""
     usable: list[Piece] = []
     """If a flag makes the translation unusable, the pieces of it that may still take tags."""
     unmended: str = ""

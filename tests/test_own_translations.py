@@ -11,6 +11,7 @@ import openpyxl
 import pytest
 from corpora import french_lines, raganato, sentences_of, snapshot, tags_of, write
 
+from semproj.cli.summaries import changes_to_text
 from semproj.store import shards
 from semproj.store.run import Run
 
@@ -72,6 +73,19 @@ FILES = {
     ),
     "list.json": lambda rows: json.dumps([{"en": a, "fr": b} for _, a, b in rows], indent=2),
     "map.txt": lambda rows: json.dumps({key: text for key, _, text in rows}),
+    "paragraphs.txt": lambda rows: "\n".join(f"<p>{text}</p>" for *_, text in rows),
+    "moses.txt": lambda rows: "".join(
+        f"{english}\t{text}\n".replace("'", "&apos;") for _, english, text in rows
+    ),
+    "memory.tmx": lambda rows: (
+        '<?xml version="1.0"?>\n<tmx version="1.4"><header srclang="en-US"/><body>\n'
+        + "".join(
+            f'<tu tuid="{n}"><tuv xml:lang="en-US"><seg>{html.escape(english)}</seg></tuv>'
+            f'<tuv xml:lang="fr-FR"><seg>{html.escape(text)}</seg></tuv></tu>\n'
+            for n, (_, english, text) in enumerate([("", "Save as", "Enregistrer"), *rows[::-1]])
+        )
+        + "</body></tmx>"
+    ),
     "entities.txt": lambda rows: "\n".join(html.escape(text) for *_, text in rows),
 }
 
@@ -81,6 +95,31 @@ def test_files_as_people_save_them(semproj, rows, name):
     semproj("translate", *SAMPLE, "--translations", write(name, FILES[name](rows)))
     found = sentences_of("runs/fr-sample", "translated").values()
     assert [sentence.translation for sentence in found] == [text for *_, text in rows]
+
+
+def test_peoples_own_text_reaches_the_corpus_and_its_export(semproj, rows):
+    texts = {
+        "river.s1": rows[0][2].replace(" ", "*e ", 2) + "\nNote : A.",
+        "river.s2": rows[1][2].replace(" ", " o`q ", 2),
+    }
+    path = write("fr.csv", table(({key: text for key, _, text in rows} | texts).items()))
+    semproj("run", *SAMPLE, "--translations", path)
+    semproj("export", "runs/fr-sample", "--format", "conllu", "--to", "out.conllu")
+    for text in texts.values():
+        assert f"# text = {' '.join(text.split())}\n" in Path("out.conllu").read_text("utf-8")
+
+
+def test_every_change_and_every_unused_line_is_counted(semproj, rows):
+    lines = [f"{n}. {text}" for n, (*_, text) in enumerate(rows, 1)]
+    lines[0] = f"1. **{rows[0][2]}**"
+    path = write("fr.txt", "\n".join(["Mon travail", *lines, "", "Let me know if you need more."]))
+    result = semproj("translate", *SAMPLE, "--translations", path, "--json")
+    counts = result.json["translated"]
+    assert (counts["repair: numbering"], counts["repair: markup"]) == (60, 1)
+    assert "passed over 2 of its lines" in result.err and "line 1: 'Mon travail'" in result.err
+    assert sentences_of("runs/fr-sample", "translated")["river.s1"].given == lines[0]
+    numbering, markup = changes_to_text(Run.open("runs/fr-sample"))
+    assert "In 60, a list's number" in numbering and "river.s1: " in markup and "**" in markup
 
 
 def test_the_guard_against_formulas_is_no_part_of_a_translation(semproj):
@@ -104,6 +143,7 @@ def test_the_way_out_and_back_equals_the_model(semproj, sample_run, rows):
         ("a.tsv", "river.s1\tUn\nriver.s99\tDeux\n", "a.tsv, line 2: the corpus has no sentence"),
         ("a.csv", "river.s1,Un, deux\n", "quotation marks"),
         ("a.csv", "1,Un\n", "no row starts with a sentence id"),
+        ("a.xlf", '<xliff version="1.2">\n<file/>\n</xliff>', "the root element <xliff>"),
         ("a.txt", "Un\n", "The file has 1 lines and the corpus 60"),
     ],
 )

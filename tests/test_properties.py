@@ -1,8 +1,14 @@
 """Properties of the readers, the writers and projection, on generated input."""
 
+import csv
+import json
+import re
 import tempfile
+import unicodedata
 from pathlib import Path
 
+import openpyxl
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -20,6 +26,10 @@ from semproj.text.languages import find_language
 from semproj.text.normal import clean, normalise
 from semproj.text.tokenise import tokenise
 from semproj.translation.backends import pieces
+from semproj.translation.backends.file import FileBackend
+from semproj.translation.given.entries import Source
+from semproj.translation.given.pairing import read_translations
+from semproj.translation.translator import Translator
 from semproj.wordnets.labels import Labels
 from semproj.wordnets.omw import load_target_wordnet
 from semproj.wordnets.princeton import load_wordnet
@@ -81,6 +91,56 @@ def test_words_hold_every_character_in_order(text, code):
     words = tokenise(text, language)
     assert "".join(word.text for word in words) == text.replace(" ", "")
     assert all(text[word.start : word.end] == word.text != "" for word in words)
+
+
+MARKUP = re.compile(r"(?<!\w)([*_`]).+\1|&#?\w+;|<.*>", re.DOTALL)
+visible = st.characters(categories=["L", "M", "N", "P", "S", "Zs"])
+typed = st.sampled_from(
+    [*"\"'«»,;|:.- \n\u200c\u200d\u200e\u200f", "o`q", "r*in", "a_b", "ş", "Note : A.", "Ã©", "1. "]
+)
+prose = (
+    st.lists(st.text(visible, max_size=6) | typed, max_size=12)
+    .map("".join)
+    .filter(lambda text: any(map(str.isalpha, text)) and not MARKUP.search(text))
+)
+
+
+def save(rows, path):
+    """Write ids and texts as the usual library for the format does."""
+    if path.suffix == ".xlsx":
+        book = openpyxl.Workbook()
+        for row in rows:
+            book.active.append(row)
+            book.active.cell(book.active.max_row, 2).data_type = "s"
+        book.save(path)
+        return
+    with path.open("w", encoding="utf-8", newline="") as file:
+        if path.suffix == ".txt":
+            file.writelines(text.replace("\n", " ") + "\n" for _, text in rows)
+        elif path.suffix == ".jsonl":
+            file.writelines(json.dumps({"id": key, "text": text}) + "\n" for key, text in rows)
+        else:
+            csv.writer(file, delimiter="," if path.suffix == ".csv" else "\t").writerows(rows)
+
+
+@pytest.mark.parametrize("suffix", [".txt", ".tsv", ".csv", ".xlsx", ".jsonl"])
+@given(st.lists(prose, min_size=1, max_size=3), st.sampled_from(["fr", "ro", "uz", "zh", "ar"]))
+def test_a_users_text_reaches_the_corpus_as_written(suffix, texts, code):
+    texts, language = [*texts, "Fin."], find_language(code)  # so that no list is made by chance
+    ids = [f"d.s{number}" for number in range(len(texts))]
+    found = [Sentence(key, Document("d", "d"), [], english="The dog sleeps.") for key in ids]
+    source = Source(ids, [sentence.english for sentence in found], is_part=False)
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "mine" + suffix)
+        save(list(zip(ids, texts, strict=True)), path)
+        replies = read_translations(path, source, language, trusted=True)
+    Translator(FileBackend(replies), language, trusted=True).translate(found)
+    for sentence, text in zip(found, texts, strict=True):
+        written = unicodedata.normalize("NFC", " ".join(text.split()))
+        assert (sentence.translation, sentence.repairs) == (written, [])
+        assert "".join(word.text for word in tokenise(written, language)) == written.replace(
+            " ", ""
+        )
 
 
 @given(st.text("ab .,;?A", max_size=300))

@@ -27,6 +27,26 @@ def print_summaries(
         print("\n".join([*lines, *_ending(run)]))
 
 
+def changes_to_text(run: "Run") -> list[str]:
+    """Return a line for each kind of change to the given translations, with an example."""
+    from semproj.report.wording import REPAIRS
+
+    lines = []
+    for name, wording in REPAIRS.items():
+        key = f"repair: {name}"
+        if count := run.stage("translated").counts.get(key):
+            shard = next(n for n in run.shards if key in run.shard_counts("translated", n))
+            first = next(s for s in run.stream_translated("translated", shard) if name in s.repairs)
+            pairs = enumerate(zip(first.given, first.translation, strict=False))
+            same = next((n for n, (a, b) in pairs if a != b), len(first.translation))
+            shown = slice(max(same - 20, 0), max(same, 20) + 40)
+            lines.append(
+                f"  In {count:,}, {wording} ({first.id}: {first.given[shown]!r} became "
+                f"{first.translation[shown]!r})."
+            )
+    return lines
+
+
 def _ending(run: "Run") -> list[str]:
     from semproj.store.folder import CORRECTIONS, REPORT, SEMCOR
 

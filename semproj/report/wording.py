@@ -55,6 +55,19 @@ FLAGS = {
     "mismatched": "it does not seem to translate this sentence",
     "refusal": "the translator refused, or answered in its place",
     "wrong language": "the text is in another language",
+    "garbled": "the text seems to have been decoded twice",
+    "remark": "the text may hold a remark, markup or its English",
+    "joined": "lines were joined that may not belong together",
+}
+REPAIRS = {
+    "numbering": "a list's number or bullet was removed",
+    "id": "the id before the text was removed",
+    "entities": "entities were written as their characters",
+    "markup": "markup around words was removed",
+    "announcement": "an English announcement was removed",
+    "English": "the English before the translation was removed",
+    "invisible characters": "control characters, soft hyphens or zero-width spaces were removed",
+    "chatter": "what the chat model put around its translation was removed",
 }
 NAMES = {"person": "name of a person", "group": "name of a group", "location": "name of a place"}
 MARKS = {

@@ -16,26 +16,38 @@ _SPACE = regex.compile(r"[\s\x1c-\x1f]+")
 _ARABIC_VOWELS = [*range(0x64B, 0x653), 0x640, 0x670]
 _HEBREW_POINTS = [*range(0x591, 0x5BE), 0x5BF, 0x5C1, 0x5C2, 0x5C4, 0x5C5, 0x5C7]
 _JOINERS = [0x200C, 0x200D]
+_DIRECTION_MARKS = dict.fromkeys(
+    [0x61C, 0x200E, 0x200F, *range(0x202A, 0x202F), *range(0x2066, 0x206A)]
+)
 _STRESS_MARK = regex.compile(r"(?<=\p{Cyrillic})\u0301")
 _POINTS = dict.fromkeys(_ARABIC_VOWELS + _HEBREW_POINTS)
 KEY_FOLDING = str.maketrans(
     {"’": "'", "ʼ": "'", "׳": "'", "״": '"', "־": "-", " ": "_"}
     | {"œ": "oe", "ş": "ș", "ţ": "ț", "ي": "ی", "ك": "ک"}
-    | dict.fromkeys(map(chr, _ARABIC_VOWELS + _HEBREW_POINTS + _JOINERS))
+    | dict.fromkeys(map(chr, [*_POINTS, *_JOINERS, *_DIRECTION_MARKS]))
 )
 
 
 def clean(text: str) -> str:
-    """Return the text in NFC on one line, without control characters other than ZWJ and ZWNJ."""
+    """Return the text in NFC on one line, without control characters or soft hyphens.
+
+    Joiners and direction marks stay, since they decide how the text is shown.
+    """
     if text.isascii() and text.isprintable():
         return " ".join(text.split())
     return unicodedata.normalize("NFC", _INVISIBLE.sub("", _SPACE.sub(" ", text))).strip()
 
 
+def has_invisible(text: str) -> bool:
+    """Return whether `clean` deletes a character of the text."""
+    return not text.isprintable() and bool(_INVISIBLE.search(text))
+
+
 def normalise(text: str, language: Language) -> str:
-    """Return the cleaned text, with the language's commonly mistyped letters corrected."""
+    """Return the cleaned text as dictionaries spell it. A user's translation is never respelled."""
     # Khmer, Thai and their neighbours mark the ends of words with a zero-width space.
-    return _replaced(clean(text.replace("\u200b", " ")), grammar_of(language).respell)
+    plain = text if text.isprintable() else text.replace("\u200b", " ").translate(_DIRECTION_MARKS)
+    return _replaced(clean(plain), grammar_of(language).respell)
 
 
 def lower(text: str, language: Language) -> str:

@@ -2,6 +2,9 @@
 
 import re
 
+import ftfy
+from ftfy.badness import is_bad
+
 from semproj.records import DAMAGE
 from semproj.text.languages import Language
 
@@ -23,7 +26,7 @@ def flags_of(english: str, text: str, language: Language) -> list[str]:
         return ["empty"] if any(map(str.isalnum, english)) else []
     if (refusal := _REFUSAL.match(text)) and refusal[0].lower() not in english.lower():
         return ["refusal"]
-    expected = expected_length(english, language)
+    expected = len(english) * _DENSE_SCRIPTS.get(language.script, 1.0)
     repeated = _repetition(text) - 10
     faults = {
         "loop": repeated > 0 and repeated > 2 * _repetition(english),
@@ -35,9 +38,9 @@ def flags_of(english: str, text: str, language: Language) -> list[str]:
     return [flag for flag, holds in faults.items() if holds]
 
 
-def expected_length(english: str, language: Language) -> float:
-    """Return about how many characters a translation of the English has."""
-    return len(english) * _DENSE_SCRIPTS.get(language.script, 1.0)
+def is_decoded_twice(text: str) -> bool:
+    """Return whether UTF-8 was read as another encoding, so that `é` became `Ã©`."""
+    return not text.isascii() and is_bad(text) and ftfy.fix_encoding(text) != text
 
 
 def _repetition(text: str) -> int:

@@ -10,9 +10,12 @@ from semproj.records import NO_TRANSLATION, UNUSABLE, Doubtful, Piece, Sentence
 from semproj.text.grammar import grammar_of
 from semproj.text.language_check import TextPair, is_other_language
 from semproj.text.languages import Language
+from semproj.text.normal import clean
+from semproj.translation.backends.file import FileBackend
 from semproj.translation.backends.protocol import Backend, Reply, Request
-from semproj.translation.checks import flags_of
-from semproj.translation.cleaning import clean_translation
+from semproj.translation.chatter import answer_in, translation_lines
+from semproj.translation.checks import flags_of, is_decoded_twice
+from semproj.translation.cleaning import cleaned, holds_remark
 from semproj.translation.repair import repair
 
 _CEDILLAS = str.maketrans("șțȘȚ", "şţŞŢ")
@@ -23,6 +26,7 @@ class Attempt(NamedTuple):
     flags: list[str]
     repairs: list[str]
     hints: dict[int, list[str]] | None = None
+    given: str = ""
 
     @property
     def faults(self) -> tuple[bool, int]:
@@ -32,7 +36,7 @@ class Attempt(NamedTuple):
 
 class Translator:
     def __init__(self, backend: Backend, language: Language, *, trusted: bool = False) -> None:
-        """With `trusted`, no sentence is flagged for its language."""
+        """With `trusted`, no sentence is flagged for its language or its encoding."""
         self.backend, self.language = backend, language
         self._checks_language = not trusted and not backend.is_local_model
         letters = sorted(grammar_of(language).letters)
@@ -61,6 +65,7 @@ class Translator:
             if not attempt.flags and attempt.text != old.translation:
                 new = copy(old)
                 new.translation, new.repairs = attempt.text, attempt.repairs
+                new.given = attempt.given
                 new.hints = old.hints | (attempt.hints or {})
                 sentences.append(new)
         return sentences
@@ -69,9 +74,9 @@ class Translator:
         """Clean and repair one reply, and name its faults."""
         if reply.flag == "missing":
             return Attempt("", [reply.flag], [])
-        written = clean_translation(reply.text, english, self.language)
-        text = repair(written, self.language, self._unwritable)
-        flags = flags_of(english, text, self.language)
+        attempt = self._text_of(english, reply)
+        text = attempt.text
+        flags = flags_of(english, text, self.language) + attempt.flags
         if reply.flag:
             flags = [reply.flag] if reply.flag in UNUSABLE else [*flags, reply.flag]
         is_usable = UNUSABLE.isdisjoint(flags)
@@ -81,7 +86,31 @@ class Translator:
             and is_other_language(TextPair(english, text), self.language)
         ):
             flags = ["wrong language"]
-        return Attempt(text, flags, ["letter restored"] if text != written else [], reply.hints)
+        return attempt._replace(flags=flags, hints=reply.hints)
+
+    def _text_of(self, english: str, reply: Reply) -> Attempt:
+        """Return a reply's translation, with the changes and the doubts that its source allows."""
+        if self.backend.is_local_model:
+            written = clean(reply.text)
+            text = repair(written, self.language, self._unwritable)
+            return Attempt(text, [], ["letter restored"] if text != written else [])
+        if isinstance(self.backend, FileBackend) and not reply.is_batch:
+            name, label = reply.label
+            text, repairs = cleaned(reply.text, english, self.language)
+            given, lines = label + reply.text, [text]
+            repairs = [name, *repairs] if name else repairs
+        else:
+            given = answer_in(reply.text)
+            lines = translation_lines(given, english, self.language)
+            text = " ".join(lines)
+            repairs = ["chatter"] if text != clean(reply.text) else []
+        doubts = {
+            "garbled": self._checks_language and is_decoded_twice(given),
+            "remark": holds_remark(text, english),
+            "joined": len(lines) > 1,
+        }
+        flags = [flag for flag, holds in doubts.items() if holds]
+        return Attempt(text, flags, repairs, given=given if repairs else "")
 
     def _best_attempts(self, requests: list[Request], advance: Advance) -> list[Attempt]:
         """Ask again for what is faulty, and keep the new translation if it has fewer faults."""
@@ -106,6 +135,7 @@ def _set_translation(sentence: Sentence, parts: list[str], done: list[Attempt]) 
     sentence.translation = " ".join(attempt.text for attempt in done if attempt.text)
     sentence.flags = sorted({flag for attempt in done for flag in attempt.flags})
     sentence.repairs = sorted({name for attempt in done for name in attempt.repairs})
+    sentence.given = " ".join(attempt.given for attempt in done if attempt.given)
     sentence.hints = {i: words for attempt in done for i, words in (attempt.hints or {}).items()}
     if not UNUSABLE.isdisjoint(sentence.flags) and NO_TRANSLATION.isdisjoint(sentence.flags):
         read = _spans(sentence.english, parts)

@@ -20,6 +20,10 @@ class Reply(NamedTuple):
     """A fault that only the back end can see, such as `cut` or `missing`."""
     hints: dict[int, list[str]] | None = None
     """The words that the translator was offered, by English token."""
+    is_batch: bool = False
+    """It comes from a file, but a chat model wrote it."""
+    label: tuple[str, str] = ("", "")
+    """The name and the text of what stood before it on its line, such as a number or an id."""
 
 
 MISSING = Reply("", "missing")

@@ -1,15 +1,21 @@
 """One translation in a user's file, and the English sentences that it may belong to."""
 
+import html
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
-from semproj.text.languages import Language
-from semproj.translation.cleaning import TEXT_FIELDS, names_of
+import langcodes
 
-LIKE_ID = re.compile(r"[\w-]+\.[\w.-]*\d")
+from semproj.text.languages import Language
+
+LIKE_ID = re.compile(r"(?![\d.-]*$)[\w-]+\.[\w.-]*\d")
+ASIDE = "aside"
+"""The flag of a line that belongs to no sentence, such as a title. It is only counted."""
 ENGLISH_FIELDS = ("english", "en", "eng", "source", "src", "original")
+_TEXT_FIELDS = ("translation", "translated text", "translatedtext", "target", "translated", "text")
 _IGNORED = re.compile(r"""[\s"'“”‘’]""")
 
 
@@ -20,6 +26,8 @@ class FileEntry(NamedTuple):
     english: str = ""
     """Without an id or the English, an entry is paired by its position."""
     flag: str = ""
+    is_batch: bool = False
+    label: tuple[str, str] = ("", "")
 
 
 class Source:
@@ -43,13 +51,16 @@ class Source:
         return self._by_english.get(_key(text), []) if text else []
 
 
+@cache
 def text_fields(language: Language) -> list[str]:
     """Return the names that a column or field of translations goes by, the surest first."""
-    names = [name for name in names_of(language) if len(name) > 3]
+    plain = langcodes.get(language.code)
+    every = (language.name, plain.display_name(), plain.autonym(), language.tag, language.iso3)
+    names = [name.lower() for name in every if len(name) > 3]
     # A code comes last, and never as `id` or `no`, which head a column of ids or row numbers.
-    codes = [name for name in names_of(language) if name not in (*names, "id", "no")]
-    return [*names, *TEXT_FIELDS, *codes]
+    codes = [name for name in map(str.lower, every) if name not in (*names, "id", "no")]
+    return [*names, *_TEXT_FIELDS, *codes]
 
 
 def _key(english: str) -> str:
-    return _IGNORED.sub("", english).casefold()
+    return _IGNORED.sub("", html.unescape(english)).casefold()

@@ -14,11 +14,11 @@ from semproj.text.languages import Language
 from semproj.translation.backends.chat_format import batch_reply
 from semproj.translation.given.entries import ENGLISH_FIELDS, FileEntry, Source, text_fields
 
-_START = re.compile(rb'(?:\xef\xbb\xbf)?\s*(?:```\w*\s*)?(?:\[\s*(?:\{\s*)?|\{\s*)"')
+_START = re.compile(r'(?:```\w*\s*)?(?:\[\s*(?:\{\s*)?|\{\s*)"')
 _ID_FIELDS = ("id", "sentence id", "sent id", "custom id")
 
 
-def is_json(path: Path, head: bytes) -> bool:
+def is_json(path: Path, head: str) -> bool:
     is_named = bool({".json", ".jsonl", ".ndjson"} & set(map(str.lower, path.suffixes)))
     return is_named or bool(_START.match(head))
 
@@ -55,14 +55,11 @@ def _entries(
         return [FileEntry(place, value)]
     record = value if isinstance(value, dict) else {}
     if any(source.index_of(name) is not None for name in record):
-        return [FileEntry(f"entry {name}", str(text or ""), name) for name, text in record.items()]
+        pairs = ({"id": name, "translation": text} for name, text in record.items())
+        return [e for p in pairs for e in _entries(path, f"entry {p['id']}", p, source, language)]
     if "custom_id" in record and ("response" in record or "error" in record):
-        reply = batch_reply(record)
-        return (
-            [FileEntry(place, reply.text, str(record["custom_id"]), flag=reply.flag)]
-            if reply
-            else []
-        )
+        reply, name = batch_reply(record), str(record["custom_id"])
+        return [FileEntry(place, reply.text, name, flag=reply.flag, is_batch=True)] if reply else []
     if "custom_id" in record and "body" in record:
         raise InputError(f"{path}: it holds a batch's requests. Give the file of its results.")
     if isinstance(record.get("translation"), dict):  # the hub's layout for parallel text

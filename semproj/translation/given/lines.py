@@ -5,87 +5,91 @@ from itertools import pairwise
 from pathlib import Path
 
 from semproj import limits
+from semproj.errors import InputError
 from semproj.reading import read_lines
-from semproj.translation.cleaning import is_chatter
-from semproj.translation.given.entries import LIKE_ID, FileEntry, Source
+from semproj.translation.cleaning import is_remark
+from semproj.translation.given.entries import ASIDE, LIKE_ID, FileEntry, Source
 
-_ID_PREFIX = re.compile(
-    r"(?i)[\s*•`\[(-]*(?:id\s*[:=]\s*)?([\w.-]*\w)(?:[*`\])]*\s*[:：|=][*`]*\s*|[*`\])]*[.,;]?\s+(?:[-–—]\s)?|$)"
+_ID = re.compile(
+    r"(?i)[\s*•`\[(-]*+(?:id\s*[:=]\s*)?(?P<id>[\w.-]{0,200}\w)[*`\])]*+"
+    r"(?:\s*+[:：|=](?:[*`]++(?!\S))?\s*|[.,;]?\s+(?:[-–—]\s)?|$)"
 )
-_NUMBER = re.compile(r"\s*\**[\[(]?(\d{1,7})(?:[.):\]]\**(?!\d)\s*|\t|\s[-–]\s)")
-_BULLET = re.compile(r"\s*[-*•–]\s+")
+_NUMBER = re.compile(
+    r"[\s\u200e\u200f]*+\**+[\[(]?(\d{1,7})(?:[.):\]．、]\**+(?!\d)\s*|\t|\s[-–]\s)"
+)
+_BULLET = re.compile(r"\s*+[-*•]\s+")
+_Marks = list[re.Match[str] | None]
 
 
 def read_line_entries(path: Path, source: Source) -> list[FileEntry]:
-    lines = []
-    for number, line in read_lines(path):
-        limits.check_sentence(line, f"{path}, line {number}")
-        lines.append(FileEntry(f"line {number}", line))
-    filled = [line for line in lines if line.text.strip()]
-    if with_ids := _with_ids(filled, source):
-        return with_ids
+    lines = [FileEntry(f"line {number}", line) for number, line in read_lines(path)]
     while len(lines) > len(source) and not lines[-1].text.strip():
         lines.pop()
-    plain = [line for line in filled if not is_chatter(line.text)]
-    readings = (
-        _without_marks(filled, source, _NUMBER),
-        _without_marks(filled, source, _BULLET),
-        lines,
-        filled,
-        plain,
-        _without_alternate_english(plain, source),
-    )
-    fitting = (reading for reading in readings if len(reading) == len(source))
-    return next(fitting, readings[0] or readings[1] or lines)
+    filled = [line for line in lines if line.text.strip()]
+    for line in filled:
+        limits.check_sentence(line.text, f"{path}, {line.place}")
+    if any(_names_sentence(_ID.match(line.text), source) for line in filled):
+        ids = (_ID.match(line.text) for line in lines)
+        marks = [
+            m if _names_sentence(m, source) or (m and LIKE_ID.fullmatch(m[1])) else None
+            for m in ids
+        ]
+        return _items(lines, marks, "id")
+    for mark in (_NUMBER, _BULLET):
+        if _is_list(path, filled, mark, source):
+            return _items(lines, [mark.match(line.text) for line in lines], "numbering")
+    plain = [line for line in filled if not is_remark(line.text)]
+    alternates = all(i in source.with_english(line.text) for i, line in enumerate(plain[::2]))
+    readings = (lines, filled, plain, plain[1::2] if alternates else [])
+    used = next((reading for reading in readings if len(reading) == len(source)), lines)
+    places = {line.place for line in used}
+    return used + [line._replace(flag=ASIDE) for line in filled if line.place not in places]
 
 
-def _with_ids(lines: list[FileEntry], source: Source) -> list[FileEntry]:
-    """Return the entries of lines like `br-a01.s1: text`, or none if no line starts with an id."""
-    matches = [_ID_PREFIX.match(line.text) for line in lines]
-    if not any(match and source.index_of(match[1]) is not None for match in matches):
-        return []
-    entries: list[FileEntry] = []
-    for line, match in zip(lines, matches, strict=True):
-        if match and (source.index_of(match[1]) is not None or LIKE_ID.fullmatch(match[1])):
-            entries.append(FileEntry(line.place, line.text[match.end() :], match[1]))
-        else:
-            _continue_last(entries, line)
-    return entries
+def _names_sentence(match: re.Match[str] | None, source: Source) -> bool:
+    return bool(match and source.index_of(match[1]) is not None)
 
 
-def _without_marks(
-    lines: list[FileEntry], source: Source, mark: re.Pattern[str]
-) -> list[FileEntry]:
-    """Return the lines of a numbered or bulleted list without their marks, if it is such a list.
-
-    Nearly all lines must have the mark, so a sentence that itself starts with a number keeps it.
-    """
+def _is_list(path: Path, lines: list[FileEntry], mark: re.Pattern[str], source: Source) -> bool:
+    """Return whether every translation has the mark, and the English does not explain it."""
     marked = [(line, match) for line in lines if (match := mark.match(line.text))]
-    unmarked = [line for line in lines if not mark.match(line.text) and not is_chatter(line.text)]
-    in_english = sum(bool(mark.match(text) or text[:1].isdigit()) for text in source.english)
-    is_whole = len(marked) == len(source)
-    if len(unmarked) > (len(marked) / 10 + 2 if is_whole else 0) or in_english >= len(marked):
-        return []
-    if mark is _NUMBER:  # a list that was pasted in parts starts again at 1
-        steps = [b in (a + 1, 1) for a, b in pairwise(int(match[1]) for _, match in marked)]
-        if sum(steps) < 0.9 * len(steps):
-            return []
-    items: list[FileEntry] = []
-    for line in lines:
-        if match := mark.match(line.text):
-            items.append(line._replace(text=line.text[match.end() :]))
-        else:
-            _continue_last(items, line)
-    return items
+    unmarked = sum(not mark.match(line.text) and not is_remark(line.text) for line in lines)
+    # A dash may stand for a quotation mark, and `1.` is an ordinal in many languages.
+    like_mark = r"[-–—*•\"“']" if mark is _BULLET else r"(?i).{0,20}(\d|first|second|third)"
+    in_english = sum(bool(re.match(like_mark, text)) for text in source.english)
+    is_whole = len(marked) == len(source) and unmarked <= len(marked) / 10 + 2
+    # Where one number is missing, the others must not pass for a part of the text.
+    is_mostly_numbered = mark is _NUMBER and len(marked) > 2 * unmarked
+    if in_english >= len(marked) or not (is_whole or is_mostly_numbered):
+        return False
+    if mark is _BULLET:
+        return True
+    numbers = [(line, int(match[1])) for line, match in marked]
+    # A list that was pasted in parts starts again at 1.
+    jumps = [(line, a, b) for (_, a), (line, b) in pairwise(numbers) if b not in (a + 1, 1)]
+    if jumps and len(numbers) > 2:
+        line, before, after = jumps[0]
+        raise InputError(
+            f"{path}, {line.place}: the numbers go from {before} to {after}. Put the lines in "
+            "order with none missing, or give each its id."
+        )
+    return not jumps and (len(numbers) > 1 or numbers[0][1] == 1)
 
 
-def _continue_last(entries: list[FileEntry], line: FileEntry) -> None:
-    """Add a line to the entry above it. Cleaning judges whether it belongs to the translation."""
-    if entries and not is_chatter(line.text):
-        entries[-1] = entries[-1]._replace(text=f"{entries[-1].text}\n{line.text}")
-
-
-def _without_alternate_english(lines: list[FileEntry], source: Source) -> list[FileEntry]:
-    """Return every second line, if each of the others is the English of that line."""
-    english = (index in source.with_english(line.text) for index, line in enumerate(lines[::2]))
-    return lines[1::2] if all(english) else []
+def _items(lines: list[FileEntry], marks: _Marks, name: str) -> list[FileEntry]:
+    """Return an entry for each marked line. An unmarked one is added to it, with a flag."""
+    items: list[tuple[FileEntry, list[str]]] = []
+    asides, follows_text = [], False
+    for line, mark in zip(lines, marks, strict=True):
+        if mark:
+            entry = line._replace(id=mark.groupdict().get("id", ""), label=(name, mark[0]))
+            items.append((entry, [line.text[mark.end() :]]))
+        elif not items or (is_remark(line.text) and (not follows_text or "```" in line.text)):
+            asides.append(line._replace(flag=ASIDE))
+        elif line.text.strip():
+            items[-1][1].append(line.text)
+        follows_text = bool(line.text.strip())
+    return asides + [
+        entry._replace(text="\n".join(parts), flag="joined" * (sum(map(bool, parts)) > 1))
+        for entry, parts in items
+    ]

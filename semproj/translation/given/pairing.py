@@ -1,26 +1,27 @@
 """Read the user's own translations, and pair them with the corpus's sentences."""
 
-import re
 from collections import Counter
 from pathlib import Path
 
-from semproj import limits
+from semproj import limits, workbooks
 from semproj.errors import InputError
-from semproj.formats import raganato
-from semproj.reading import first_bytes
+from semproj.formats import raganato, tmx
+from semproj.progress import notice
+from semproj.text.file_kinds import head_of, kind_of_file, root_element
 from semproj.text.languages import Language, find_language
 from semproj.text.normal import clean
 from semproj.translation.backends.protocol import Reply
-from semproj.translation.cleaning import clean_translation, is_decoded_twice
+from semproj.translation.chatter import answer_in
+from semproj.translation.checks import is_decoded_twice
+from semproj.translation.cleaning import cleaned, starts_with_tag
 from semproj.translation.given import json_files
-from semproj.translation.given.entries import LIKE_ID, FileEntry, Source
+from semproj.translation.given.entries import ASIDE, LIKE_ID, FileEntry, Source
 from semproj.translation.given.lines import read_line_entries
 from semproj.translation.given.slips import first_slip
 from semproj.translation.given.spreadsheets import read_table_entries
 
-_XML = re.compile(rb"\W*<(\?xml|corpus[\s>]|!DOCTYPE)")
 _DECODED_TWICE = 0.2
-"""Up to this share of the lines that are not ASCII, each is mended and the file is accepted."""
+"""Up to this share of the lines that are not ASCII, each is flagged and the file is accepted."""
 
 _Paired = dict[int, FileEntry]
 
@@ -28,11 +29,11 @@ _Paired = dict[int, FileEntry]
 def read_translations(
     path: Path, source: Source, language: Language, *, trusted: bool = False
 ) -> dict[str, Reply]:
-    """Return the file's texts by sentence id. With `trusted`, their lengths are not compared."""
-    entries = _read_entries(path, source, language)
+    """Return the file's texts by sentence id. With `trusted`, their look is not checked."""
+    every = _read_entries(path, source, language)
+    entries = [entry for entry in every if entry.flag != ASIDE]
     for entry in entries:
         limits.check_sentence(entry.text, f"{path}, {entry.place}")
-    _check_encoding(path, entries)
     if any(entry.id for entry in entries):
         paired = _by_id(path, entries, source)
     elif any(entry.english for entry in entries):
@@ -40,16 +41,36 @@ def read_translations(
     else:
         paired = _by_position(path, entries, source)
     paired = {i: paired[i] for i in sorted(paired) if clean(paired[i].text) or paired[i].flag}
+    if not trusted:
+        _check_encoding(path, entries)
     _check_texts(path, paired, source, language, trusted)
-    return {source.ids[index]: Reply(entry.text, entry.flag) for index, entry in paired.items()}
+    used = set(paired.values())
+    if unused := [entry for entry in every if entry not in used and clean(entry.text)]:
+        notice(
+            f"{path}: passed over {len(unused):,} of its lines, which no sentence of this run "
+            f"takes. The first is {unused[0].place}: {unused[0].text[:60]!r}."
+        )
+    return {
+        source.ids[index]: Reply(entry.text, entry.flag, None, entry.is_batch, entry.label)
+        for index, entry in paired.items()
+    }
 
 
 def _read_entries(path: Path, source: Source, language: Language) -> list[FileEntry]:
-    head = first_bytes(path, 200)
-    if _XML.match(head):
+    head = head_of(path)
+    if tmx.is_tmx(path):  # a translation memory may hold other texts too
+        return [
+            FileEntry(
+                f"line {line}", text, "", english, "" if source.with_english(english) else ASIDE
+            )
+            for _, english, text, line in tmx.read_translations(path, language)
+        ]
+    if root_element(head) == "corpus":
         return _raganato_entries(path, language)
     if json_files.is_json(path, head):
         return json_files.read_json_entries(path, source, language)
+    if (kind := kind_of_file(path)) and not (workbooks.is_workbook(path) or starts_with_tag(head)):
+        raise InputError(f"{path}: this is {kind}. Give lines, a table, JSON, TMX or Raganato XML.")
     entries = read_table_entries(path, source, language)
     return read_line_entries(path, source) if entries is None else entries
 
@@ -121,7 +142,7 @@ def _by_english(path: Path, entries: list[FileEntry], source: Source) -> _Paired
 
 
 def _by_position(path: Path, entries: list[FileEntry], source: Source) -> _Paired:
-    if len(entries) != len(source):
+    if entries and len(entries) != len(source):
         slip = first_slip(source.english, [clean(entry.text) for entry in entries])
         index = min(len(entries), len(source)) if slip is None else slip
         place = entries[index].place if index < len(entries) else f"line {index + 1}"
@@ -140,7 +161,7 @@ def _check_texts(
         raise InputError(f"{path}: it holds no translation. Check the file.")
     indices = list(paired)
     english = [source.english[index] for index in indices]
-    texts = [clean_translation(paired[i].text, source.english[i], language) for i in indices]
+    texts = [cleaned(answer_in(paired[i].text), source.english[i], language)[0] for i in indices]
     if sum(a == b for a, b in zip(english, texts, strict=True)) > 0.9 * len(texts):
         raise InputError(f"{path}: its text is still the English. Give the translated file.")
     slip = None if trusted else first_slip(english, texts)

@@ -8,8 +8,9 @@ from semproj import workbooks
 from semproj.errors import InputError
 from semproj.tables import SEPARATORS, Row, check_cell, column_name, read_table
 from semproj.text.languages import Language
-from semproj.translation.cleaning import is_chatter
+from semproj.translation.cleaning import is_remark
 from semproj.translation.given.entries import (
+    ASIDE,
     ENGLISH_FIELDS,
     LIKE_ID,
     FileEntry,
@@ -67,19 +68,21 @@ def _entries(
             )
         return any(map(source.with_english, row.cells))
 
-    rows = [
-        row
-        for row in rows
-        if not all(is_chatter(cell) for cell in row.cells if cell) or is_data(row)
-    ]
+    rows = [row for row in rows if "".join(row.cells).strip("-: ")]  # markdown's rule is layout
     first = next(position for position, row in enumerate(rows) if is_data(row))
     header = rows[first - 1].cells if first and len(rows[first - 1].cells) > 1 else []
-    body = [row for row in rows[first:] if row.cells != header]
+    body = [row for row in rows[first:] if is_data(row) or not is_remark(row.cells[0])]
+    body = [row for row in body if row.cells != header]
     known = [row for row in body if source.index_of(row.cell(id_column)) is not None] or body
     english_column = _column_of(known, lambda cell: bool(source.with_english(cell)), by_id)
     names = [column_name(cell) for cell in header]
     text_column = _text_column(path, body, names, {id_column, english_column}, language)
-    return [
+    is_header = not {"id", *ENGLISH_FIELDS, *text_fields(language)}.isdisjoint(names)
+    used = {row.line for row in body}
+    asides = [
+        row for row in rows if row.line not in used and not (is_header and row.cells == header)
+    ]
+    return [FileEntry(f"line {row.line}", " ".join(row.cells), flag=ASIDE) for row in asides] + [
         FileEntry(
             f"line {row.line}",
             check_cell(row.cell(text_column), f"{path}, line {row.line}"),
