@@ -299,6 +299,12 @@ def test_a_wordnet_in_another_layout_is_told_the_formats(content):
             wordnet_entries(given)
 
 
+def test_a_broken_first_row_of_a_wordnet_is_no_title():
+    path = write("w.tab", "02084071-n\tfra lemma\tchien\n09411430-n\tfra:lemma\trivière\n")
+    with pytest.raises(InputError, match="line 1: expected a synset"):
+        wordnet_entries(path)
+
+
 @pytest.mark.parametrize("reader", [read_function_words, read_lemma_table])
 def test_markup_is_no_list_of_words(reader):
     with pytest.raises(InputError, match="<words>"):

@@ -90,7 +90,7 @@ def _checked(rows: Iterable[tuple[int, list[str]]], path: Path) -> Iterator[list
                 )
             check_cell(cells[2], f"{path}, line {number}")
             yield cells
-        elif has_begun and cells[0].lower() not in _COLUMN_NAMES:
+        elif synset_of_offset(cells[0]) or (has_begun and cells[0].lower() not in _COLUMN_NAMES):
             raise InputError(f"{path}, line {number}: expected a synset, `lemma` and the word.")
 
 
