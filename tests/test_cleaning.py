@@ -130,6 +130,11 @@ def test_what_only_looks_like_chatter_is_flagged(text, chat):
     assert checked(text, chat=chat)[:3] == (text, ["remark"], [])
 
 
+def test_a_pile_of_accents_loses_none():
+    text = checked("x" + "\u0301\u0316" * 120).text
+    assert (text.count("\u0301"), text.count("\u0316")) == (120, 120)
+
+
 def test_a_second_line_is_never_lost():
     text = "Der Ausschuss wird morgen zu einer Sitzung zusammentreten.\nNiemand weiß, warum."
     english, whole = "The committee meets tomorrow. Nobody knows why.", text.replace("\n", " ")

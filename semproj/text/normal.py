@@ -13,6 +13,7 @@ from semproj.text.languages import Language
 
 _INVISIBLE = regex.compile(r"\x1b\[[\d;]*m|[\u200b\ufeff\u00ad\u2060\ufffe\uffff]|[^\P{Cc}\s]")
 _SPACE = regex.compile(r"[\s\x1c-\x1f]+")
+_PILE_OF_MARKS = regex.compile(r"(\p{M}{100})")  # NFC sorts a run of marks in quadratic time
 _ARABIC_VOWELS = [*range(0x64B, 0x653), 0x640, 0x670]
 _HEBREW_POINTS = [*range(0x591, 0x5BE), 0x5BF, 0x5C1, 0x5C2, 0x5C4, 0x5C5, 0x5C7]
 _JOINERS = [0x200C, 0x200D]
@@ -35,7 +36,8 @@ def clean(text: str) -> str:
     """
     if text.isascii() and text.isprintable():
         return " ".join(text.split())
-    return unicodedata.normalize("NFC", _INVISIBLE.sub("", _SPACE.sub(" ", text))).strip()
+    parts = _PILE_OF_MARKS.split(_INVISIBLE.sub("", _SPACE.sub(" ", text)))
+    return "".join(unicodedata.normalize("NFC", part) for part in parts).strip()
 
 
 def has_invisible(text: str) -> bool:

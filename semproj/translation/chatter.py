@@ -27,7 +27,8 @@ _OPENS_TEXT = regex.compile(
 )
 """A greeting or an announcement that the translation may follow on the same line."""
 _ABOUT_TRANSLATING = regex.compile(r"(?i)transl|interpret|render|version|:")
-_QUOTED = regex.compile(r'["“„«「]([^"“”„«»「」]+)["”“»」]')
+_QUOTED = regex.compile(r'"[^"]+"|“[^“”]+”|„[^„“”]+[“”]|«[^«»]+»|「[^「」]+」')
+_QUOTE_AT_EDGE = regex.compile(r"""^["“„«'‘`]|["”»][.,;:?!]?$""")
 
 
 def answer_in(reply: str) -> str:
@@ -71,6 +72,8 @@ def _line(line: str, english: str, language: Language) -> str:
     before, bracket, aside = line.rpartition(" (")
     if bracket and aside.endswith(")") and "(" not in english:
         line = before if aside[:-1] == english or is_remark(aside) else line
-    quoted = _QUOTED.fullmatch(line)
-    is_speech = regex.search(r"""["“”]|^['‘`]""", english)
-    return quoted[1].strip() if quoted and not is_speech else line
+    if not _QUOTED.fullmatch(line):
+        return line
+    inner = line[1:-1].strip()
+    is_speech = _QUOTE_AT_EDGE.search(english) and not _QUOTE_AT_EDGE.search(inner)
+    return line if is_speech else inner

@@ -19,6 +19,8 @@ from semproj.translation.cleaning import cleaned, holds_remark
 from semproj.translation.repair import repair
 
 _CEDILLAS = str.maketrans("șțȘȚ", "şţŞŢ")
+_IDENTIFIED = 2000
+"""A language is told from at most this many characters."""
 
 
 class Attempt(NamedTuple):
@@ -83,7 +85,7 @@ class Translator:
         if (
             is_usable
             and self._checks_language
-            and is_other_language(TextPair(english, text), self.language)
+            and is_other_language(TextPair(english, text[:_IDENTIFIED]), self.language)
         ):
             flags = ["wrong language"]
         return attempt._replace(flags=flags, hints=reply.hints)
