@@ -14,10 +14,9 @@ from semproj import api
 from semproj.formats import raganato
 from semproj.text.language_check import TextPair, seeming_language
 from semproj.text.languages import find_language
-from semproj.text.normal import normalise
+from semproj.text.normal import clean
 from semproj.translation.backends.file import FileBackend
 from semproj.translation.backends.protocol import Reply
-from semproj.translation.cleaning import is_decoded_twice
 from semproj.translation.translator import Translator
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
@@ -56,10 +55,12 @@ def checks():
         translator = Translator(FileBackend({}), language)
         attempts = [translator.checked(english, Reply(text)) for english, text in pairs]
         changed = sum(
-            attempt.text != normalise(text, language) or is_decoded_twice(text)
-            for attempt, (_, text) in zip(attempts, pairs, strict=True)
+            attempt.text != clean(text) for attempt, (_, text) in zip(attempts, pairs, strict=True)
         )
-        flagged = sum(bool({"refusal", "wrong language"} & set(a.flags)) for a in attempts)
+        flagged = sum(
+            bool({"refusal", "wrong language", "remark", "garbled"} & set(a.flags))
+            for a in attempts
+        )
         sample = pairs[:: len(pairs) // 200 + 1]
         own, other = (seeming_language(sample, find_language(c)) for c in (code, RELATIVES[code]))
         print(

@@ -1,3 +1,3 @@
 """Make a sense-annotated corpus and a sense tagger for any language. See `semproj.api`."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"

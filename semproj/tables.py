@@ -26,6 +26,8 @@ _SAMPLED_LINES, _SAMPLED_CHARACTERS = 500, 2**18
 _MOST_LINES_IN_CELL = 50
 _SEPARATOR_HINT = re.compile(r'"?sep=(.)"?', re.IGNORECASE)  # Excel's first line
 _QUOTED = re.compile(r'"([^"]*+(?:""[^"]*+)*+)"')
+_OWN_QUOTES = re.compile(r'(?=[^"]*?[^\W\d])[^"]*\t"[^",;\n]+"[^"]*')
+"""A row in which one cell alone is quoted, though nothing in it would make a program quote it."""
 _OPEN_QUOTE = re.compile(r'\t"[^"\t]*+(?:""[^"\t]*+)*+\Z')
 _CLOSE_QUOTE = re.compile(r'[^"\t]*+(?:""[^"\t]*+)*+"(?:\t|\Z)')
 _NEEDS_GUARD = re.compile(r"'*\s*([=+@-]|\d+\.\Z|\(\d+\)\Z)")  # `1.` would become 1, and `(1)` -1
@@ -150,7 +152,8 @@ def _tsv_rows(lines: _Lines, unquoted: Collection[int]) -> Iterator[tuple[int, l
         if '"' in line:
             for column, cell in enumerate(cells):
                 match = _QUOTED.fullmatch(cell.strip())
-                if match and (column not in unquoted or '""' in match[1]):
+                is_own = column in unquoted or _OWN_QUOTES.fullmatch(line)
+                if match and (not is_own or '""' in match[1]):
                     cells[column] = match[1].replace('""', '"')
         yield number, cells
 

@@ -80,7 +80,7 @@ def test_a_model_with_no_score_is_offered_but_not_taken():
 def test_a_poor_model_can_be_asked_for(monkeypatch):
     monkeypatch.setattr(hub, "optional_file", lambda *_: None)
     notices = []
-    monkeypatch.setattr("semproj.inference.translators.notice", notices.append)
+    monkeypatch.setattr("semproj.inference.translators.warn", notices.append)
     model = choose_model(find_language("ka"), f"m2m100_418M@{'a' * 40}", "")
     assert (model.name, model.licence) == ("facebook/m2m100_418M", "MIT")
     assert "translates Georgian poorly" in notices[0]

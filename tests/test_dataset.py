@@ -137,7 +137,7 @@ def test_an_endpoint_is_described(run):
         "hints": True,
     }
     assert provenance(opened, "corrected")["Translation"] == (
-        "the chat model qwen.gguf (licence unknown), at http://127.0.0.1:8080/v1, with hints from "
+        "the chat model qwen.gguf (licence unknown), at 127.0.0.1, with hints from "
         "the wordnet, prompted with: Translate: {text}"
     )
     assert "--endpoint http://127.0.0.1:8080/v1 --model qwen.gguf" in " ".join(

@@ -21,7 +21,7 @@ from corpora import sentences_of, snapshot, write
 from semproj.errors import InputError
 from semproj.progress import ignore
 from semproj.text.languages import find_language
-from semproj.translation.backends.chat_client import typed_address
+from semproj.translation.backends.chat_client import Address, typed_address
 from semproj.translation.backends.endpoint import EndpointSettings
 from semproj.translation.backends.prompt import TEMPLATE
 from semproj.translation.backends.protocol import Request
@@ -358,7 +358,8 @@ def test_a_token_in_the_path_is_in_no_message(semproj):
     assert all(f"{host}: " in message and "t0ken" not in message for message in messages)
 
 
-def test_an_address_that_the_user_did_not_type_is_never_contacted(server, sample_run):
+def test_another_machine_is_contacted_only_if_the_user_typed_it(server, sample_run, monkeypatch):
+    monkeypatch.setattr(Address, "is_on_this_machine", False)
     sentence = next(iter(sentences_of(sample_run, "translated").values()))
     settings = EndpointSettings(server.url.replace("/v1", "/t0ken/v1"), "m", TEMPLATE, False)
     opening = partial(open_endpoint, settings, find_language("fr"), "sample", Path("r"))
@@ -374,6 +375,14 @@ def test_an_address_that_the_user_did_not_type_is_never_contacted(server, sample
         replies = chat.translate(requests, 0, ignore)
     with opening() as chat:
         assert chat.translate(requests, 0, ignore) == replies
+
+
+def test_a_remembered_local_server_is_named_and_gets_no_key(semproj, server):
+    semproj(*job(server.url, "--limit", 2))
+    server.requests.clear()
+    said = semproj("translate", "--lang", "fr", "--out", "r", "--limit", 3, "--overwrite").err
+    assert f"Sending the text to 127.0.0.1:{server.server_port}" in said
+    assert [KEY in request.headers["authorization"] for request in server.requests] == [False]
 
 
 def test_kills_and_errors_cost_only_the_requests_in_flight(semproj, server, french):

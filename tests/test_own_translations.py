@@ -11,7 +11,6 @@ import openpyxl
 import pytest
 from corpora import french_lines, raganato, sentences_of, snapshot, tags_of, write
 
-from semproj.cli.summaries import changes_to_text
 from semproj.store import shards
 from semproj.store.run import Run
 
@@ -118,8 +117,14 @@ def test_every_change_and_every_unused_line_is_counted(semproj, rows):
     assert (counts["repair: numbering"], counts["repair: markup"]) == (60, 1)
     assert "passed over 2 of its lines" in result.err and "line 1: 'Mon travail'" in result.err
     assert sentences_of("runs/fr-sample", "translated")["river.s1"].given == lines[0]
-    numbering, markup = changes_to_text(Run.open("runs/fr-sample"))
-    assert "In 60, a list's number" in numbering and "river.s1: " in markup and "**" in markup
+    out = semproj("run", *SAMPLE, "--translations", path).out
+    assert "In 60, a list's number" in out and "In 1, markup around words" in out
+    assert f"As it was given: {lines[0]!r}" in semproj("show", "river.s1").out
+
+
+def test_quotation_marks_typed_in_a_tsv_stay(semproj, rows):
+    text = '"Le fermier était assis au bord de la rivière."'
+    assert translations(semproj, write("fr.tsv", f"river.s1\t{text}"))[0] == text
 
 
 def test_the_guard_against_formulas_is_no_part_of_a_translation(semproj):

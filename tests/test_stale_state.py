@@ -15,6 +15,7 @@ from test_interruptions import copying_at_renames
 
 from semproj import api
 from semproj.audit.items import load_keys
+from semproj.jobs import backend
 
 FILES = {
     "translations": ("fr.txt", None),
@@ -183,6 +184,16 @@ def test_a_run_that_kept_only_the_typed_paths_notices_a_change(semproj, copied, 
     assert "marmot" not in lemmas and lemmas & {"bambin", "gamin"}
 
 
+def test_translations_that_an_earlier_version_cleaned_can_be_read_again(semproj, sample_run):
+    again = ("translate", "--lang", "fr", "--corpus", "sample", "--out", "r")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(backend, "READER", None)
+        semproj(*again, "--translations", write("fr.txt", "\n".join(french_lines(sample_run))))
+    assert "Add --overwrite to read them again" in semproj(*again).err
+    assert "Translating" in semproj(*again, "--overwrite").err
+    assert "earlier version" not in semproj(*again).err
+
+
 def test_the_wordnet_of_correct_is_read_again(semproj, run):
     semproj("correct", "--wordnet", write(*FILES["wordnet"]))
     edit("wordnet", ".")
@@ -273,7 +284,7 @@ def test_the_api_warns_at_the_callers_line_every_time(run):
         file.write("mine")
     with pytest.warns(api.SemprojWarning, match="moved to .*kept"):
         api.project([run], function_words=write(*FILES["function-words"]))
-    with warnings.catch_warnings(record=True) as caught:
+    with warnings.catch_warnings(record=True, action="default") as caught:
         for _ in range(2):
             api.export([run], api.Export("jsonl", Path("fr.jsonl")))
     assert [(each.filename, "uncorrected" in str(each.message)) for each in caught] == [

@@ -137,7 +137,7 @@ def lmf(*synsets):
 @pytest.mark.parametrize("dog", ["odenet-7-n", "mine-02086723-n"])
 def test_ili_ids_lead_to_wordnet_30(shared, monkeypatch, dog):
     notices = []
-    monkeypatch.setattr(omw, "notice", notices.append)
+    monkeypatch.setattr(omw, "warn", notices.append)
     path = write("w.xml", lmf(("chien", dog, "i46360"), ("texto", "mine-8-n", "in")))
     wordnet = load_target_wordnet(FRENCH, [str(path)])
     assert wordnet.entries() == [("02084071-n", "chien")] and wordnet.sources[0].dropped == 1

@@ -131,6 +131,7 @@ def test_lemmas(language, word, pos, lemma):
 def test_text_and_wordnet_share_one_spelling():
     romanian = find_language("ro")
     assert normalise("ţara\u0306", romanian) == "țară"
+    assert Lemmatiser(romanian).lemma("ţările\u200e", "NOUN") == "țară"
     assert lookup_key("كِتَاب") == lookup_key("کتاب")
     assert lookup_key('דו"ח') == lookup_key("דו״ח")
     assert lookup_key("шко́ла") == "школа"

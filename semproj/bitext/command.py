@@ -18,7 +18,7 @@ from semproj.formats import raganato
 from semproj.formats.eurosense import EuroSenseBitext
 from semproj.formats.tagged_bitext import RaganatoBitext, SentencePair, with_links
 from semproj.inference.machine import Machine
-from semproj.progress import notice, track
+from semproj.progress import track, warn
 from semproj.reading import open_bytes
 from semproj.store.folder import AUDITS, CORRECTIONS, SUMMARY
 from semproj.store.output import Output
@@ -67,7 +67,7 @@ def correct_bitext(job: BitextJob, machine: Machine | None = None) -> dict[str, 
     if not shared and job.method == "mwn":
         raise InputError("MWN needs synset ids that both sides share. Use --method bp.")
     if not shared:
-        notice(
+        warn(
             f"The two wordnets share no ids, so two filters are skipped: {', '.join(FILTERS[1:])}."
         )
     corrector = BitextCorrector(

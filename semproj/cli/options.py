@@ -74,7 +74,7 @@ Corpus = Annotated[
     Option(
         metavar="NAME",
         help="semcor (the default), sample, wordnet-examples, or a path to SemCor, Raganato or "
-        "UFSAC files, or to plain English text.",
+        "UFSAC files, to a TMX file, or to plain English text.",
     ),
 ]
 Model = Annotated[

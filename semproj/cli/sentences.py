@@ -58,6 +58,7 @@ def _lines(sentence: Sentence, wordnet: WordNet) -> list[Text]:
         Text(" ".join([sentence.id, *flags]), "bold"),
         Text(f"  {sentence.english}"),
         Text("  ") + translation,
+        *([Text(f"  As it was given: {sentence.given!r}", "dim")] if sentence.given else []),
         *(
             [Text(f"  Before it was mended: {sentence.unmended}", "dim")]
             if sentence.unmended

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from semproj.cli import options as o
 from semproj.cli.job_options import with_job_options
 from semproj.cli.output import listing, print_json
-from semproj.cli.summaries import print_summaries
+from semproj.cli.summaries import changes_to_text, print_summaries
 
 if TYPE_CHECKING:
     from semproj.jobs.job import Job
@@ -70,6 +70,7 @@ def summary(run: "Run") -> list[str]:
         f"{source['documents']:,} documents into {run.language.name}, {how} {settings.name}.",
         f"  {counts['flagged']:,} flagged{listing(counts, 'flag: ')}"
         + (f"; repaired{repaired}" if repaired else ""),
+        *changes_to_text(run),
     ]
     return lines + [
         f"  --model {entry.better} is better, and about four times slower."

@@ -6,7 +6,7 @@ from pathlib import Path
 from semproj.errors import InputError
 from semproj.evaluation.scoring import Answers
 from semproj.formats import raganato
-from semproj.progress import notice
+from semproj.progress import warn
 from semproj.reading import require_file
 from semproj.store.output import Output
 from semproj.wordnets.labels import offset_label
@@ -17,7 +17,7 @@ def check_gold(keys: Sequence[Sequence[str]], path: Path) -> None:
     if outside == len(keys):
         raise InputError(f"{path}: no instance has a key in WordNet 3.0. Check its key file.")
     if outside:
-        notice(f"{outside:,} gold keys are outside WordNet 3.0. They count as wrong.")
+        warn(f"{outside:,} gold keys are outside WordNet 3.0. They count as wrong.")
 
 
 def select_documents(names: Sequence[str], wanted: str | None) -> set[str]:

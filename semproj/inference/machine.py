@@ -11,7 +11,7 @@ from itertools import groupby
 from typing import Any, TypeVar
 
 from semproj.errors import InputError, ResourceError
-from semproj.progress import notice
+from semproj.progress import warn
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -67,7 +67,7 @@ def _has_usable_gpu() -> bool:
     try:  # CTranslate2 looks for this only at the first batch
         ctypes.CDLL(_CUBLAS, winmode=0)
     except OSError:
-        notice(f"The GPU is not used: {_CUBLAS}, of CUDA 12, is not on the library path.")
+        warn(f"The GPU is not used: {_CUBLAS}, of CUDA 12, is not on the library path.")
         return False
     return True
 

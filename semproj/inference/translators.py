@@ -10,7 +10,7 @@ from semproj.files import digest_files
 from semproj.inference import convert, hub
 from semproj.inference.catalogue import Entry, entries_for
 from semproj.inference.checkpoints import convert_translator
-from semproj.progress import notice
+from semproj.progress import warn
 from semproj.text.languages import Language
 
 _CONVERSION = 2
@@ -41,7 +41,7 @@ def choose_model(language: Language, given: str | None, without_model: str) -> M
         try:
             return _from_hub(entry.name, None, entry)
         except ModelRefusedError as refusal:
-            notice(str(refusal))
+            warn(str(refusal))
     if defaults:
         lines = [f"The hub serves none of the default models for {language.name}."]
     else:
@@ -83,7 +83,7 @@ def _named(given: str, language: Language) -> Model:
     name, _, revision = given.partition("@")
     entry = catalogue_entry(name, language)
     if entry and entry.score and not entry.passes_floor:
-        notice(
+        warn(
             f"{entry.name} translates {language.name} poorly: it has {entry.score}, "
             f"and a default needs {entry.score.floor:g}."
         )

@@ -19,7 +19,7 @@ from semproj.translation.backends import prompt
 from semproj.translation.backends.chat_client import Address, typed_address
 from semproj.translation.backends.ctranslate2 import ModelSettings
 from semproj.translation.backends.endpoint import EndpointSettings
-from semproj.translation.backends.file import FileSettings
+from semproj.translation.backends.file import READER, FileSettings
 from semproj.translation.opening import BackendSettings, backend_settings
 
 
@@ -79,7 +79,8 @@ def resolve_backend(
         other_ways = _other_ways_to_translate(corpus_options, language)
         return _model_settings(given, known, language, workers, is_finished, other_ways)
     if given.translations:
-        return FileSettings(str(given.translations), files.digest_files([given.translations]))
+        sha256 = files.digest_files([given.translations])
+        return FileSettings(str(given.translations), sha256, READER)
     assert isinstance(known, FileSettings)
     return known
 
@@ -138,6 +139,7 @@ def _model_settings(
         batch_tokens=decoder.batch_tokens_for(folder),
         semproj=__version__,
         shortlist=shortlist.VERSION,
+        preparation=decoder.PREPARATION,
     )
 
 

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from semproj import __version__
 from semproj.jobs.remembered import is_default, is_set
 from semproj.pipeline.settings import LEARN, LexiconSettings, ProjectSettings, remembered
-from semproj.progress import notice
+from semproj.progress import warn
 from semproj.projection.lexicon import LexiconData
 from semproj.projection.stored import read_lexicon
 from semproj.store.aggregates import has_aggregate, put_aggregate
@@ -72,7 +72,7 @@ def files_to_read(run: Run, option: str, given: Sequence[str]) -> list[str]:
     run.warn_of_missing_input(option)
     paths = run.input_paths(option)
     if changed := run.changed_input(option):
-        notice(f"{run.name}: {changed} has changed, and is read again.")
+        warn(f"{run.name}: {changed} has changed, and is read again.")
     lacks_hash = any(not file.sha256 for file in run.manifest.inputs.get(option, []))
     return list(map(str, paths)) if changed or (lacks_hash and all(map(Path.exists, paths))) else []
 

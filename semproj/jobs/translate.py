@@ -20,6 +20,7 @@ from semproj.pipeline.settings import RunOptions, SourceSettings, options_of
 from semproj.pipeline.source import EnglishSource
 from semproj.pipeline.translate import Plan, translate_runs
 from semproj.pipeline.workers import Workers
+from semproj.progress import warn
 from semproj.store.folder import locked
 from semproj.store.inputs import Inputs, describe_inputs
 from semproj.store.run import Run
@@ -30,7 +31,9 @@ from semproj.translation.backends.endpoint import EndpointSettings, Estimate
 from semproj.translation.backends.file import FileSettings
 from semproj.translation.opening import BackendSettings, backend_settings, open_endpoint
 
-_NOT_COMPARED = {"babelnet_map", "semproj", "shortlist", "quality", "trusted", "batch_tokens"}
+_NOT_COMPARED = {
+    "babelnet_map", "semproj", "shortlist", "preparation", "quality", "trusted", "batch_tokens",
+}  # fmt: skip
 """The settings that may differ from those of a run that is resumed.
 
 The BabelNet map is compared as part of the corpus's hash. For the rest, a run keeps its values.
@@ -176,6 +179,12 @@ def _can_resume(
         known = run.settings(stage) or wanted
         differing = {key for key in {*known, *wanted} if known.get(key) != wanted.get(key)}
         differing -= {subject, *_NOT_COMPARED}  # a file that has only moved has the same hash
+        if differing == {"reader"} and not overwrite:
+            differing.clear()
+            warn(
+                f"{run.name}: an earlier version of semproj read its translations, and may have "
+                "deleted marks or sentences from them. Add --overwrite to read them again."
+            )
         if "compute_type" in differing and len(run.pending(stage)) in (0, len(run.shards)):
             differing.remove("compute_type")  # it matters only while a translation is partly done
         changed += sorted(key.replace("sha256", subject) for key in differing)

@@ -11,12 +11,13 @@ from pathlib import Path
 import msgspec
 
 from semproj.errors import RunError
+from semproj.inference.decoder import PREPARATION
 from semproj.inference.encoder import prepare_encoder
 from semproj.inference.machine import Machine
 from semproj.pipeline.settings import RunOptions, options_of
 from semproj.pipeline.source import EnglishSource
 from semproj.pipeline.workers import Workers, check_precision, loading, map_in_threads
-from semproj.progress import Advance
+from semproj.progress import Advance, warn
 from semproj.store.folder import MANIFEST, locked, mark_translated
 from semproj.store.inputs import Inputs
 from semproj.store.run import Run
@@ -164,6 +165,11 @@ def _translate(
         task = partial(_translate_shard, run, translator, rows)
         map_in_threads(task, pending, sizes, description, threads=2)
     elif pending:
+        if run.settings("translated").get("preparation") != PREPARATION:
+            warn(
+                f"{run.name}: its first translations are by a version of semproj that cut and "
+                "punctuated the English differently. For one rule throughout, use another --out."
+            )
         task = partial(_translate_by_model, run, _shortlist_texts(run), workers.machine)
         workers.map_model(task, pending, sizes, description)
     if isinstance(backend, EndpointBackend):

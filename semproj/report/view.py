@@ -36,6 +36,7 @@ class SentenceView(Struct, array_like=True):
     left_out: dict[int, str]
     flags: list[str]
     unmended: str
+    given: str
     english_terms: list[list[str]]
     """What finds each English word, besides its spelling: its lemma, and senses left out."""
     lemmas: list[str]
@@ -83,6 +84,7 @@ def view_of(sentence: Sentence) -> SentenceView:
         sentence.left_out,
         sentence.flags,
         sentence.unmended,
+        sentence.given,
         [_english_terms(sentence, number) for number in range(len(sentence.tokens))],
         ["" if word.lemma == word.text else word.lemma for word in sentence.words],
     )

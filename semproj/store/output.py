@@ -12,7 +12,7 @@ from typing import IO
 
 from semproj import files
 from semproj.errors import InputError
-from semproj.reading import key_files
+from semproj.reading import key_files, uncompressed_name
 from semproj.store import folder, written
 from semproj.store.run import Run
 
@@ -83,7 +83,7 @@ class Output:
         if not (given.exists() and self._target.exists()):
             return
         is_run = folder.is_run(given)
-        for keys in key_files(given) if given.suffix.lower() == ".xml" else ():
+        for keys in key_files(given) if uncompressed_name(given).suffix.lower() == ".xml" else ():
             self._check_input(keys)
         for source in _files_read_by(given) if is_run else ():
             self._check_input(source)

@@ -11,7 +11,7 @@ from typing import IO, cast
 
 from semproj.errors import InputError
 from semproj.inference.machine import Machine
-from semproj.progress import notice, track
+from semproj.progress import notice, track, warn
 from semproj.reading import decompressed, numbered_lines, open_bytes, require_file
 from semproj.store.output import Output, writing_together
 from semproj.tagging import formats
@@ -53,7 +53,7 @@ def tag_file(
         lines = chain(list(islice(lines, 1)), lines)
     loaded = load_tagger(tagger, lang, wordnet=wordnet, machine=machine)
     if loaded.english.edition == princeton.SAMPLE:
-        notice("This tagger was made from the bundled sample, so it knows only the sample's words.")
+        warn("This tagger was made from the bundled sample, so it knows only the sample's words.")
     settings = settings or TagOptions()
     settings = settings._replace(context="line") if is_typed else settings
     if check_language and not is_typed:

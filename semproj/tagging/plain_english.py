@@ -16,7 +16,7 @@ from semproj.formats import tmx
 from semproj.formats.bitext import unescape
 from semproj.formats.identifiers import numbered_id
 from semproj.inference.machine import Machine
-from semproj.progress import notice, track
+from semproj.progress import track, warn
 from semproj.reading import open_bytes
 from semproj.records import Document, Sentence
 from semproj.tagging.formats import sentence_units
@@ -87,7 +87,7 @@ class PlainEnglish(corpora.Corpus):
                 "its translation as --translations."
             )
         if escaped:
-            notice(f"{self.name}: entities such as &quot; were unescaped in {escaped:,} lines.")
+            warn(f"{self.name}: entities such as &quot; were unescaped in {escaped:,} lines.")
         return last
 
 

@@ -7,7 +7,7 @@ from semproj.text.dictionary import Dictionary, dictionary_code, in_dictionary
 from semproj.text.grammar import grammar_of, replacements, with_other_endings
 from semproj.text.lang import EXTRAS, hooks_of
 from semproj.text.languages import Language
-from semproj.text.normal import has_letters, lower
+from semproj.text.normal import has_letters, lower, normalise
 from semproj.text.word_files import GivenLemmas, form_key
 
 _LONGEST_ACRONYM = 4
@@ -61,7 +61,7 @@ class Lemmatiser:
 
     def _analyse(self, word: str, pos: str) -> tuple[list[str], bool]:
         """Return the word's candidate lemmas, and whether they are known rather than guessed."""
-        word = word.replace("’", "'")
+        word = (normalise(word, self.language) or word).replace("’", "'")
         for spelling in (word, lower(word, self.language)) if self._given else ():
             if lemma := self._given.get(form_key(spelling, pos)) or self._given.get(spelling):
                 return [lemma], True

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from semproj.errors import InputError
-from semproj.progress import notice
+from semproj.progress import warn
 from semproj.reading import xml_elements
 from semproj.tables import check_cell, read_table
 from semproj.text.file_kinds import head_of, kind_of_file, root_element
@@ -165,7 +165,7 @@ def _read_lmf(path: Path, languages: list[Language]) -> dict[Language, WordnetFi
                 name = names.get(synset) or _offset_or_id(synset)
                 part.entries += _entries(name, lemma or "", language)
     if unknown:
-        notice(
+        warn(
             f"{path}: {unknown:,} senses are left out, because their lemmas are in the lexicon "
             "that it extends. Put that lexicon before it in the same file."
         )

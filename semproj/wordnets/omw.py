@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from semproj import cache
 from semproj.errors import InputError
 from semproj.files import digest
-from semproj.progress import notice
+from semproj.progress import warn
 from semproj.reading import decode
 from semproj.text.languages import Language
 from semproj.wordnets import princeton, resources
@@ -79,7 +79,7 @@ def _users_file(path: Path, language: Language, english: WordNet) -> WordnetFile
     kept = _in_wordnet_30(part, english, mapping)
     if kept.source.dropped:
         example = min(synset for synset in synsets if mapping.get(synset, "") not in english)
-        notice(
+        warn(
             f"{path}: {kept.source.dropped:,} of its {len(part.entries):,} lemmas are left out, "
             f"because their synsets, such as {example}, are not in WordNet 3.0. If they are from "
             "WordNet 3.1, give them in a file of their own."

@@ -24,10 +24,10 @@ async function loadIndex() {
 async function sentenceAt(number) {
   const [chunk, place] = placeOf.get(number);
   if (!chunks.has(chunk)) chunks.set(chunk, unpack(chunkNodes[chunk]));
-  const [id, english, words, links, tags, leftOut, flags, unmended, englishTerms, lemmas] = (await chunks.get(chunk))[place];
+  const [id, english, words, links, tags, leftOut, flags, unmended, given, englishTerms, lemmas] = (await chunks.get(chunk))[place];
   const asTag = ([start, end, source, lemma, kind, confidence, synsets, old, notes, topics]) =>
     ({ start, end, source, lemma, kind, confidence, synsets, old, notes, topics });
-  return { id, english, words, links, tags: tags.map(asTag), leftOut, flags, unmended, englishTerms, lemmas };
+  return { id, english, words, links, tags: tags.map(asTag), leftOut, flags, unmended, given, englishTerms, lemmas };
 }
 
 const lookUp = (object, key) => (Object.hasOwn(object, key) ? object[key] : undefined);

@@ -92,8 +92,8 @@ class SentencePair {
     this.body = make("div", "pair", this.line(this.sources, this.targets));
     const flags = sentence.flags.map((flag) => make("span", "flag", `⚑ ${lookUp(index.flags, flag) ?? flag}`));
     this.node = make("article", "card", make("div", "heading", sentence.id, ...flags), this.body);
-    if (sentence.unmended) {
-      this.node.append(make("div", "heading", "Before it was mended: ", inTarget(make("span", "", sentence.unmended))));
+    for (const [label, text] of [["As it was given: ", sentence.given], ["Before it was mended: ", sentence.unmended]]) {
+      if (text) this.node.append(make("div", "heading", label, inTarget(make("span", "", text))));
     }
   }
 

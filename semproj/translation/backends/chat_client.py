@@ -30,7 +30,11 @@ class Address:
     login: tuple[str, str] | None = field(default=None, repr=False)
     query: dict[str, str] = field(default_factory=dict, repr=False)
     is_typed: bool = False
-    """Whether the user gave it. One from a run's folder may be anyone's, and is never contacted."""
+    """Whether the user gave it. One from a run's folder may be anyone's, and gets no key."""
+
+    @property
+    def is_on_this_machine(self) -> bool:
+        return urlsplit(self.url).hostname in ("localhost", "127.0.0.1", "::1")
 
     @property
     def host(self) -> str:
@@ -148,6 +152,8 @@ class ChatClient:
             cause, remedy = "it redirects", "If you trust it, give its address as --endpoint."
         elif status == 402 or _is_out_of_quota(response):
             cause, remedy = "the quota is used up", f"Add credit, {again}"
+        elif status == 401 and not self._address.is_typed:
+            cause, remedy = "it wants a key", "Give --endpoint again: only then is your key sent."
         elif status == 401:
             cause, remedy = "it refuses the key", f"Set {KEY_VARIABLE} to a key for this server."
         elif status == 404:

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from semproj import files
 from semproj.errors import InputError, ResourceError
-from semproj.progress import Advance, ignore
+from semproj.progress import Advance, ignore, warn
 from semproj.records import Doubtful, Sentence
 from semproj.text.normal import has_letters
 from semproj.translation.backends.chat_client import Address, ChatClient
@@ -92,9 +92,10 @@ class EndpointBackend:
     def _check_address(
         self, prompts: Sequence[str], attempt: int, subject: str, other_way: str = ""
     ) -> None:
-        """Refuse to send anything to an address that the user did not type."""
+        """Refuse to send anything to another machine whose address the user did not type."""
         keys = (self._key(prompt, attempt) for prompt in prompts)
-        if not self._address.is_typed and not all(map(self.journal.get, keys)):
+        may_send = self._address.is_typed or self._address.is_on_this_machine
+        if not may_send and not all(map(self.journal.get, keys)):
             raise InputError(
                 f"{subject} have yet to be sent to {self._address.host}, which this command does "
                 f"not name. To go on, add --endpoint with its URL{other_way}."
@@ -145,6 +146,8 @@ class EndpointBackend:
         with self._lock:
             if key not in self._asked:
                 if not self._client and not self.journal.get(key):
+                    if not self._address.is_typed:
+                        warn(f"Sending the text to {self._address.host}, the run's endpoint.")
                     self._client = ChatClient(self._address, self._settings.chat_model)
                 self._asked[key] = self._pool.submit(self._fetch, key, prompt, attempt)
             return self._asked[key]

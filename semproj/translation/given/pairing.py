@@ -6,7 +6,7 @@ from pathlib import Path
 from semproj import limits, workbooks
 from semproj.errors import InputError
 from semproj.formats import raganato, tmx
-from semproj.progress import notice
+from semproj.progress import warn
 from semproj.text.file_kinds import head_of, kind_of_file, root_element
 from semproj.text.languages import Language, find_language
 from semproj.text.normal import clean
@@ -46,7 +46,7 @@ def read_translations(
     _check_texts(path, paired, source, language, trusted)
     used = set(paired.values())
     if unused := [entry for entry in every if entry not in used and clean(entry.text)]:
-        notice(
+        warn(
             f"{path}: passed over {len(unused):,} of its lines, which no sentence of this run "
             f"takes. The first is {unused[0].place}: {unused[0].text[:60]!r}."
         )
