@@ -140,9 +140,7 @@ def test_an_endpoint_is_described(run):
         "the chat model qwen.gguf (licence unknown), at 127.0.0.1, with hints from "
         "the wordnet, prompted with: Translate: {text}"
     )
-    assert "--endpoint http://127.0.0.1:8080/v1 --model qwen.gguf" in " ".join(
-        commands(opened, "corrected")[0]
-    )
+    assert "--endpoint URL --model qwen.gguf" in " ".join(commands(opened, "corrected")[0])
     assert [model_name(name) for name in ("org/model", r"C:\Users\me\m")] == ["org/model", "m"]
 
 
