@@ -19,11 +19,11 @@ from semproj import api
 from semproj.correction.judge import STEPS, build_judge
 from semproj.correction.survey import survey_of
 from semproj.evaluation import projection, scoring
-from semproj.projection.lexicon import Lexicon
+from semproj.lexicon.lexicon import Lexicon
 from semproj.projection.projector import project_sentence
-from semproj.projection.stored import lexicon_of
 from semproj.records import Sentence
-from semproj.significance import wilson_interval
+from semproj.runs.lexicon import lexicon_of
+from semproj.system.significance import wilson_interval
 from semproj.wordnets.omw import load_target_wordnet
 from semproj.wordnets.princeton import FULL, load_wordnet
 

@@ -14,15 +14,15 @@ import traceback
 from pathlib import Path
 
 import data  # noqa: F401  (sets NLTK_DATA)
-from semproj.audit.sheets import read_answers
 from semproj.errors import SemprojError
-from semproj.exports.review_sheet import read_sheet
 from semproj.formats import bitext, raganato
 from semproj.formats.corpus import open_corpus
 from semproj.formats.eurosense import EuroSenseBitext
-from semproj.tables import write_table
+from semproj.lexicon.word_files import read_lemma_table
+from semproj.review.audit.sheets import read_answers
+from semproj.review.lexicon_sheet import read_sheet
+from semproj.system.tables import write_table
 from semproj.text.languages import find_language
-from semproj.text.word_files import read_lemma_table
 from semproj.translation.given.entries import Source
 from semproj.translation.given.pairing import read_translations
 from semproj.wordnets.labels import Labels

@@ -16,9 +16,9 @@ from semproj.correction.moves import proposals
 from semproj.correction.overrides import span_of
 from semproj.correction.survey import survey_of
 from semproj.inference.machine import Machine
-from semproj.projection.stored import lexicon_of
 from semproj.records import POS_OF_LETTER
-from semproj.store.run import Run
+from semproj.runs.lexicon import lexicon_of
+from semproj.runs.run import Run
 from semproj.wordnets.princeton import FULL, load_wordnet
 
 LABELS = Path(__file__).parent / "labels"

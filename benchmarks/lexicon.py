@@ -21,8 +21,8 @@ from semproj.exports.entries import collect_entries
 from semproj.exports.occurrences import find_examples
 from semproj.exports.selection import Selection
 from semproj.formats import raganato
-from semproj.projection.stored import lexicon_of
-from semproj.store.run import Run
+from semproj.runs.lexicon import lexicon_of
+from semproj.runs.run import Run
 from semproj.text.normal import lookup_key
 from semproj.wordnets.labels import Labels
 from semproj.wordnets.omw import load_target_wordnet

@@ -18,7 +18,7 @@ from lxml import etree
 from data import DATA
 from semproj import api
 from semproj.alignment.fit import likeness_of
-from semproj.jobs.job import Job
+from semproj.commands.job import Job
 from semproj.records import LETTER_OF_POS
 from semproj.text.languages import find_language
 from semproj.text.normal import key_function, normalise

@@ -13,7 +13,6 @@ from data import BABELNET_MAP, DATA, HELD_OUT, gold
 from semproj import api
 from semproj.evaluation import scoring
 from semproj.evaluation.gold import write_predictions
-from semproj.evaluation.training import TrainingOptions, read_training
 from semproj.evaluation.wsd_benchmark import WsdBenchmark, synsets_of
 from semproj.evaluation.wsd_system import (
     ENGLISH_EMBEDDING,
@@ -25,9 +24,10 @@ from semproj.evaluation.wsd_system import (
 from semproj.formats import raganato
 from semproj.formats.corpus import open_corpus
 from semproj.formats.ufsac import write_ufsac
-from semproj.store.output import Output
+from semproj.lexicon.lemmas import Lemmatiser
+from semproj.runs.output import Output
+from semproj.runs.training import TrainingOptions, read_training
 from semproj.text.languages import find_language
-from semproj.text.lemmas import Lemmatiser
 from semproj.wordnets.labels import Labels
 from semproj.wordnets.princeton import load_wordnet
 

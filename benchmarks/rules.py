@@ -22,11 +22,11 @@ from semproj.correction.opinion import Opinion
 from semproj.correction.survey import Survey
 from semproj.formats.corpus import open_corpus
 from semproj.formats.semcor import write_semcor
+from semproj.formats.units import as_semcor
+from semproj.lexicon.usage import count_usage
 from semproj.projection.projector import project_sentence
-from semproj.projection.stored import lexicon_of
-from semproj.projection.tokens import as_semcor
-from semproj.projection.usage import count_usage
-from semproj.store.run import Run
+from semproj.runs.lexicon import lexicon_of
+from semproj.runs.run import Run
 from semproj.text.tokenise import tokenise
 from semproj.wordnets.omw import load_target_wordnet
 from semproj.wordnets.princeton import load_wordnet

@@ -19,7 +19,7 @@ from measure import machine
 from versions import MODEL, Version
 
 import data  # noqa: F401  (sets NLTK_DATA)
-from semproj.store.run import Run
+from semproj.runs.run import Run
 
 
 def report(name, cost):

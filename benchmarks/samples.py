@@ -14,7 +14,7 @@ from pathlib import Path
 from tagging import row, score
 
 from semproj import api
-from semproj.sampling import most_senses
+from semproj.runs.sampling import most_senses
 from semproj.tagging.tagger import TagOptions
 
 SIZES = (2000, 5000, 10_000)

@@ -13,7 +13,7 @@ from measure import machine, semproj
 import data  # noqa: F401  (sets NLTK_DATA)
 from semproj.formats.semcor import write_semcor
 from semproj.records import Document
-from semproj.store.run import Run
+from semproj.runs.run import Run
 
 FACTOR = 10
 FORMATS = ("raganato", "lexicon")

@@ -25,7 +25,7 @@ from versions import MODEL, Version
 from data import french_references, gold
 from semproj.formats.corpus import open_corpus
 from semproj.formats.semcor import write_semcor
-from semproj.store.run import Run
+from semproj.runs.run import Run
 from semproj.text.english import english_words
 from semproj.text.languages import find_language
 from semproj.text.tokenise import tokenise

@@ -20,11 +20,11 @@ from measure import machine, semproj
 
 from data import BABELNET_MAP, DATA, gold
 from semproj.evaluation import scoring
-from semproj.evaluation.training import TrainingOptions, read_training
 from semproj.evaluation.wsd_benchmark import WsdBenchmark, WsdTest, synsets_of
 from semproj.evaluation.wsd_system import ENGLISH_FUSION, WsdSystem
 from semproj.inference.encoder import load_encoder, prepare_encoder
 from semproj.inference.machine import Machine
+from semproj.runs.training import TrainingOptions, read_training
 from semproj.tagging.english import EnglishSenses
 from semproj.tagging.tagger import TagOptions
 from semproj.text.sentences import split_sentences

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import psutil
 from measure import unpack_commit
 
-from semproj.files import cache_folder
+from semproj.system.files import cache_folder
 
 MODEL = "google-t5/t5-small"
 

@@ -1,27 +1,27 @@
 """Everything that the commands do, as typed functions. `docs/python.md` has examples."""
 
-from semproj.alignment.command import align_file
-from semproj.bitext.command import BitextJob, correct_bitext
+from semproj.commands.align import align_file
+from semproj.commands.audit import apply_audit, draw_audit, score_audit
+from semproj.commands.correct import correct
+from semproj.commands.correct_bitext import BitextJob, correct_bitext
+from semproj.commands.export import Export, export
+from semproj.commands.job import Job
+from semproj.commands.languages import describe_language
+from semproj.commands.load_tagger import load_tagger
+from semproj.commands.project import project
+from semproj.commands.report import search, write_report
+from semproj.commands.review import apply_review
+from semproj.commands.run import run_all
+from semproj.commands.tag import tag_file
+from semproj.commands.train import train
+from semproj.commands.translate import estimate_requests, translate
+from semproj.commands.wsd import WsdTest, evaluate_wsd
 from semproj.errors import InputError, ResourceError, RunError, SemprojError, SemprojWarning
 from semproj.evaluation.alignment import evaluate_alignment
 from semproj.evaluation.projection import evaluate_projection
-from semproj.exports.command import Export, export
-from semproj.exports.review_command import apply_review
-from semproj.exports.tagger import train
 from semproj.inference.machine import Machine
-from semproj.jobs.audit import apply_audit, draw_audit, score_audit
-from semproj.jobs.correct import correct
-from semproj.jobs.job import Job
-from semproj.jobs.project import project
-from semproj.jobs.report import search, write_report
-from semproj.jobs.run import run_all
-from semproj.jobs.translate import estimate_requests, translate
-from semproj.jobs.wsd import WsdTest, evaluate_wsd
 from semproj.records import Sentence, Tag
-from semproj.report.languages import describe_language
-from semproj.store.run import Run
-from semproj.tagging.command import tag_file
-from semproj.tagging.loading import load_tagger
+from semproj.runs.run import Run
 from semproj.tagging.tagger import SenseTag, TaggedText, Tagger
 
 __all__ = [

@@ -16,6 +16,8 @@ UNUSABLE = frozenset(
 """A translation with one of these flags gets no tags."""
 NO_TRANSLATION = frozenset({"slipped", "mismatched", "refusal", "wrong language"})
 """A text with one of these flags is not a translation of its sentence, and is never exported."""
+SURE_LINK = 0.5
+"""The certainty that a link needs when there is no other evidence for it."""
 DAMAGE = "\ufffd"
 """Stands for a letter that the translation model could not write."""
 

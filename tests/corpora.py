@@ -3,7 +3,7 @@
 from pathlib import Path
 from xml.sax.saxutils import escape
 
-from semproj.store.run import Run
+from semproj.runs.run import Run
 
 
 def write(name, text, encoding="utf-8"):

@@ -15,11 +15,11 @@ from playwright.sync_api import expect, sync_playwright
 from spreadsheets import load_csv
 from test_search import left_out_synset, sharded_run  # noqa: F401  (a fixture)
 
-from semproj.audit.items import load_keys
+from semproj.commands.report import search
 from semproj.errors import InputError
-from semproj.jobs.report import search
-from semproj.report.wording import name_of
-from semproj.store.run import Run
+from semproj.review.audit.items import load_keys
+from semproj.review.report.wording import name_of
+from semproj.runs.run import Run
 
 HOSTILE = '=1+1 </script><img src=x onerror="document.title=1"> La banque a prêté de l\'argent.'
 

@@ -11,10 +11,10 @@ from corpora import write
 from hypothesis import given
 from hypothesis import strategies as st
 
-from semproj import cache
 from semproj.formats import corpus as corpora
+from semproj.lexicon.simplemma_tries import SimplemmaDictionary
+from semproj.system import cache
 from semproj.text.languages import find_language
-from semproj.text.simplemma_tries import SimplemmaDictionary
 from semproj.wordnets import omw, princeton, resources
 
 ITEMS = [f"item {number} " * 20 for number in range(5)]

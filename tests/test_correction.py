@@ -11,7 +11,7 @@ from semproj.correction.evidence import count_shard
 from semproj.correction.judge import build_judge
 from semproj.correction.opinion import Opinion
 from semproj.correction.survey import Survey
-from semproj.projection.lexicon import Lexicon
+from semproj.lexicon.lexicon import Lexicon
 from semproj.records import Document, Doubt, Evidence, Sentence, Tag, Token
 from semproj.text.english import set_english
 from semproj.text.languages import find_language

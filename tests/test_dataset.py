@@ -9,11 +9,11 @@ import pytest
 from corpora import french_lines, sentences_of, write
 from huggingface_hub import DatasetCard
 
-from semproj.audit.items import load_keys
 from semproj.exports.citations import bibtex
 from semproj.exports.licences import Terms, statements, terms_of
-from semproj.store.provenance import Part, commands, model_name, provenance
-from semproj.store.run import Run
+from semproj.review.audit.items import load_keys
+from semproj.runs.provenance import Part, commands, model_name, provenance
+from semproj.runs.run import Run
 
 
 @pytest.fixture

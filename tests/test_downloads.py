@@ -16,7 +16,7 @@ import tiny_models
 from corpora import sentences_of, write
 
 from semproj.errors import ResourceError
-from semproj.store.run import Run
+from semproj.runs.run import Run
 from semproj.wordnets import resources
 
 FIRST_COMMAND = ("run", "--lang", "fr", "--corpus", "sample")

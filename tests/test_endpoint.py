@@ -19,7 +19,7 @@ from chat_server import Answer, chat_server, completion, error, router_error
 from corpora import sentences_of, snapshot, write
 
 from semproj.errors import InputError
-from semproj.progress import ignore
+from semproj.system.progress import ignore
 from semproj.text.languages import find_language
 from semproj.translation.backends.chat_client import Address, typed_address
 from semproj.translation.backends.endpoint import EndpointSettings
@@ -362,7 +362,7 @@ def test_another_machine_is_contacted_only_if_the_user_typed_it(server, sample_r
     monkeypatch.setattr(Address, "is_on_this_machine", False)
     sentence = next(iter(sentences_of(sample_run, "translated").values()))
     settings = EndpointSettings(server.url.replace("/v1", "/t0ken/v1"), "m", TEMPLATE, False)
-    opening = partial(open_endpoint, settings, find_language("fr"), "sample", Path("r"))
+    opening = partial(open_endpoint, settings, find_language("fr"), "sample", Path("replies"))
     requests = [Request(sentence, sentence.english)]
     wanted = rf"sent to 127.0.0.1:{server.server_port}, .* add --endpoint"
     with opening() as chat:

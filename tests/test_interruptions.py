@@ -18,22 +18,21 @@ from pathlib import Path
 import pytest
 from corpora import french_lines, raganato, sentences_of, snapshot, write
 
-from semproj import api, files
+from semproj import api
 from semproj.alignment.aligner import align_pairs
-from semproj.bitext import links as bitext_links
 from semproj.correction import survey
 from semproj.correction.evidence import count_shard
 from semproj.correction.judge import Judge
 from semproj.errors import RunError
-from semproj.formats import semcor
+from semproj.formats import semcor, shards
 from semproj.inference import convert, decoder, translators
+from semproj.inference.confidence import weights
 from semproj.inference.machine import Machine
-from semproj.pipeline import workers
-from semproj.pipeline.processes import ProcessPool
-from semproj.projection.confidence import weights
-from semproj.store import shards
-from semproj.store.folder import locked
-from semproj.store.run import Run
+from semproj.runs import bitext_links, workers
+from semproj.runs.folder import locked
+from semproj.runs.processes import ProcessPool
+from semproj.runs.run import Run
+from semproj.system import files
 from semproj.text import english, tokenise
 from semproj.translation import translator
 
@@ -514,7 +513,7 @@ def test_a_cluster_gives_the_same_bytes_though_a_worker_dies(semproj, reference)
         assert victim not in client.run(os.getpid).values()
         shutil.copytree("r", "copy")
         client.wait_for_workers(2)
-        client.run(exec, "import semproj.pipeline.cluster as w; w.__version__ = '0.0'")
+        client.run(exec, "import semproj.runs.cluster as w; w.__version__ = '0.0'")
         options = ("--method", "mwn", "--scheduler", cluster.scheduler_address)
         assert "A worker has semproj 0.0" in semproj.refuses("correct", "copy", *options)
     semproj(*EXPORT)

@@ -11,14 +11,14 @@ from semproj.alignment.aligner import align_pairs
 from semproj.alignment.fit import check_pairs
 from semproj.inference.encoder import load_encoder
 from semproj.inference.machine import Machine
-from semproj.pipeline import align
-from semproj.pipeline.project import project_again
-from semproj.projection.learning import learn
-from semproj.projection.lexicon import FUNCTION, Lexicon, LexiconData
+from semproj.lexicon.learning import learn
+from semproj.lexicon.lexicon import FUNCTION, Lexicon, LexiconData
+from semproj.lexicon.usage import count_usage
 from semproj.projection.projector import project_sentence
-from semproj.projection.usage import count_usage
 from semproj.records import Document, Link, Sense, Sentence, Token
-from semproj.store.run import Run
+from semproj.runs.run import Run
+from semproj.runs.stages import align
+from semproj.runs.stages.project import project_again
 from semproj.text.english import english_words, set_english
 from semproj.text.languages import find_language
 from semproj.text.tokenise import tokenise

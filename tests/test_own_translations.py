@@ -11,8 +11,8 @@ import openpyxl
 import pytest
 from corpora import french_lines, raganato, sentences_of, snapshot, tags_of, write
 
-from semproj.store import shards
-from semproj.store.run import Run
+from semproj.formats import shards
+from semproj.runs.run import Run
 
 SAMPLE = ("--lang", "fr", "--corpus", "sample")
 

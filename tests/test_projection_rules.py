@@ -3,7 +3,7 @@
 import pytest
 from corpora import tags_of
 
-from semproj.projection.lexicon import Lexicon
+from semproj.lexicon.lexicon import Lexicon
 from semproj.projection.projector import project_sentence
 from semproj.records import POS_OF_LETTER, Document, Link, Sense, Sentence, Token
 from semproj.text.english import set_english

@@ -12,15 +12,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from semproj.files import open_text
 from semproj.formats.raganato import read_raganato, write_raganato
 from semproj.formats.semcor import read_semcor, sense_attributes, write_semcor
 from semproj.formats.ufsac import read_ufsac, write_ufsac
+from semproj.formats.units import units
 from semproj.inference.machine import length_sorted_batches
-from semproj.projection.lexicon import Lexicon
+from semproj.lexicon.lexicon import Lexicon
 from semproj.projection.projector import project_sentence
-from semproj.projection.tokens import units
 from semproj.records import DAMAGE, Document, Link, Sentence, Token
+from semproj.system.files import open_text
 from semproj.text.english import set_english
 from semproj.text.languages import find_language
 from semproj.text.normal import clean, normalise

@@ -16,17 +16,17 @@ from spreadsheets import save_csv, save_xlsx
 
 from semproj.errors import InputError
 from semproj.evaluation.alignment import read_gold
-from semproj.exports.review_sheet import read_sheet
 from semproj.formats import corpus as corpora
 from semproj.formats import tmx
 from semproj.formats.bitext import read_pairs, unescape
 from semproj.formats.tagged_bitext import RaganatoBitext
 from semproj.inference.machine import Machine
-from semproj.tables import read_table
+from semproj.lexicon.word_files import read_function_words, read_lemma_table
+from semproj.review.lexicon_sheet import read_sheet
+from semproj.system.tables import read_table
 from semproj.tagging.plain_english import open_english
 from semproj.text.file_kinds import kind_of_file
 from semproj.text.languages import find_language
-from semproj.text.word_files import read_function_words, read_lemma_table
 from semproj.wordnets.omw import load_target_wordnet
 from semproj.wordnets.princeton import load_wordnet
 from semproj.wordnets.resources import SAMPLE

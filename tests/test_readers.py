@@ -10,10 +10,10 @@ import pytest
 from corpora import raganato, write
 from spreadsheets import save_csv
 
-from semproj import limits
 from semproj.formats import corpus as corpora
 from semproj.formats.corpus import open_corpus
 from semproj.formats.raganato import read_inventory, read_keys
+from semproj.system import limits
 from semproj.wordnets.labels import Labels
 from semproj.wordnets.princeton import load_wordnet
 from semproj.wordnets.resources import SAMPLE

@@ -10,9 +10,9 @@ from corpora import french_lines, sentences_of, write
 from hypothesis import given
 from hypothesis import strategies as st
 
-from semproj.jobs.report import search
-from semproj.report.index import as_postings, extend_postings, unpack
-from semproj.store.run import Run
+from semproj.commands.report import search
+from semproj.review.report.index import as_postings, extend_postings, unpack
+from semproj.runs.run import Run
 from semproj.text.normal import lookup_key
 from semproj.wordnets.princeton import load_wordnet
 
@@ -84,7 +84,7 @@ def sharded_run(semproj, sample_run, tmp_path_factory):
     rows = (f"{s.id}\t{s.translation}\n" for number, s in enumerate(sentences) if number % 3)
     source = ("--corpus", "sample", "--translations", write(folder / "fr.tsv", "".join(rows)))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("semproj.store.shards.SHARD_SENTENCES", 15)
+        patch.setattr("semproj.formats.shards.SHARD_SENTENCES", 15)
         semproj("run", "--lang", "fr", *source, "--out", folder / "run")
     assert len(Run.open(folder / "run").shards) == 3
     return folder / "run"
@@ -132,7 +132,7 @@ def test_the_report_is_written_again_only_when_it_would_change(semproj, run):
 
 
 def test_worker_processes_write_the_same_files(semproj, sharded_run, monkeypatch):
-    monkeypatch.setattr("semproj.pipeline.workers.SENTENCES_PER_PROCESS", 1)
+    monkeypatch.setattr("semproj.runs.workers.SENTENCES_PER_PROCESS", 1)
     monkeypatch.setattr("semproj.exports.selection._FEWEST_FOR_WORKERS", 1)
     commands = [("report",), ("export", "--format", "jsonl"), ("export", "--format", "lexicon")]
     for command in commands:
@@ -146,7 +146,7 @@ def test_worker_processes_write_the_same_files(semproj, sharded_run, monkeypatch
 
 
 def test_show_searches_the_shards_that_the_page_has_no_room_for(semproj, sharded_run, monkeypatch):
-    monkeypatch.setattr("semproj.report.page.MOST_SENTENCES", 5)
+    monkeypatch.setattr("semproj.review.report.page.MOST_SENTENCES", 5)
     run = Path(shutil.copytree(sharded_run, "run", ignore=shutil.ignore_patterns("search-*")))
     semproj("report", run, "--to", "page.html")
     first = Run.open(run).translated_sizes()[0]

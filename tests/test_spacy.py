@@ -13,7 +13,7 @@ from corpora import write
 SCRIPT = """
 import json, multiprocessing, sys
 import spacy
-import semproj.tagging.spacy_component
+import semproj.commands.spacy_component
 
 def tags(docs):
     return [[(t._.sense, t._.sense_key, t._.sense_confidence) for t in doc] for doc in docs]

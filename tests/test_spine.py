@@ -12,8 +12,8 @@ from corpora import raganato, sentences_of, snapshot, tags_of, write
 from semproj import api
 from semproj.formats.corpus import open_corpus
 from semproj.formats.semcor import read_semcor
-from semproj.projection.stored import lexicon_of
-from semproj.store.run import Run
+from semproj.runs.lexicon import lexicon_of
+from semproj.runs.run import Run
 from semproj.translation import translator
 from semproj.wordnets.princeton import load_wordnet
 

@@ -14,8 +14,8 @@ from corpora import french_lines, raganato, sentences_of, snapshot, write
 from test_interruptions import copying_at_renames
 
 from semproj import api
-from semproj.audit.items import load_keys
-from semproj.jobs import backend
+from semproj.commands import backend
+from semproj.review.audit.items import load_keys
 
 FILES = {
     "translations": ("fr.txt", None),

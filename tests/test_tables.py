@@ -10,10 +10,10 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from spreadsheets import load_csv, save_csv, save_xlsx
 
-from semproj import limits
 from semproj.errors import InputError
-from semproj.reading import read_lines
-from semproj.tables import check_cell, read_records, read_table, write_table
+from semproj.system import limits
+from semproj.system.reading import read_lines
+from semproj.system.tables import check_cell, read_records, read_table, write_table
 
 ROWS = [
     ["id", "text"],

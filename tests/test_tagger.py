@@ -156,7 +156,7 @@ def test_standard_input_with_no_nltk_data(saved, monkeypatch):
 def test_the_spacy_component(saved):
     import spacy
 
-    import semproj.tagging.spacy_component  # noqa: F401  (an installed package needs no import)
+    import semproj.commands.spacy_component  # noqa: F401  (an installed package needs no import)
 
     nlp = spacy.blank("fr")
     nlp.add_pipe("semproj", config={"tagger": str(saved)})

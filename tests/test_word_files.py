@@ -9,9 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from semproj.errors import InputError
+from semproj.lexicon.lemmas import Lemmatiser
+from semproj.lexicon.word_files import read_function_words, read_lemma_table
 from semproj.text.languages import find_language
-from semproj.text.lemmas import Lemmatiser
-from semproj.text.word_files import read_function_words, read_lemma_table
 from semproj.wordnets import omw, resources
 from semproj.wordnets.files import PACKAGED_NAME, from_rows
 from semproj.wordnets.labels import Labels

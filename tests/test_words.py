@@ -5,11 +5,11 @@ from importlib.resources import files
 import pytest
 
 from semproj.errors import InputError, ResourceError
+from semproj.lexicon.lemmas import Lemmatiser
 from semproj.text import tokenise as tokenising
 from semproj.text.grammar import Grammar, grammar_of
 from semproj.text.lang import EXTRAS, Extra
 from semproj.text.languages import find_language
-from semproj.text.lemmas import Lemmatiser
 from semproj.text.normal import has_inner_capital, lookup_key, normalise
 from semproj.translation.checks import flags_of
 from semproj.translation.repair import repair

@@ -15,7 +15,7 @@ from shard_tasks import task, wait_until, worker_pid
 
 from semproj.errors import InputError, ResourceError
 from semproj.inference.machine import Machine
-from semproj.pipeline.workers import Workers
+from semproj.runs.workers import Workers
 
 SIZES = [1000] * 6
 # Like many a user's script, it has no `__main__` guard.
@@ -25,7 +25,7 @@ sys.path.insert(0, {str(Path(__file__).parent)!r})
 from shard_tasks import task
 from semproj.cli import main
 from semproj.inference.machine import Machine
-from semproj.pipeline.workers import Workers
+from semproj.runs.workers import Workers
 signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job inherits none
 @main.app.command()
 def hang():

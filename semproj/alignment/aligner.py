@@ -16,8 +16,8 @@ from semproj.alignment.long_pairs import compare_in_pieces
 from semproj.alignment.similarity import ScoredPiece, compare
 from semproj.formats.bitext import Pair
 from semproj.inference.encoder import ENGLISH, TRANSLATIONS, Encoder
-from semproj.progress import Advance, ignore
 from semproj.records import Link, Sentence
+from semproj.system.progress import Advance, ignore
 from semproj.text.english import english_words
 
 LEARNT_TOGETHER = 50_000

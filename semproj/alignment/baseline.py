@@ -7,7 +7,7 @@ import numpy as np
 
 from semproj.formats.bitext import Pair
 from semproj.inference.encoder import Encoder
-from semproj.progress import Advance, ignore
+from semproj.system.progress import Advance, ignore
 
 _ENCODED_TOGETHER = 1000
 

@@ -7,7 +7,7 @@ from semproj.cli.output import listing, run_or_last
 from semproj.cli.summaries import print_summaries
 
 if TYPE_CHECKING:
-    from semproj.store.run import Run
+    from semproj.runs.run import Run
 
 
 def correct(
@@ -30,8 +30,8 @@ def correct(
     semproj correct
     semproj correct runs/fr --method mwn --wordnet mine.tab
     """
+    from semproj.commands import correct as command
     from semproj.inference.machine import Machine
-    from semproj.jobs import correct as command
 
     machine = Machine(device, threads, scheduler)
     done = command.correct(
@@ -49,7 +49,7 @@ def correct(
 
 
 def summary(run: "Run") -> list[str]:
-    from semproj.correction.overrides import read_overrides
+    from semproj.runs.judgements import read_overrides
 
     counts, size = run.stage("corrected").counts, run.settings("corrected")["lexicon"]["size"]
     basis = (

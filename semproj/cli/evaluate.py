@@ -12,7 +12,7 @@ from semproj.cli.tools import Overwrite
 
 if TYPE_CHECKING:
     from semproj.evaluation.scoring import F1Score
-    from semproj.significance import Comparison
+    from semproj.system.significance import Comparison
 
 
 def _print_scores(title: str, scores: "dict[str, F1Score]") -> None:
@@ -32,7 +32,7 @@ def _print_comparison(first: str, second: str, result: "Comparison") -> None:
 
 def _last_run_or_none() -> str:
     from semproj.errors import RunError
-    from semproj.progress import notice
+    from semproj.system.progress import notice
 
     try:
         return str(run_or_last(None))
@@ -94,8 +94,8 @@ def wsd(
     semproj evaluate wsd none --test it.data.xml --raw
     semproj evaluate wsd semcor --test en.data.xml --tagger nb
     """
+    from semproj.commands.wsd import WsdTest, evaluate_wsd
     from semproj.inference.machine import Machine
-    from semproj.jobs.wsd import WsdTest, evaluate_wsd
 
     result = evaluate_wsd(
         train or [_last_run_or_none()],

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from semproj.cli import options as o
 
 if TYPE_CHECKING:
-    from semproj.jobs.job import Job
+    from semproj.commands.job import Job
 
 
 def _job(
@@ -32,7 +32,7 @@ def _job(
     babelnet_map: o.BabelnetMap = None,
 ) -> "Job":
     options = dict(locals())
-    from semproj.jobs.job import Job
+    from semproj.commands.job import Job
 
     return Job(**options)
 

@@ -21,7 +21,7 @@ def languages(
     semproj languages
     semproj languages Bengali
     """
-    from semproj.report.languages import catalogued_languages, describe_language
+    from semproj.commands.languages import catalogued_languages, describe_language
 
     if lang is None:
         rows = catalogued_languages()

@@ -59,7 +59,7 @@ def _before_command(
     semproj export --format raganato --to fr  for other tools
     semproj tag text.txt --lang it            tag plain text with its senses
     """
-    from semproj.progress import printing_messages
+    from semproj.system.progress import printing_messages
 
     context.with_resource(printing_messages())
 

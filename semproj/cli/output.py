@@ -38,8 +38,8 @@ def listing(counts: Mapping[str, int], prefix: str) -> str:
 
 
 def run_or_last(path: Path | None) -> Path:
-    from semproj.progress import notice
-    from semproj.store.folder import last_translated
+    from semproj.runs.folder import last_translated
+    from semproj.system.progress import notice
 
     if path is None:
         path = last_translated()

@@ -7,7 +7,7 @@ from semproj.cli.output import listing, run_or_last
 from semproj.cli.summaries import print_summaries
 
 if TYPE_CHECKING:
-    from semproj.store.run import Run
+    from semproj.runs.run import Run
 
 
 def project(
@@ -26,8 +26,8 @@ def project(
     semproj project
     semproj project runs/sw --lemmas forms.tsv --wordnet swahili.tab
     """
+    from semproj.commands import project as command
     from semproj.inference.machine import Machine
-    from semproj.jobs import project as command
 
     machine = Machine(device, threads, scheduler)
     runs = command.project(

@@ -8,7 +8,7 @@ from semproj.cli.job_options import with_job_options
 from semproj.cli.summaries import print_summaries
 
 if TYPE_CHECKING:
-    from semproj.jobs.job import Job
+    from semproj.commands.job import Job
 
 
 @with_job_options
@@ -33,8 +33,8 @@ def run(
     semproj run --lang fr --corpus sample
     semproj run --lang fr,de,ro
     """
+    from semproj.commands.run import run_all
     from semproj.inference.machine import Machine
-    from semproj.jobs.run import run_all
 
     if dry_run:
         translate.print_estimates(job, as_json)

@@ -4,10 +4,10 @@ from rich.console import Console
 from rich.text import Text
 
 from semproj.records import Sentence
-from semproj.report.search import SearchResult
-from semproj.report.view import kind_of, notes_on
-from semproj.report.wording import FLAGS, LEFT_OUT
-from semproj.store.run import Run
+from semproj.review.report.search import SearchResult
+from semproj.review.report.view import kind_of, notes_on
+from semproj.review.report.wording import FLAGS, LEFT_OUT
+from semproj.runs.run import Run
 from semproj.wordnets.princeton import WordNet, load_wordnet
 
 _STYLES = {

@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from semproj.cli.output import print_json
-from semproj.shell import command_line
+from semproj.system.shell import command_line
 
 if TYPE_CHECKING:
-    from semproj.store.run import Run
+    from semproj.runs.run import Run
 
 
 def print_summaries(
@@ -29,7 +29,7 @@ def print_summaries(
 
 def changes_to_text(run: "Run") -> list[str]:
     """Return a line for each kind of change to the given translations, with an example."""
-    from semproj.report.wording import REPAIRS
+    from semproj.review.report.wording import REPAIRS
 
     lines = []
     for name, wording in REPAIRS.items():
@@ -48,7 +48,7 @@ def changes_to_text(run: "Run") -> list[str]:
 
 
 def _ending(run: "Run") -> list[str]:
-    from semproj.store.folder import CORRECTIONS, REPORT, SEMCOR
+    from semproj.runs.folder import CORRECTIONS, REPORT, SEMCOR
 
     name = command_line(run.name)
     if not run.has("projected"):

@@ -8,7 +8,7 @@ from typer import Argument, Option
 from semproj.cli import options as o
 from semproj.cli.output import print_json, run_or_last
 from semproj.cli.tools import Overwrite
-from semproj.shell import command_line
+from semproj.system.shell import command_line
 
 Names = Annotated[
     bool, Option("--names", help="Also tag the names that the wordnet has, such as Paris.")
@@ -52,7 +52,7 @@ def train(
     semproj train runs/fr
     semproj train runs/fr news.data.xml --out taggers/fr
     """
-    from semproj.exports.tagger import train as train_tagger
+    from semproj.commands.train import train as train_tagger
     from semproj.inference.machine import Machine
 
     result = train_tagger(
@@ -128,8 +128,8 @@ def tag(
     semproj tag news.txt --lang it
     semproj tag news.txt --tagger runs/fr --format jsonl --to news.jsonl
     """
+    from semproj.commands.tag import tag_file
     from semproj.inference.machine import Machine
-    from semproj.tagging.command import tag_file
     from semproj.tagging.tagger import MIN_CONFIDENCE, TagOptions
 
     threshold = MIN_CONFIDENCE if min_confidence is None else min_confidence

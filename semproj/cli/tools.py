@@ -8,7 +8,7 @@ from typer import Argument, Option
 from semproj.cli import options as o
 from semproj.cli.output import print_json, print_table, run_or_last
 from semproj.exports.registry import FORMATS, Format, find_format
-from semproj.shell import command_line
+from semproj.system.shell import command_line
 
 if TYPE_CHECKING:
     from semproj.exports.request import Export
@@ -109,7 +109,7 @@ def export(
     overwrite: Overwrite = False,
     as_json: o.Json = False,
 ) -> None:
-    from semproj.exports import command
+    from semproj.commands import export as command
     from semproj.exports.card import card_path
     from semproj.inference.machine import Machine
 
@@ -172,7 +172,7 @@ def review(
     \b
     semproj review runs/de review.xlsx
     """
-    from semproj.exports.review_command import apply_review
+    from semproj.commands.review import apply_review
     from semproj.inference.machine import Machine
 
     has_run = len(paths) > 1 and not paths[0].is_file()
@@ -209,7 +209,7 @@ def align(
     \b
     semproj align bitext.txt > links.txt
     """
-    from semproj.alignment.command import align_file
+    from semproj.commands.align import align_file
     from semproj.formats.bitext import format_links
     from semproj.inference.machine import Machine
 
@@ -259,7 +259,7 @@ def correct_bitext(
     \b
     semproj correct-bitext --source en.data.xml --target fr.data.xml --method mwn --out fixed
     """
-    from semproj.bitext import command
+    from semproj.commands import correct_bitext as command
     from semproj.inference.machine import Machine
 
     job = command.BitextJob(

@@ -8,8 +8,8 @@ from semproj.cli.output import listing, print_json
 from semproj.cli.summaries import changes_to_text, print_summaries
 
 if TYPE_CHECKING:
-    from semproj.jobs.job import Job
-    from semproj.store.run import Run
+    from semproj.commands.job import Job
+    from semproj.runs.run import Run
 
 
 @with_job_options
@@ -28,8 +28,8 @@ def translate(
     semproj translate --lang bn --corpus sample --translations bengali.txt
     semproj translate --lang bn --endpoint http://localhost:11434/v1 --model gemma3 --dry-run
     """
+    from semproj.commands import translate as command
     from semproj.inference.machine import Machine
-    from semproj.jobs import translate as command
 
     if dry_run:
         print_estimates(job, as_json)
@@ -39,7 +39,7 @@ def translate(
 
 
 def print_estimates(job: "Job", as_json: bool) -> None:
-    from semproj.jobs.translate import estimate_requests
+    from semproj.commands.translate import estimate_requests
 
     estimates = estimate_requests(job)
     if as_json:

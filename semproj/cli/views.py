@@ -9,11 +9,11 @@ from semproj.cli import options as o
 from semproj.cli.output import print_json, print_table, run_or_last
 from semproj.cli.tools import Overwrite
 from semproj.errors import InputError
-from semproj.shell import command_line
+from semproj.system.shell import command_line
 
 if TYPE_CHECKING:
-    from semproj.audit.agreement import Agreement
-    from semproj.jobs.audit import AuditScore
+    from semproj.commands.audit import AuditScore
+    from semproj.review.audit.agreement import Agreement
 
 
 def report(
@@ -28,9 +28,9 @@ def report(
     \b
     semproj report runs/fr
     """
+    from semproj.commands.report import write_report
     from semproj.inference.machine import Machine
-    from semproj.jobs.report import write_report
-    from semproj.store.run import Run
+    from semproj.runs.run import Run
 
     opened = Run.open(run_or_last(run))
     page = write_report(opened, to, stage, overwrite=overwrite, machine=Machine(threads=threads))
@@ -65,8 +65,8 @@ def show(
     semproj show runs/fr br-a01.s1
     """
     from semproj.cli.sentences import print_search_result
-    from semproj.jobs.report import search
-    from semproj.store.run import Run
+    from semproj.commands.report import search
+    from semproj.runs.run import Run
 
     has_run = len(words) > 1 and (Path(words[0]).is_dir() or "/" in words[0])
     run = Run.open(run_or_last(Path(words[0]) if has_run else None))
@@ -113,7 +113,7 @@ def audit(
     semproj audit runs/fr --score answers.csv --apply
     semproj audit runs/fr --score ann.csv --score bob.xlsx
     """
-    from semproj.jobs import audit as command
+    from semproj.commands import audit as command
 
     if (apply or judge) and not score:
         raise InputError("--apply and --judge need the answers. Add --score FILE.")

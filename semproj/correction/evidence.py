@@ -6,7 +6,7 @@ from itertools import groupby
 
 from msgspec import Struct
 
-from semproj.projection.lexicon import Lexicon
+from semproj.lexicon.lexicon import Lexicon
 from semproj.records import LETTER_OF_POS, POS_OF_LETTER, PUNCTUATION, Sentence
 from semproj.text.normal import lookup_key
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from semproj.correction.evidence import OtherDocuments, Share
 from semproj.correction.opinion import Opinion
-from semproj.projection.lexicon import Lexicon
+from semproj.lexicon.lexicon import Lexicon
 from semproj.records import POS_OF_LETTER, Sentence, Tag
 from semproj.text.normal import lookup_key
 from semproj.wordnets.princeton import WordNet

@@ -1,7 +1,7 @@
 """Give senses to words that projection left without one."""
 
 from semproj.correction.features import Context
-from semproj.projection.lexicon import CONTENT, Lexicon
+from semproj.lexicon.lexicon import CONTENT, Lexicon
 from semproj.records import (
     DAMAGE,
     LETTER_OF_POS,

@@ -22,9 +22,9 @@ from semproj.correction.fill import fill_single_senses
 from semproj.correction.moves import BP, MWN, PART_OF_SPEECH, derived_senses, proposals
 from semproj.correction.opinion import Opinion, Opinions
 from semproj.correction.survey import Survey, survey_of
+from semproj.inference.confidence import log_odds, probability
 from semproj.inference.machine import Machine
-from semproj.projection.confidence import log_odds, probability
-from semproj.projection.lexicon import AUXILIARY, HELPER, Lexicon
+from semproj.lexicon.lexicon import AUXILIARY, HELPER, Lexicon
 from semproj.records import Sentence, Tag, Verdict
 from semproj.wordnets.princeton import FULL, WordNet, load_wordnet
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from semproj.correction.features import Context, pair_features
 from semproj.correction.moves import BP, MWN, derived_senses
 from semproj.correction.overrides import span_of
-from semproj.projection.confidence import probability
-from semproj.projection.lexicon import CONTENT
+from semproj.inference.confidence import probability
+from semproj.lexicon.lexicon import CONTENT
 from semproj.records import Doubt, Doubtful, Sentence, Tag
 from semproj.text.normal import lookup_key
 

@@ -3,14 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
-import msgspec
 from msgspec import Struct
 
-from semproj import files
-from semproj.errors import InputError
 from semproj.records import Sentence, Tag, Verdict
-from semproj.store.folder import OVERRIDES
-from semproj.store.run import Run
 from semproj.text.normal import lookup_key
 from semproj.wordnets.princeton import WordNet
 
@@ -26,19 +21,6 @@ class Override(Struct, omit_defaults=True):
     """Empty to reject the tag."""
     audit: str = ""
     """The audit that it came from. Applying that audit again replaces all its judgements."""
-
-
-def read_overrides(run: Run) -> dict[str, Override]:
-    """Return the run's judgements by the id of their tag."""
-    file = run.path / OVERRIDES
-    if not file.exists():
-        return {}
-    try:
-        return msgspec.json.decode(file.read_bytes(), type=dict[str, Override])
-    except files.BAD_JSON as error:
-        raise InputError(
-            f"{file}: it is damaged ({error}). Delete it and apply the audit again."
-        ) from None
 
 
 def span_of(sentence: Sentence, tag: Tag) -> tuple[int, int]:

@@ -2,16 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from pathlib import Path
 
-import msgspec
 from msgspec import Struct
 
-from semproj import files
-from semproj.errors import InputError
 from semproj.records import Sense, Sentence, Tag, Verdict
-from semproj.store.folder import REVIEW
-from semproj.store.run import Run
 from semproj.text.normal import lookup_key
 
 RULE = "review"
@@ -130,24 +124,3 @@ def _apply(sentence: Sentence, tag: Tag, review: Review) -> list[str]:
     if tag.end == tag.start + 1:
         sentence.words[tag.start].lemma = lemma
     return ["accepted", "lemma corrected"]
-
-
-def read_review(run: Run) -> Review:
-    return Review(_stored(run.path / REVIEW).get(run.language.tag, []))
-
-
-def save_review(run: Run, review: Review) -> None:
-    stored = _stored(run.path / REVIEW) | {run.language.tag: review.verdicts}
-    run.store_judgements(REVIEW, stored)
-
-
-def _stored(file: Path) -> dict[str, list[PairVerdict]]:
-    """Return the verdicts by language, since `--overwrite` can give a folder to another."""
-    if not file.exists():
-        return {}
-    try:
-        return msgspec.json.decode(file.read_bytes(), type=dict[str, list[PairVerdict]])
-    except files.BAD_JSON as error:
-        raise InputError(
-            f"{file}: it is damaged ({error}). Delete it and apply the review again."
-        ) from None

@@ -9,7 +9,7 @@ from msgspec import Struct
 from semproj.correction.evidence import RunCounts, count_shard
 from semproj.correction.opinion import Opinions, ask_tagger
 from semproj.inference.machine import Machine
-from semproj.projection.lexicon import Lexicon
+from semproj.lexicon.lexicon import Lexicon
 from semproj.records import Sentence
 from semproj.tagging.corpus import CorpusSenses
 from semproj.tagging.english import load_english

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from semproj.correction.fill import add_filled, untagged_positions
-from semproj.projection.lexicon import Lexicon
-from semproj.projection.tokens import target_side, units
+from semproj.formats.units import target_side, units
+from semproj.lexicon.lexicon import Lexicon
 from semproj.records import LETTER_OF_POS, Sentence
 from semproj.tagging.bayes import NaiveBayes
 from semproj.tagging.problems import Problem

@@ -18,9 +18,9 @@ from semproj.formats.bitext import (
 from semproj.inference.catalogue import ENCODER
 from semproj.inference.encoder import Encoder, load_encoder
 from semproj.inference.machine import Machine
-from semproj.progress import Advance, progress_bar
-from semproj.reading import plain_or_compressed, uncompressed_name
-from semproj.significance import percent
+from semproj.system.progress import Advance, progress_bar
+from semproj.system.reading import plain_or_compressed, uncompressed_name
+from semproj.system.significance import percent
 
 
 @dataclass

@@ -6,9 +6,9 @@ from pathlib import Path
 from semproj.errors import InputError
 from semproj.evaluation.scoring import Answers
 from semproj.formats import raganato
-from semproj.progress import warn
-from semproj.reading import require_file
-from semproj.store.output import Output
+from semproj.runs.output import Output
+from semproj.system.progress import warn
+from semproj.system.reading import require_file
 from semproj.wordnets.labels import offset_label
 
 

@@ -13,15 +13,15 @@ from semproj.errors import InputError
 from semproj.evaluation.gold import check_gold, prediction_file, select_documents, write_predictions
 from semproj.evaluation.scoring import F1Score, score
 from semproj.formats import raganato
+from semproj.formats.shards import cut_into_shards
 from semproj.inference.catalogue import ENCODER
 from semproj.inference.encoder import load_encoder
 from semproj.inference.machine import Machine
-from semproj.progress import progress_bar, warn
-from semproj.projection.learning import learn_from_sentences
-from semproj.projection.lexicon import Lexicon
+from semproj.lexicon.learning import learn_from_sentences
+from semproj.lexicon.lexicon import Lexicon
 from semproj.projection.projector import project_sentence
 from semproj.records import Sentence, Tag, Word
-from semproj.store.shards import cut_into_shards
+from semproj.system.progress import progress_bar, warn
 from semproj.text.english import set_english
 from semproj.text.languages import Language
 from semproj.text.normal import normalise

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from semproj.significance import Comparison, mcnemar, percent
+from semproj.system.significance import Comparison, mcnemar, percent
 
 Answers = Mapping[str, Collection[str]]
 """Synsets by instance id. An instance that is absent or empty is unanswered."""

@@ -5,10 +5,10 @@ from functools import cached_property
 
 from semproj.errors import InputError
 from semproj.evaluation.overlap import examples_in_test, fingerprints, without_test
-from semproj.evaluation.training import Training
 from semproj.evaluation.wsd_benchmark import Guesses, WsdBenchmark
 from semproj.formats.corpus import SEMCOR, open_corpus
-from semproj.progress import warn
+from semproj.runs.training import Training
+from semproj.system.progress import warn
 from semproj.tagging.bayes import NaiveBayes
 from semproj.tagging.candidates import Vocabulary
 from semproj.tagging.corpus import CorpusSenses

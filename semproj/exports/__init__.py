@@ -1,1 +1,1 @@
-"""The `export`, `review` and `train` commands, which turn a run into files for other tools."""
+"""What is published from a run: its formats, its wordnet entries and their data cards."""

@@ -15,10 +15,10 @@ from semproj.exports.registry import FORMATS
 from semproj.exports.request import Export
 from semproj.exports.rows import FIELDS, TAG_FIELDS
 from semproj.exports.selection import Selection
-from semproj.report.facts import facts_of
-from semproj.store import provenance
-from semproj.store.provenance import Part, file_name
-from semproj.store.run import Run
+from semproj.runs import provenance
+from semproj.runs.facts import facts_of
+from semproj.runs.provenance import Part, file_name
+from semproj.runs.run import Run
 from semproj.wordnets import princeton, resources
 
 LICENCE_FILE = "LICENSE.md"

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from importlib.resources import files
 
 from semproj import __version__
-from semproj.store.provenance import Part
+from semproj.runs.provenance import Part
 
 _TEX_ESCAPES = str.maketrans(
     {sign: f"\\{sign}" for sign in "&%$#_"} | dict.fromkeys("\\{}~^\n\r", " ")

@@ -11,9 +11,9 @@ from semproj.formats.bitext import format_links
 from semproj.formats.raganato import write_raganato
 from semproj.formats.semcor import write_semcor
 from semproj.formats.ufsac import write_ufsac
-from semproj.projection.tokens import Unit, as_semcor, marks_of, target_side, units
+from semproj.formats.units import Unit, as_semcor, marks_of, target_side, units
 from semproj.records import PUNCTUATION, Sentence, Token
-from semproj.store.output import writing_together
+from semproj.runs.output import writing_together
 from semproj.text.english import english_words
 from semproj.wordnets.labels import LabelKind, Labels, offset_label
 

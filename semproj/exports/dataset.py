@@ -14,8 +14,8 @@ from semproj.exports.card import LICENCE_FILE, dataset_card, licence_file
 from semproj.exports.request import ExportRequest
 from semproj.exports.rows import SentenceRow, count_tags, row_of
 from semproj.exports.selection import Selection, held_out, shuffled_documents
-from semproj.extras import require_extra
 from semproj.records import Sentence
+from semproj.system.extras import require_extra
 
 SPLITS = ("train", "validation", "test")
 DEFAULT_SHARE = 0.1

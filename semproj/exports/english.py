@@ -5,8 +5,8 @@ from collections import Counter
 import msgspec
 
 from semproj.exports.request import ExportRequest
-from semproj.progress import warn
-from semproj.tables import write_table
+from semproj.system.progress import warn
+from semproj.system.tables import write_table
 from semproj.text.languages import find_language
 from semproj.translation.backends.chat_format import batch_requests
 from semproj.translation.backends.prompt import TEMPLATE, Prompter, read_template

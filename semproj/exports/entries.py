@@ -8,14 +8,15 @@ from collections import Counter
 from collections.abc import Iterable
 from functools import partial
 
-from semproj.correction.review import Review, read_review
+from semproj.correction.review import Review
 from semproj.errors import InputError
 from semproj.exports.occurrences import ExampleSentence, find_examples
 from semproj.exports.ranking import CandidateEntry, Ranking
 from semproj.exports.request import ExportRequest
 from semproj.exports.selection import Selection
-from semproj.projection.stored import lexicon_of
 from semproj.records import Sentence
+from semproj.runs.judgements import read_review
+from semproj.runs.lexicon import lexicon_of
 from semproj.text.normal import lookup_key
 from semproj.wordnets.omw import load_target_wordnet
 from semproj.wordnets.princeton import FULL, load_wordnet

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from enum import IntEnum
 
-from semproj.store.provenance import Part
+from semproj.runs.provenance import Part
 
 
 class Terms(IntEnum):

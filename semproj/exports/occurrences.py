@@ -6,9 +6,9 @@ from functools import cache, lru_cache
 
 from msgspec import Struct
 
+from semproj.lexicon.lemmas import Lemmatiser
 from semproj.records import LETTER_OF_POS, Sentence, Token
 from semproj.text.languages import find_language
-from semproj.text.lemmas import Lemmatiser
 from semproj.text.normal import has_letters
 from semproj.wordnets.princeton import WordNet
 

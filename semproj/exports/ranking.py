@@ -11,7 +11,7 @@ from itertools import pairwise
 from msgspec import Struct
 
 from semproj.exports.occurrences import ExampleSentence, Occurrence
-from semproj.projection.lexicon import Lexicon
+from semproj.lexicon.lexicon import Lexicon
 from semproj.records import POS_OF_LETTER
 from semproj.text.normal import lookup_key
 from semproj.wordnets.princeton import WordNet

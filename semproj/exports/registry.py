@@ -79,7 +79,7 @@ _ALL = (
         endings=(".src-tgt", ".links"),
     ),
     Format(
-        "lexicon", "entries", "review_sheet:write_sheet",
+        "lexicon", "entries", "wordnet_files:write_sheet",
         "the pairs of synset and lemma, as .csv or .xlsx for a speaker to review",
     ),
     Format("omw", "entries", "wordnet_files:write_omw", "those pairs as an OMW tab file"),

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from semproj.exports.selection import Selection
-from semproj.pipeline.source import CorpusPart
-from semproj.pipeline.workers import Workers
 from semproj.records import Sentence
-from semproj.store.output import Output
+from semproj.runs.output import Output
+from semproj.runs.stages.source import CorpusPart
+from semproj.runs.workers import Workers
 from semproj.wordnets.princeton import FULL
 
 

@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from semproj.exports.request import ExportRequest
 from semproj.exports.selection import Selection
-from semproj.projection.tokens import marks_of, units
+from semproj.formats.units import marks_of, units
 from semproj.records import POS_OF_LETTER, Sentence, Tag
 from semproj.wordnets.labels import offset_label
 from semproj.wordnets.princeton import WordNet

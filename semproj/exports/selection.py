@@ -7,12 +7,12 @@ from functools import partial
 from typing import TypeVar
 
 from semproj.errors import InputError
-from semproj.files import digest
-from semproj.pipeline.workers import Workers
-from semproj.progress import track
-from semproj.projection.tokens import marks_of
+from semproj.formats.units import marks_of
 from semproj.records import Sentence
-from semproj.store.run import Run
+from semproj.runs.run import Run
+from semproj.runs.workers import Workers
+from semproj.system.files import digest
+from semproj.system.progress import track
 from semproj.wordnets.princeton import WordNet, load_wordnet
 
 R = TypeVar("R")

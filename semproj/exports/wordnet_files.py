@@ -1,4 +1,4 @@
-"""Write a run's wordnet entries as an OMW tab file or as WN-LMF."""
+"""Write a run's wordnet entries as a sheet for review, an OMW tab file or WN-LMF."""
 
 from collections import Counter
 from itertools import groupby
@@ -9,8 +9,13 @@ from semproj import __version__
 from semproj.exports.entries import chosen_entries, count_entries, main_selection
 from semproj.exports.ranking import CandidateEntry
 from semproj.exports.request import ExportRequest
+from semproj.system.tables import write_table
 
 LICENCE = "https://wordnet.princeton.edu/license-and-commercial-use"
+COLUMNS = (
+    "synset", "lemma", "gloss", "english", "verdict", "corrected_lemma", "example",
+    "english_example", "forms", "count", "documents", "confidence", "new", "ili", "pair",
+)  # fmt: skip
 _LMF_HEAD = (
     '<?xml version="1.0" encoding="UTF-8"?>\n'
     '<!DOCTYPE LexicalResource SYSTEM "http://globalwordnet.github.io/schemas/WN-LMF-1.1.dtd">\n'
@@ -19,6 +24,27 @@ _LMF_HEAD = (
 
 def _status(request: ExportRequest) -> str:
     return "reviewed" if request.options.accepted_only else "automatic"
+
+
+def write_sheet(request: ExportRequest) -> Counter[str]:
+    options, language = request.options, request.selection.run.language
+    entries, english = chosen_entries(request), main_selection(request).wordnet
+    if options.new_only and not options.accepted_only:  # list only what is still to be reviewed
+        entries = [entry for entry in entries if not entry.accepted]
+    rows = (
+        (
+            entry.synset, entry.lemma, english[entry.synset].gloss,
+            ", ".join(english[entry.synset].lemmas).replace("_", " "),
+            "yes" if entry.accepted else "", "", entry.example, entry.english_example,
+            ", ".join(sorted(entry.forms, key=entry.forms.__getitem__, reverse=True)), entry.count,
+            entry.documents, entry.confidence, "yes" if entry.is_new else "no",
+            english.ili(entry.synset), f"{language.tag} {entry.synset} {entry.lemma}",
+        )
+        for entry in entries
+    )  # fmt: skip
+    with request.output.scratch() as scratch:
+        write_table(scratch, request.output.path.suffix, COLUMNS, rows, ",")
+    return count_entries(entries)
 
 
 def write_omw(request: ExportRequest) -> Counter[str]:

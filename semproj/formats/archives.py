@@ -11,8 +11,8 @@ from itertools import accumulate
 from pathlib import Path, PurePosixPath
 from typing import IO
 
-from semproj import limits
 from semproj.errors import InputError
+from semproj.system import limits
 
 SUFFIXES = (".zip", ".tar.gz", ".tgz", ".tar.xz", ".tar.bz2", ".tar")
 _DAMAGE = (

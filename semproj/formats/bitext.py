@@ -8,10 +8,10 @@ from html.entities import html5
 from pathlib import Path
 from typing import NamedTuple
 
-from semproj import limits
 from semproj.errors import InputError
-from semproj.reading import read_lines
 from semproj.records import Link
+from semproj.system import limits
+from semproj.system.reading import read_lines
 
 Pair = tuple[list[str], list[str]]
 _LINK = re.compile(r"(\d{1,9})([-p?])(\d{1,9})", re.IGNORECASE)

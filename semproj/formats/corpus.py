@@ -12,18 +12,19 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from semproj import __version__, cache, limits
+from semproj import __version__
 from semproj.errors import InputError
-from semproj.files import digest, digest_files
 from semproj.formats import archives, raganato, tmx
 from semproj.formats.examples import read_examples
 from semproj.formats.identifiers import checked_id
 from semproj.formats.semcor import read_semcor
+from semproj.formats.shards import cut_into_shards, encode_shard, stream_shard
 from semproj.formats.ufsac import read_ufsac
-from semproj.progress import track
-from semproj.reading import uncompressed_name
 from semproj.records import POS_OF_LETTER, Sentence, Token
-from semproj.store.shards import cut_into_shards, encode_shard, stream_shard
+from semproj.system import cache, limits
+from semproj.system.files import digest, digest_files
+from semproj.system.progress import track
+from semproj.system.reading import uncompressed_name
 from semproj.text.english import set_english
 from semproj.text.file_kinds import head_of, kind_of_file, root_element
 from semproj.wordnets import princeton, resources
@@ -122,8 +123,8 @@ class Corpus:
         if size < _CACHED_FROM_BYTES and self.name != EXAMPLES:
             return None
         code = cache.code_digest(
-            "formats", "wordnets", "text/english", "text/normal", "store/shards", "records",
-            "reading", "tables", "limits",
+            "formats", "wordnets", "text/english", "text/normal", "records",
+            "system",
         )  # fmt: skip
         wordnet = princeton.cache_key(self.edition)
         lemmatiser = version("simplemma") if self.name == EXAMPLES else ""

@@ -6,11 +6,11 @@ from typing import Any
 
 from lxml import etree
 
-from semproj import files, limits
 from semproj.errors import InputError
 from semproj.formats.tagged_bitext import Mention, SentencePair, Side
-from semproj.reading import xml_elements
 from semproj.records import POS_OF_LETTER
+from semproj.system import files, limits
+from semproj.system.reading import xml_elements
 
 
 class EuroSenseBitext:

@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import IO, Any, NamedTuple
 from xml.sax.saxutils import escape, quoteattr
 
-from semproj import limits
 from semproj.errors import InputError
 from semproj.formats.identifiers import checked_id
 from semproj.formats.pos import coarse_pos
-from semproj.reading import key_files, xml_elements
 from semproj.records import OTHER, PUNCTUATION, Document, Sentence, Token
-from semproj.tables import SEPARATORS, read_table
+from semproj.system import limits
+from semproj.system.reading import key_files, xml_elements
+from semproj.system.tables import SEPARATORS, read_table
 from semproj.text.languages import Language, find_language
 from semproj.text.normal import clean, is_punctuation, lookup_key
 from semproj.wordnets.labels import Labels, kind_of

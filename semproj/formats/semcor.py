@@ -8,12 +8,12 @@ from itertools import groupby
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
-from semproj import limits
 from semproj.errors import InputError
 from semproj.formats.identifiers import checked_id
 from semproj.formats.pos import coarse_pos
-from semproj.reading import decode, open_bytes, uncompressed_name, xml_elements
 from semproj.records import POS_OF_LETTER, PUNCTUATION, Document, Sense, Sentence, Token
+from semproj.system import limits
+from semproj.system.reading import decode, open_bytes, uncompressed_name, xml_elements
 from semproj.text.normal import clean
 from semproj.wordnets.princeton import WordNet
 

@@ -12,12 +12,12 @@ from typing import NamedTuple
 import msgspec
 from msgspec import Struct
 
-from semproj import files
 from semproj.errors import InputError, ResourceError
 from semproj.formats import raganato
 from semproj.formats.bitext import parse_links
-from semproj.progress import progress_bar
-from semproj.reading import open_bytes, read_lines, require_file
+from semproj.system import files
+from semproj.system.progress import progress_bar
+from semproj.system.reading import open_bytes, read_lines, require_file
 
 _PARALLEL_FROM_BYTES = 20 * 2**20
 _SENTENCES_AT_ONCE = 200

@@ -8,10 +8,10 @@ from typing import Any
 
 import langcodes
 
-from semproj import limits
 from semproj.errors import InputError
 from semproj.formats.identifiers import numbered_id
-from semproj.reading import xml_elements
+from semproj.system import limits
+from semproj.system.reading import xml_elements
 from semproj.text.file_kinds import head_of, root_element
 from semproj.text.languages import Language, find_language
 from semproj.text.normal import clean

@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import IO, Any
 from xml.sax.saxutils import quoteattr
 
-from semproj import limits
 from semproj.formats.identifiers import checked_id
 from semproj.formats.pos import PENN, coarse_pos
 from semproj.formats.raganato import MARKS
-from semproj.reading import xml_elements
 from semproj.records import POS_OF_LETTER, PUNCTUATION, Document, Sentence, Token
+from semproj.system import limits
+from semproj.system.reading import xml_elements
 from semproj.text.normal import clean, is_punctuation
 from semproj.wordnets.princeton import WordNet
 

@@ -10,7 +10,7 @@ from semproj.errors import InputError
 from semproj.inference.convert import copy_files, quiet_transformers
 from semproj.inference.hub import TOKENISER_FILES
 from semproj.inference.subwords import END, UNKNOWN
-from semproj.progress import progress_bar
+from semproj.system.progress import progress_bar
 
 _QUANTISATION = "int8"
 _POINTER = b"version https://git-lfs"

@@ -8,8 +8,8 @@ from typing import Any
 
 from filelock import FileLock
 
-from semproj.files import cache_folder, digest_files, replacing
 from semproj.inference.machine import tuned_ctranslate2
+from semproj.system.files import cache_folder, digest_files, replacing
 
 _CHECKSUM = ".sha256"
 _checked: set[Path] = set()

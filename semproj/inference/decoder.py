@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from semproj.errors import ResourceError
-from semproj.files import cache_folder, digest, made_once
 from semproj.inference import shortlist as shortlists
 from semproj.inference.families import prompt_for
 from semproj.inference.machine import (
@@ -21,7 +20,8 @@ from semproj.inference.machine import (
     tuned_ctranslate2,
 )
 from semproj.inference.subwords import END, Subwords, read_vocabulary
-from semproj.progress import Advance, ignore
+from semproj.system.files import cache_folder, digest, made_once
+from semproj.system.progress import Advance, ignore
 from semproj.text.languages import Language
 from semproj.text.normal import normalise
 

@@ -20,7 +20,7 @@ from semproj.inference.labse import (
 )
 from semproj.inference.machine import Machine, after_fork
 from semproj.inference.vector_store import VectorStore
-from semproj.progress import Advance, ignore
+from semproj.system.progress import Advance, ignore
 from semproj.text.languages import Language
 
 __all__ = [

@@ -18,7 +18,7 @@ from semproj.inference.machine import (
     map_batches,
     tuned_ctranslate2,
 )
-from semproj.progress import Advance, progress_bar
+from semproj.system.progress import Advance, progress_bar
 
 Matrix = NDArray[np.float32]
 WIDTH = 768

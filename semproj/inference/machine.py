@@ -11,7 +11,7 @@ from itertools import groupby
 from typing import Any, TypeVar
 
 from semproj.errors import InputError, ResourceError
-from semproj.progress import warn
+from semproj.system.progress import warn
 
 T = TypeVar("T")
 R = TypeVar("R")

@@ -6,11 +6,11 @@ from pathlib import Path
 from msgspec import Struct
 
 from semproj.errors import InputError, ModelRefusedError, ResourceError
-from semproj.files import digest_files
 from semproj.inference import convert, hub
 from semproj.inference.catalogue import Entry, entries_for
 from semproj.inference.checkpoints import convert_translator
-from semproj.progress import warn
+from semproj.system.files import digest_files
+from semproj.system.progress import warn
 from semproj.text.languages import Language
 
 _CONVERSION = 2

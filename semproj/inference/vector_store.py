@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from semproj.errors import ResourceError
-from semproj.files import cache_folder
 from semproj.inference.catalogue import ENCODER
+from semproj.system.files import cache_folder
 
 MAX_BYTES = 2 * 2**30
 """The limit on each file. All of SemCor takes 0.7 GB in English, and 1 GB in French."""

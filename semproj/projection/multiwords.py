@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from semproj.projection.lexicon import AUXILIARY, CONTENT, FUNCTION, HAVE, HELPER, PUNCTUATION
-from semproj.projection.pair import SURE_LINK, LinkedPair, Place
-from semproj.projection.phrase_lemmas import phrase_lemma
-from semproj.records import Link, Token
+from semproj.lexicon.lexicon import AUXILIARY, CONTENT, FUNCTION, HAVE, HELPER, PUNCTUATION
+from semproj.lexicon.phrase_lemmas import phrase_lemma
+from semproj.projection.pair import LinkedPair, Place
+from semproj.records import SURE_LINK, Link, Token
 from semproj.text.normal import lookup_key, lower
 
 _MULTIWORD_LINK = 0.25

@@ -1,6 +1,6 @@
 """Find a proper name in the translation, where it is tagged as a single token."""
 
-from semproj.projection.lexicon import FUNCTION, PUNCTUATION, join_words
+from semproj.lexicon.lexicon import FUNCTION, PUNCTUATION, join_words
 from semproj.projection.pair import LinkedPair, Place
 from semproj.records import Link
 

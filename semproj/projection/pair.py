@@ -4,13 +4,11 @@ from collections import defaultdict
 
 from msgspec import Struct
 
-from semproj.projection.lexicon import CONTENT, FUNCTION, Lexicon
+from semproj.lexicon.lexicon import CONTENT, FUNCTION, Lexicon
 from semproj.records import Link, Sentence
 from semproj.text.english import is_english_function_word
 from semproj.text.normal import has_inner_capital
 
-SURE_LINK = 0.5
-"""The certainty that a link needs when there is no other evidence for it."""
 _VERY_SURE_LINK = 0.8
 
 

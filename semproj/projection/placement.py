@@ -2,10 +2,10 @@
 
 from msgspec.structs import replace
 
+from semproj.lexicon.lexicon import AUXILIARY, BE, CONTENT, FUNCTION, HAVE, HELPER, PUNCTUATION
 from semproj.projection import multiwords
-from semproj.projection.lexicon import AUXILIARY, BE, CONTENT, FUNCTION, HAVE, HELPER, PUNCTUATION
-from semproj.projection.pair import SURE_LINK, LinkedPair, Place
-from semproj.records import DAMAGE, Link, Token
+from semproj.projection.pair import LinkedPair, Place
+from semproj.records import DAMAGE, SURE_LINK, Link, Token
 from semproj.text.normal import has_inner_capital, lookup_key
 
 _UNLINKED_SIMILARITY = 0.35

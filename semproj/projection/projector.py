@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from semproj.projection import lexicon as classes
-from semproj.projection.confidence import link_features, probability
-from semproj.projection.lexicon import Lexicon, join_words
+from semproj.inference.confidence import link_features, probability
+from semproj.lexicon import lexicon as classes
+from semproj.lexicon.lexicon import Lexicon, join_words
 from semproj.projection.names import name_places
 from semproj.projection.pair import LinkedPair, Place
 from semproj.projection.placement import fault_of, word_places

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from semproj.projection.lexicon import CONTENT, Lexicon
+from semproj.lexicon.lexicon import CONTENT, Lexicon
 from semproj.records import Link, Sentence
 
 _TRUSTED_SIMILARITY = 0.4

@@ -13,7 +13,7 @@ import regex
 from numpy.typing import NDArray
 
 from semproj.inference.encoder import Matrix
-from semproj.projection.lexicon import Lexicon
+from semproj.lexicon.lexicon import Lexicon
 from semproj.records import POS_OF_LETTER, Word
 from semproj.tagging.corpus import CorpusSenses
 from semproj.tagging.priors import PRIORS, priors_of

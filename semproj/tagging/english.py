@@ -12,11 +12,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from semproj.files import made_once
 from semproj.formats import corpus as corpora
 from semproj.inference.encoder import ENGLISH, Encoded, Matrix, load_encoder, unit
 from semproj.inference.machine import Machine
 from semproj.inference.vector_store import VectorStore, vectors_folder
+from semproj.system.files import made_once
 from semproj.tagging.examples import MOST_EXAMPLES, Examples
 from semproj.tagging.space import load_space
 from semproj.tagging.vectors import Span, Text, size_of, span_vectors, text_vectors

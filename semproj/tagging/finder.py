@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from semproj.inference.encoder import Encoded, Matrix
-from semproj.projection.lexicon import AUXILIARY, CONTENT, HELPER
+from semproj.lexicon.lexicon import AUXILIARY, CONTENT, HELPER
 from semproj.records import Word
 from semproj.tagging.candidates import Choices, Vocabulary
 from semproj.tagging.english import EnglishSenses

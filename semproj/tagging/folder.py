@@ -11,14 +11,10 @@ from msgspec import Struct
 
 from semproj import __version__
 from semproj.errors import InputError
-from semproj.files import BAD_JSON, as_json, digest
 from semproj.inference.catalogue import ENCODER
 from semproj.inference.machine import Machine
-from semproj.progress import warn
-from semproj.projection.lexicon import Lexicon, LexiconData
-from semproj.shell import command_line
-from semproj.store.folder import TAGGER, is_run
-from semproj.store.run import Run
+from semproj.lexicon.lexicon import Lexicon, LexiconData
+from semproj.system.files import BAD_JSON, as_json, digest
 from semproj.tagging.corpus import CorpusSenses, MeanVectors, SenseCounts
 from semproj.tagging.english import load_english
 from semproj.tagging.tagger import Tagger
@@ -66,19 +62,12 @@ def is_tagger(path: Path) -> bool:
 
 
 class SavedTagger:
-    """A tagger's folder, or a run that has one."""
-
     def __init__(self, path: Path) -> None:
-        self.path = path / TAGGER if is_run(path) else path
-        if not is_tagger(self.path):
-            problem = "this run has no tagger yet" if is_run(path) else "this is no tagger's folder"
-            command = f"semproj train {path if is_run(path) else 'RUN'}"
-            raise InputError(f"{path}: {problem}. `{command}` makes one.")
+        if not is_tagger(path):
+            raise InputError(f"{path}: this is no tagger's folder. `semproj train RUN` makes one.")
+        self.path = path
         self.manifest = self._read_manifest()
         self.language = find_language(self.manifest.language)
-        home = self.path.resolve().parent
-        if self.path.resolve().name == TAGGER and is_run(home):
-            self._check_current(Run.open(path if is_run(path) else home), is_run(path))
 
     def load(self, machine: Machine) -> Tagger:
         english = load_english(self.manifest.wordnet, machine)
@@ -94,23 +83,6 @@ class SavedTagger:
     def sentences(self) -> set[int]:
         """Return the fingerprints of the sentences that it was trained on."""
         return set(self._array(_SENTENCES).tolist())
-
-    def _check_current(self, run: Run, stands_for_run: bool) -> None:
-        """Refuse a tagger that is older than its run's tags. If its folder was named, warn."""
-        stages = [stage for stage in ("corrected", "projected") if run.has(stage)]
-        learnt = [stage for stage in stages if run.version_of(stage) in self.manifest.signature]
-        remedy = f"`{command_line('semproj', 'train', run.name)}` trains it again."
-        if learnt:
-            run.check_current(learnt[0])
-            if learnt[0] != stages[0]:
-                warn(f"{self.path}: it was trained on the tags before `correct`. {remedy}")
-            return
-        finding = (
-            f"{self.path}: the run's tags have changed since this tagger was trained. {remedy}"
-        )
-        if stands_for_run:
-            raise InputError(f"{finding} To use the old one, give {self.path} itself.")
-        warn(finding)
 
     def _read_manifest(self) -> Manifest:
         file = self.path / _MANIFEST

@@ -8,19 +8,19 @@ from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
-from semproj import limits
 from semproj.errors import InputError
-from semproj.files import digest_files
 from semproj.formats import corpus as corpora
 from semproj.formats import tmx
 from semproj.formats.bitext import unescape
 from semproj.formats.identifiers import numbered_id
 from semproj.inference.machine import Machine
-from semproj.progress import track, warn
-from semproj.reading import open_bytes
 from semproj.records import Document, Sentence
+from semproj.system import limits
+from semproj.system.files import digest_files
+from semproj.system.progress import track, warn
+from semproj.system.reading import open_bytes
 from semproj.tagging.formats import sentence_units
-from semproj.tagging.loading import load_tagger
+from semproj.tagging.loading import untrained_tagger
 from semproj.tagging.tagger import TaggedText, TagOptions
 from semproj.text.file_kinds import prose_lines
 from semproj.text.language_check import TextPair, seeming_language
@@ -51,7 +51,7 @@ class PlainEnglish(corpora.Corpus):
         size = min(self._size, limit or self._size)
         lines = (clean(unescape(line)) for line in islice(self._lines(), size))
         if self.tagged:
-            tagger = load_tagger(lang="en", machine=self.machine)
+            tagger = untrained_tagger(_ENGLISH, (), self.machine)
             tagged = tagger.stream(lines, TagOptions(min_confidence=_MIN_CONFIDENCE))
             texts = track(tagged, "Tagging the English", size)
         else:

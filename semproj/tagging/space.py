@@ -7,8 +7,8 @@ from importlib.resources import files
 
 import numpy as np
 
-from semproj.files import digest
 from semproj.inference.encoder import Matrix, unit
+from semproj.system.files import digest
 
 CLASSES = ("n", "v", "a", "r", "function", "name")
 """WordNet's four parts of speech, and the two kinds of word that take no sense."""

@@ -11,7 +11,7 @@ from threadpoolctl import ThreadpoolController
 from semproj.errors import InputError
 from semproj.inference.encoder import Encoded, load_encoder
 from semproj.inference.machine import Machine
-from semproj.projection.lexicon import Lexicon
+from semproj.lexicon.lexicon import Lexicon
 from semproj.records import POS_OF_LETTER, Word
 from semproj.tagging.candidates import Vocabulary
 from semproj.tagging.corpus import CorpusSenses

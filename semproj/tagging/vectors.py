@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from semproj.inference.encoder import Encoded, Encoder, Matrix, unit
-from semproj.progress import ignore, progress_bar
+from semproj.system.progress import ignore, progress_bar
 
 Span = tuple[int, int]
 """The index of the first word, and of the one after the last."""

@@ -7,7 +7,7 @@ from itertools import chain, islice
 from pathlib import Path
 
 from semproj.errors import InputError
-from semproj.reading import first_bytes, numbered_lines
+from semproj.system.reading import first_bytes, numbered_lines
 
 CONLLU = "CoNLL-U"
 _HEAD_BYTES, _HEAD_LINES = 8192, 50

@@ -8,8 +8,8 @@ from itertools import accumulate, pairwise
 import regex
 from icu4py.breakers import WordBreaker
 
-from semproj.extras import require_extra
 from semproj.records import DAMAGE, Word
+from semproj.system.extras import require_extra
 from semproj.text.grammar import Grammar, grammar_of
 from semproj.text.lang import EXTRAS, hooks_of
 from semproj.text.languages import Language

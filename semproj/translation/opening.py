@@ -9,7 +9,6 @@ import msgspec
 
 from semproj.inference import decoder, translators
 from semproj.inference.machine import Machine
-from semproj.store.folder import REPLIES
 from semproj.text.languages import Language
 from semproj.translation.backends.chat_client import Address
 from semproj.translation.backends.ctranslate2 import ModelBackend, ModelSettings
@@ -54,11 +53,11 @@ def open_endpoint(
     settings: EndpointSettings,
     language: Language,
     edition: str,
-    folder: Path,
+    replies: Path,
     address: Address | None = None,
     concurrency: int | None = None,
 ) -> Iterator[EndpointBackend]:
-    """Open a chat model for the run in `folder`. `edition` names the English WordNet.
+    """Open a chat model that keeps its `replies` in that file. `edition` names the English WordNet.
 
     Without an `address` that the user typed, the one in the settings is used, and gets no key.
     """
@@ -67,7 +66,7 @@ def open_endpoint(
         settings,
         address or Address(settings.endpoint),
         Prompter(settings.prompt, language, load_wordnet(edition), words_of),
-        Journal(folder / REPLIES),
+        Journal(replies),
         concurrency or CONCURRENCY,
     )
     try:

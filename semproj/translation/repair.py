@@ -4,8 +4,8 @@ from itertools import product
 
 import regex
 
+from semproj.lexicon.dictionary import in_dictionary
 from semproj.records import DAMAGE
-from semproj.text.dictionary import in_dictionary
 from semproj.text.grammar import grammar_of
 from semproj.text.languages import Language
 

@@ -5,8 +5,8 @@ from copy import copy
 from itertools import islice
 from typing import NamedTuple
 
-from semproj.progress import Advance, ignore
 from semproj.records import NO_TRANSLATION, UNUSABLE, Doubtful, Piece, Sentence
+from semproj.system.progress import Advance, ignore
 from semproj.text.grammar import grammar_of
 from semproj.text.language_check import TextPair, is_other_language
 from semproj.text.languages import Language

@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from semproj.errors import InputError
-from semproj.progress import warn
-from semproj.reading import xml_elements
-from semproj.tables import check_cell, read_table
+from semproj.system.progress import warn
+from semproj.system.reading import xml_elements
+from semproj.system.tables import check_cell, read_table
+from semproj.system.workbooks import is_workbook
 from semproj.text.file_kinds import head_of, kind_of_file, root_element
 from semproj.text.grammar import grammar_of
 from semproj.text.lang import hooks_of
@@ -17,7 +18,6 @@ from semproj.text.languages import Language
 from semproj.text.normal import normalise
 from semproj.wordnets.labels import synset_of_offset
 from semproj.wordnets.target import Entry, WordnetSource
-from semproj.workbooks import is_workbook
 
 _FORMATS = (
     "A wordnet is one file of WN-LMF XML, or of OMW tab rows such as "

@@ -9,7 +9,7 @@ from typing import Literal
 
 from semproj.errors import InputError
 from semproj.records import Sense
-from semproj.tables import SEPARATORS, read_table
+from semproj.system.tables import SEPARATORS, read_table
 from semproj.wordnets.princeton import WordNet
 from semproj.wordnets.versions import map_to_wordnet_30
 

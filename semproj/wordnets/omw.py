@@ -6,11 +6,11 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from semproj import cache
 from semproj.errors import InputError
-from semproj.files import digest
-from semproj.progress import warn
-from semproj.reading import decode
+from semproj.system import cache
+from semproj.system.files import digest
+from semproj.system.progress import warn
+from semproj.system.reading import decode
 from semproj.text.languages import Language
 from semproj.wordnets import princeton, resources
 from semproj.wordnets.files import PACKAGED_NAME, WordnetFile, from_rows, is_filed_as, read_file

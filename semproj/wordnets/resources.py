@@ -8,7 +8,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from semproj.errors import ResourceError
-from semproj.progress import progress_bar
+from semproj.system.progress import progress_bar
 
 Location = Path | zipfile.Path
 OMW = "omw-1.4"

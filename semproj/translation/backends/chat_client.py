@@ -9,9 +9,9 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 
 import msgspec
 
-from semproj import files
 from semproj.errors import InputError, ResourceError
-from semproj.extras import require_extra
+from semproj.system import files
+from semproj.system.extras import require_extra
 from semproj.translation.backends.chat_format import error_of, messages_for, reply_of, words_of
 from semproj.translation.backends.protocol import Reply
 

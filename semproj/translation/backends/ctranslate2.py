@@ -7,8 +7,8 @@ from msgspec import Struct
 
 from semproj.inference.decoder import BATCH_TOKENS, Decoder, Hypothesis, Search
 from semproj.inference.translators import Model
-from semproj.progress import Advance, ignore
 from semproj.records import Doubtful
+from semproj.system.progress import Advance, ignore
 from semproj.text.normal import has_letters
 from semproj.translation.backends import pieces, steering
 from semproj.translation.backends.protocol import MISSING, Reply, Request

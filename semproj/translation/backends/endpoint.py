@@ -7,10 +7,10 @@ from threading import Lock
 
 from msgspec import Struct
 
-from semproj import files
 from semproj.errors import InputError, ResourceError
-from semproj.progress import Advance, ignore, warn
 from semproj.records import Doubtful, Sentence
+from semproj.system import files
+from semproj.system.progress import Advance, ignore, warn
 from semproj.text.normal import has_letters
 from semproj.translation.backends.chat_client import Address, ChatClient
 from semproj.translation.backends.journal import Journal

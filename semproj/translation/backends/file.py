@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
 
-from semproj.progress import Advance
 from semproj.records import Doubtful
+from semproj.system.progress import Advance
 from semproj.translation.backends.protocol import MISSING, Reply, Request
 
 READER = 2

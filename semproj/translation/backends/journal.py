@@ -6,7 +6,7 @@ from threading import Lock
 
 import msgspec
 
-from semproj import files
+from semproj.system import files
 from semproj.translation.backends.protocol import Reply
 
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from semproj.errors import InputError
-from semproj.reading import read_lines
 from semproj.records import Doubt, Sentence, Token
+from semproj.system.reading import read_lines
 from semproj.text.languages import Language
 from semproj.wordnets.princeton import WordNet
 

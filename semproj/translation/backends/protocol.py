@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
-from semproj.progress import Advance
 from semproj.records import Doubtful, Sentence
+from semproj.system.progress import Advance
 
 
 class Request(NamedTuple):

@@ -8,8 +8,8 @@ from typing import Any
 import msgspec
 
 from semproj.errors import InputError
-from semproj.reading import read_lines
-from semproj.tables import column_name
+from semproj.system.reading import read_lines
+from semproj.system.tables import column_name
 from semproj.text.languages import Language
 from semproj.translation.backends.chat_format import batch_reply
 from semproj.translation.given.entries import ENGLISH_FIELDS, FileEntry, Source, text_fields

@@ -4,9 +4,9 @@ import re
 from itertools import pairwise
 from pathlib import Path
 
-from semproj import limits
 from semproj.errors import InputError
-from semproj.reading import read_lines
+from semproj.system import limits
+from semproj.system.reading import read_lines
 from semproj.translation.cleaning import is_remark
 from semproj.translation.given.entries import ASIDE, LIKE_ID, FileEntry, Source
 

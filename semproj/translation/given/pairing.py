@@ -3,10 +3,10 @@
 from collections import Counter
 from pathlib import Path
 
-from semproj import limits, workbooks
 from semproj.errors import InputError
 from semproj.formats import raganato, tmx
-from semproj.progress import warn
+from semproj.system import limits, workbooks
+from semproj.system.progress import warn
 from semproj.text.file_kinds import head_of, kind_of_file, root_element
 from semproj.text.languages import Language, find_language
 from semproj.text.normal import clean

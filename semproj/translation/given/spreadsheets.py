@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 
-from semproj import workbooks
 from semproj.errors import InputError
-from semproj.tables import SEPARATORS, Row, check_cell, column_name, read_table
+from semproj.system import workbooks
+from semproj.system.tables import SEPARATORS, Row, check_cell, column_name, read_table
 from semproj.text.languages import Language
 from semproj.translation.cleaning import is_remark
 from semproj.translation.given.entries import (

@@ -1,1 +1,0 @@
-"""The `correct-bitext` command: MWN or BP on a bitext that is tagged on both sides."""

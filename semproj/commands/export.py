@@ -1,0 +1,176 @@
+"""The `export` command: check the options, then write one format and its data card."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple, get_args
+
+from semproj.errors import InputError
+from semproj.exports.card import card_path, english_card, tags_card
+from semproj.exports.registry import FORMATS, Format, find_format
+from semproj.exports.request import Export, ExportRequest
+from semproj.exports.selection import Selection
+from semproj.formats.corpus import EXAMPLES, SAMPLE, SEMCOR
+from semproj.inference.machine import Machine
+from semproj.runs.output import Output
+from semproj.runs.run import Run
+from semproj.runs.workers import Workers
+from semproj.wordnets.labels import LabelKind, Labels
+
+__all__ = ["Export", "export"]
+
+
+class _Destination(NamedTuple):
+    """The files of one export, or of one half of a split."""
+
+    path: Path
+    outputs: list[Output]
+    card: Output | None
+
+
+def export(
+    paths: Sequence[Path], options: Export, machine: Machine | None = None
+) -> dict[str, dict[str, int]]:
+    """Write the runs in one format, and return the counts of what was written, by output path."""
+    kind = find_format(options.format)
+    options = replace(options, format=kind.name, to=Path(options.to))
+    runs = [Run.open(path) for path in paths]
+    _check_options(kind, options)
+    _check_runs(kind, runs, options)
+    destinations = _destinations(kind, runs, options)
+    machine = (machine or Machine()).client
+    with Workers(machine) as workers:
+        if kind.content != "english":
+            return _export_tags(kind, runs, options, destinations, workers)
+        counts = _export_english(kind, runs, options, destinations[0], workers)
+        return {str(options.to): dict(counts)}
+
+
+def _export_tags(
+    kind: Format,
+    runs: list[Run],
+    options: Export,
+    destinations: list[_Destination],
+    workers: Workers,
+) -> dict[str, dict[str, int]]:
+    selections = [
+        Selection(run, run.stage_to_read(options.stage), options.min_confidence) for run in runs
+    ]
+    if options.babelnet_map:  # check the map before an earlier export is removed
+        Labels(selections[0].wordnet, options.babelnet_map)
+    parts = [selections]
+    if options.dev is not None and not kind.is_collection:
+        parts = [[half] for half in selections[0].split(options.dev)]
+        # An old development set beside a new training set could share documents with it.
+        for output in filter(None, [destinations[1].card, *destinations[1].outputs]):
+            output.withdraw()
+    written = {}
+    for (path, outputs, card), chosen in zip(destinations, parts, strict=True):
+        if card:
+            card.withdraw()  # an old card must never be left beside a new export
+        counts = kind.load()(ExportRequest(options, outputs, workers, chosen))
+        if card:
+            with card.text() as file:
+                file.write(tags_card(chosen, counts, options))
+        written[str(path)] = dict(counts)
+    return written
+
+
+def _check_options(kind: Format, options: Export) -> None:
+    for name in options.given().keys() - set(kind.options):
+        formats = ", ".join(other.name for other in FORMATS.values() if name in other.options)
+        raise InputError(
+            f"--{name.replace('_', '-')} is for --format {formats}. Leave it out for {kind.name}."
+        )
+    options.part.check()
+    if options.labels not in get_args(LabelKind):
+        raise InputError("--labels must be offsets, keys or babelnet.")
+    if options.labels == "babelnet" and not options.babelnet_map:
+        raise InputError("--labels babelnet needs --babelnet-map FILE.")
+    if not 0 <= options.min_confidence <= 1:
+        raise InputError("--min-confidence must be between 0 and 1.")
+    if options.to.name in ("", ".."):
+        raise InputError(f"{options.to}: --to needs a name, such as out/corpus.")
+
+
+def _check_runs(kind: Format, runs: list[Run], options: Export) -> None:
+    languages = {run.language for run in runs}
+    if runs and (options.corpus or options.part.options):
+        raise InputError(
+            "--corpus, --limit and --sample choose sentences from a corpus, so they cannot be "
+            "used with a run. Leave out the run, or these options."
+        )
+    if "lang" in kind.options and not (options.model and (runs or options.lang)):
+        raise InputError(f"--format {kind.name} needs --lang and --model, the chat model's name.")
+    if not runs and kind.content != "english":
+        raise InputError(f"--format {kind.name} needs a run. Give its folder.")
+    if options.translator and all(run.settings("translated").get("model") for run in runs):
+        raise InputError(
+            "The card already names the model that translated. Leave out --translator."
+        )
+    if kind.is_collection and len(languages) < len(runs):
+        raise InputError("Two of the runs are in the same language. Give one run for each.")
+    if kind.content == "entries" and len(languages) > 1:
+        raise InputError("The runs are in different languages. Give runs of one language.")
+    if len(runs) > 1 and kind.content != "entries" and not kind.is_collection:
+        raise InputError(
+            f"--format {kind.name} takes one run. Only dataset, lexicon, omw and lmf take several."
+        )
+
+
+def _destinations(kind: Format, runs: list[Run], options: Export) -> list[_Destination]:
+    """Return the files to write. All are checked here, before any of them is written."""
+    to = options.to
+    if kind.name == "raganato":
+        to = Path(re.sub(r"(\.data)?\.xml$", "", str(to)))
+    paths = [to]
+    if options.dev is not None and not kind.is_collection:
+        stem, suffix = (to.stem, to.suffix) if kind.is_file else (to.name, "")
+        paths = [to.with_name(f"{stem}.{part}{suffix}") for part in ("train", "dev")]
+    corpus = None if options.corpus in (SEMCOR, SAMPLE, EXAMPLES) else options.corpus
+    inputs = [*(run.path for run in runs), corpus, options.babelnet_map, options.prompt]
+
+    def output(path: Path | str, is_folder: bool = False) -> Output:
+        return Output(path, overwrite=options.overwrite, inputs=inputs, is_folder=is_folder)
+
+    return [
+        _Destination(
+            path,
+            [output(f"{path}{ending}", kind.is_folder) for ending in kind.endings],
+            None if kind.is_collection else output(card_path(path)),
+        )
+        for path in paths
+    ]
+
+
+def _export_english(
+    kind: Format, runs: list[Run], options: Export, destination: _Destination, workers: Workers
+) -> Counter[str]:
+    from semproj.tagging.plain_english import open_english  # it imports the tagger
+
+    assert destination.card
+    language: str | None
+    with ExitStack() as stack:
+        if runs:
+            name = runs[0].stage("source").settings["corpus"]
+            sentences, edition = runs[0].sentences("source"), runs[0].manifest.wordnet
+            language = options.lang or runs[0].language.tag
+        else:
+            name = options.corpus or SEMCOR
+            needs_senses = bool(options.sample or options.model)  # plain text has none until tagged
+            corpus = stack.enter_context(
+                open_english(name, options.babelnet_map, workers.machine, tagged=needs_senses)
+            )
+            sentences, edition = options.part.of(corpus), corpus.edition
+            language = options.lang
+        request = ExportRequest(
+            replace(options, lang=language), destination.outputs, workers, (), sentences, edition
+        )
+        destination.card.withdraw()
+        counts = kind.load()(request)
+    with destination.card.text() as file:
+        file.write(english_card(name, runs, counts, options))
+    return counts

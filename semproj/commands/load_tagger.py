@@ -1,0 +1,75 @@
+"""Open a tagger: a saved one, a run's own, or one that needs no training."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from semproj.errors import InputError
+from semproj.inference.encoder import loading_encoder
+from semproj.inference.machine import Machine
+from semproj.runs.folder import TAGGER, is_run
+from semproj.runs.run import Run
+from semproj.system.progress import warn
+from semproj.system.shell import command_line
+from semproj.tagging.folder import SavedTagger, is_tagger
+from semproj.tagging.loading import untrained_tagger
+from semproj.tagging.tagger import Tagger
+from semproj.text.languages import find_language
+from semproj.text.tokenise import require_tokeniser
+
+
+def load_tagger(
+    path: Path | str | None = None,
+    lang: str | None = None,
+    *,
+    wordnet: Sequence[str] = (),
+    machine: Machine | None = None,
+) -> Tagger:
+    """Return the tagger saved at `path`, which may be a run that has one.
+
+    With only `lang`, return one that uses English evidence and the language's wordnet: the Open
+    Multilingual Wordnet's, or the files named in `wordnet`.
+    """
+    machine, language = machine or Machine(), find_language(lang) if lang else None
+    if path is not None:
+        saved = open_saved(Path(path))
+        if language and language.code != saved.language.code:
+            raise InputError(
+                f"{path}: this tagger is for {saved.language.name}, not {language.name}. "
+                "Give a tagger or a language, not both."
+            )
+        if wordnet:
+            raise InputError(f"{path}: a tagger keeps its wordnet. Give --wordnet to `train`.")
+        require_tokeniser(saved.language)
+        with loading_encoder(machine):
+            return saved.load(machine).warmed_up()
+    if language is None:
+        raise InputError("Say what to tag with: --tagger DIR, or a language such as --lang it.")
+    require_tokeniser(language)
+    with loading_encoder(machine):
+        return untrained_tagger(language, wordnet, machine).warmed_up()
+
+
+def open_saved(path: Path) -> SavedTagger:
+    """Open a tagger's folder, or the tagger of a run.
+
+    One that is older than its run's tags is refused, unless its own folder is named.
+    """
+    folder = path / TAGGER if is_run(path) else path
+    home = path if is_run(path) else folder.resolve().parent
+    command = command_line("semproj", "train", home)
+    if is_run(path) and not is_tagger(folder):
+        raise InputError(f"{path}: this run has no tagger yet. `{command}` makes one.")
+    saved = SavedTagger(folder)
+    if not is_run(home) or (home / TAGGER).resolve() != folder.resolve():
+        return saved
+    run, remedy = Run.open(home), f"`{command}` trains it again."
+    stages = [stage for stage in ("corrected", "projected") if run.has(stage)]
+    learnt = [stage for stage in stages if run.version_of(stage) in saved.manifest.signature]
+    finding = f"{folder}: the run's tags have changed since this tagger was trained. {remedy}"
+    if learnt:
+        run.check_current(learnt[0])
+    elif is_run(path):
+        raise InputError(f"{finding} To use the old one, give {folder} itself.")
+    if not learnt or learnt[0] != stages[0]:
+        warn(finding)
+    return saved

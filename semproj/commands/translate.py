@@ -1,0 +1,206 @@
+"""The `translate` command: make a plan for each language of a job, and carry the plans out."""
+
+import dataclasses
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+import msgspec
+from msgspec.structs import astuple, replace
+
+from semproj.commands.backend import BackendOptions, resolve_backend, with_remembered_files
+from semproj.commands.job import CheckedJob, Job, check_job, existing_run
+from semproj.commands.remembered import is_set, resolve
+from semproj.commands.report import refresh_report
+from semproj.errors import InputError, RunError
+from semproj.formats import raganato, tmx
+from semproj.formats.corpus import EXAMPLES, SAMPLE, SEMCOR, Corpus
+from semproj.inference.machine import Machine
+from semproj.runs.folder import REPLIES, locked
+from semproj.runs.inputs import Inputs, describe_inputs
+from semproj.runs.run import Run
+from semproj.runs.settings import RunOptions, SourceSettings, options_of
+from semproj.runs.stages.source import EnglishSource
+from semproj.runs.stages.translate import Plan, translate_runs
+from semproj.runs.workers import Workers
+from semproj.system.progress import warn
+from semproj.tagging.plain_english import open_english
+from semproj.text.languages import Language
+from semproj.translation.backends.ctranslate2 import ModelSettings
+from semproj.translation.backends.endpoint import EndpointSettings, Estimate
+from semproj.translation.backends.file import FileSettings
+from semproj.translation.opening import BackendSettings, backend_settings, open_endpoint
+
+_NOT_COMPARED = {
+    "babelnet_map", "semproj", "shortlist", "preparation", "quality", "trusted", "batch_tokens",
+}  # fmt: skip
+"""The settings that may differ from those of a run that is resumed.
+
+The BabelNet map is compared as part of the corpus's hash. For the rest, a run keeps its values.
+"""
+
+
+def translate(job: Job, machine: Machine | None = None) -> list[Run]:
+    """Make or resume a run for each of the job's languages."""
+    checked = check_job(job)
+    with Workers(machine) as workers, translated_runs(checked, workers) as runs:
+        pass
+    for run in runs:
+        refresh_report(run)  # it names the translator
+    return runs
+
+
+@contextmanager
+def translated_runs(job: CheckedJob, workers: Workers) -> Iterator[list[Run]]:
+    """Translate the job's runs, and keep them locked meanwhile."""
+    with ExitStack() as locks:
+        new_folders = [folder for folder in job.folders.values() if not folder.exists()]
+        for folder in job.folders.values():
+            if folder not in new_folders:
+                locks.enter_context(locked(folder))
+        with _planned(job, workers) as (english, plans):
+            runs = translate_runs(english, plans, workers, new_folders, locks)
+        yield runs
+
+
+def estimate_requests(job: Job) -> dict[str, Estimate]:
+    """Return what the job would send to its endpoint, by language. Nothing is sent or written."""
+    checked = check_job(job, needs_omw=False)
+    runs = filter(None, map(existing_run, checked.folders.values()))
+    if not job.endpoint and not any("endpoint" in run.settings("translated") for run in runs):
+        raise InputError("--dry-run counts the requests to a chat model. Add --endpoint URL.")
+    estimates = {}
+    with _planned(checked, Workers()) as (english, plans):
+        for plan in plans:
+            if isinstance(plan.settings, EndpointSettings):
+                edition = english.corpus.edition
+                with open_endpoint(
+                    plan.settings, plan.language, edition, plan.folder / REPLIES
+                ) as chat:
+                    estimates[plan.language.tag] = chat.estimate(english.sentences())
+    return estimates
+
+
+@contextmanager
+def _planned(job: CheckedJob, workers: Workers) -> Iterator[tuple[EnglishSource, list[Plan]]]:
+    choice = job.corpus
+    with (
+        open_english(choice.name, choice.babelnet_map, workers.machine) as corpus,
+        ExitStack() as stack,
+    ):
+        source = choice.settings(corpus.digest)
+        plans = [_plan(job, language, corpus, workers) for language in job.folders]
+        resumed = next((plan.run for plan in plans if plan.run), None)
+        yield EnglishSource(corpus, choice.part, source, resumed, stack), plans
+
+
+def _plan(job: CheckedJob, language: Language, corpus: Corpus, workers: Workers) -> Plan:
+    folder, source = job.folders[language], job.corpus.settings(corpus.digest)
+    run = existing_run(folder)
+    is_same_language = run and run.language == language
+    known = options_of(run) if run else RunOptions()
+    # A change of trust has a file read again, so the file must then be checked for changes too.
+    same_trust = job.options.trust_translations in (None, bool(known.trust_translations))
+    is_finished = bool(run and same_trust and not job.overwrite and run.is_whole("translated"))
+    given = _with_own_translations(job.backend, corpus, run if is_same_language else None)
+    if run and is_same_language:
+        given = with_remembered_files(given, run, needs_file=not is_finished)
+    settings = resolve_backend(
+        given,
+        backend_settings(run.remembered("translated")) if run and is_same_language else None,
+        language,
+        workers,
+        is_finished=is_finished,
+        corpus_options=job.corpus.as_typed,
+    )
+    if not (run and _can_resume(run, language, source, settings, job.overwrite)):
+        # These two describe the translations that are about to be replaced.
+        run, known = None, replace(known, translator=None, trust_translations=None)
+    values = zip(astuple(job.options), astuple(known), strict=True)
+    options = RunOptions(*(resolve(given, earlier, None) or None for given, earlier in values))
+    inputs = _inputs(job, corpus, given, settings, folder)
+    return Plan(language, folder, settings, options, inputs, run, given.address)
+
+
+def _with_own_translations(
+    given: BackendOptions, corpus: Corpus, run: Run | None
+) -> BackendOptions:
+    """Take the translations of a TMX corpus, unless the options or the run name a translator."""
+    has_other = bool(run and run.remembered("translated"))
+    if run and run.input_paths("translations"):
+        has_other = run.input_paths("translations") != run.input_paths("corpus")
+    is_named = given.model or given.endpoint or given.translations or has_other
+    if is_named or not tmx.is_tmx(Path(corpus.name)):
+        return given
+    return dataclasses.replace(given, translations=Path(corpus.name))
+
+
+def _inputs(
+    job: CheckedJob, corpus: Corpus, given: BackendOptions, settings: BackendSettings, folder: Path
+) -> Inputs:
+    """Describe the user's files that the job reads. A file that the run keeps is left out."""
+    named = {
+        "corpus": _users_files(corpus),
+        "babelnet_map": [job.corpus.babelnet_map] if job.corpus.babelnet_map else [],
+        "model": [],
+    }
+    for option, path, kind in (
+        ("translations", given.translations, FileSettings),
+        ("prompt", given.prompt, EndpointSettings),
+    ):
+        if path or not isinstance(settings, kind):
+            named[option] = [path] if path and is_set(path) else []
+    if isinstance(settings, ModelSettings) and Path(settings.name).is_absolute():
+        named["model"] = sorted(filter(Path.is_file, Path(settings.name).iterdir()))
+    return {option: describe_inputs(paths, folder) for option, paths in named.items()}
+
+
+def _users_files(corpus: Corpus) -> list[Path]:
+    """Return the path that `--corpus` names, and the corpus's files in it or beside it."""
+    if corpus.name in (SEMCOR, SAMPLE, EXAMPLES):
+        return []
+    path = Path(corpus.name)
+    is_unpacked = corpus.root not in (path, path.parent)
+    members = {} if is_unpacked else corpus.files
+    keys = [raganato.key_file(file) for file, kind in members.items() if kind == "raganato"]
+    return list(dict.fromkeys([path, *members, *keys]))
+
+
+def _can_resume(
+    run: Run, language: Language, source: SourceSettings, backend: BackendSettings, overwrite: bool
+) -> bool:
+    """Return whether the run has these settings. Other settings need `overwrite`."""
+    if not run.settings("source"):  # it was stopped before it began, so its shards may be any
+        return False
+    changed = ["language"] if run.manifest.language != language.tag else []
+    for stage, settings, subject in (
+        ("source", source, "corpus"),
+        ("translated", backend, "translations"),
+    ):
+        wanted = msgspec.to_builtins(settings)
+        known = run.settings(stage) or wanted
+        differing = {key for key in {*known, *wanted} if known.get(key) != wanted.get(key)}
+        differing -= {subject, *_NOT_COMPARED}  # a file that has only moved has the same hash
+        if differing == {"reader"} and not overwrite:
+            differing.clear()
+            warn(
+                f"{run.name}: an earlier version of semproj read its translations, and may have "
+                "deleted marks or sentences from them. Add --overwrite to read them again."
+            )
+        if "compute_type" in differing and len(run.pending(stage)) in (0, len(run.shards)):
+            differing.remove("compute_type")  # it matters only while a translation is partly done
+        changed += sorted(key.replace("sha256", subject) for key in differing)
+    if not changed or overwrite:
+        return not changed
+    if changed == ["compute_type"]:
+        begun_in = run.settings("translated")["compute_type"]
+        raise RunError(
+            f"{run.name}: its translation was begun in {begun_in}. Finish it with the --device "
+            "that began it, or add --overwrite to begin again."
+        )
+    edited = next(filter(None, map(run.changed_input, changed)), None)
+    cause = f"{edited} has changed since the run read it" if edited else ""
+    raise RunError(
+        f"{run.name}: {cause or 'it holds a run made with other settings'} ({', '.join(changed)}). "
+        "Add --overwrite to replace it, or choose another --out."
+    )

@@ -1,0 +1,128 @@
+"""Score a tagger on a test set, beside its baselines."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from semproj import __version__
+from semproj.commands.load_tagger import open_saved
+from semproj.commands.report import refresh_report
+from semproj.errors import InputError
+from semproj.evaluation import scoring
+from semproj.evaluation.gold import prediction_file, write_predictions
+from semproj.evaluation.wsd_benchmark import WsdBenchmark, synsets_of
+from semproj.evaluation.wsd_benchmark import WsdTest as WsdTest
+from semproj.evaluation.wsd_system import TAGGERS, WsdSystem
+from semproj.inference.catalogue import ENCODER
+from semproj.inference.machine import Machine
+from semproj.runs.scores import StoredScore, save_score
+from semproj.runs.training import Training, TrainingOptions, read_training
+from semproj.system.progress import warn
+from semproj.system.significance import Comparison
+from semproj.tagging.folder import SavedTagger, is_tagger
+from semproj.tagging.tagger import TagOptions
+
+
+@dataclass
+class WsdScores:
+    tagger: str
+    scores: dict[str, scoring.F1Score]
+    by_pos: dict[str, scoring.F1Score]
+    comparisons: dict[str, Comparison]
+    """McNemar's test of `tagger` (first) against each baseline or other tagger (second)."""
+    signature: str
+    confidence: scoring.Calibration | None = None
+    """Measured only when the fusion tagger is given plain text."""
+    title: str = ""
+
+    @property
+    def figures(self) -> dict[str, tuple[float, float, float]]:
+        """Each tagger's F1 and its interval."""
+        return {name: (score.f1, *score.f1_interval) for name, score in self.scores.items()}
+
+
+def evaluate_wsd(
+    train: Sequence[str],
+    test: WsdTest,
+    *,
+    tagger: str = "fusion",
+    compare: str | None = None,
+    stage: str | None = None,
+    min_confidence: float = 0.0,
+    wordnet: Sequence[str] = (),
+    raw: bool = False,
+    names: bool = False,
+    predictions: Path | None = None,
+    overwrite: bool = False,
+    machine: Machine | None = None,
+) -> WsdScores:
+    """Score a tagger trained on `train`: runs, tagged corpora, one saved tagger, or "none".
+
+    `compare` names a second one to test against, or a stage of the same runs. With `raw`, the
+    tagger is given plain text.
+    """
+    if tagger not in TAGGERS:
+        raise InputError(f"Unknown tagger {tagger!r}. Give one of {', '.join(TAGGERS)}.")
+    if raw and tagger != "fusion":
+        raise InputError("--raw: only the fusion tagger reads plain text. Leave out --tagger.")
+    if raw and test.inventory:
+        warn("With --raw the tagger finds its own candidates, so the inventory is not used.")
+        test = replace(test, inventory=None)
+    inputs = [*train, compare, *wordnet, test.inventory, test.babelnet_map]
+    output = prediction_file(predictions, overwrite, [test.data], inputs)
+    bench = WsdBenchmark(test, machine or Machine())
+    options = TrainingOptions(stage, min_confidence, wordnet, test.babelnet_map)
+    plain = TagOptions(names=names) if raw else None
+    first, second = WsdSystem(bench, _source(train, bench, options), plain), None
+    if compare in ("projected", "corrected"):
+        second = WsdSystem(bench, _source(train, bench, replace(options, stage=compare)), plain)
+    elif compare:
+        second = WsdSystem(bench, _source([compare], bench, options), plain)
+    guesses = {name: first.guesses(name) for name in first.shown_with(tagger)}
+    others = {name: first.guesses(name) for name in first.baselines(tagger)}
+    if second:
+        others[f"{tagger} on {compare}"] = second.guesses(tagger)
+    chosen, gold = synsets_of(guesses[tagger]), bench.gold
+    if output:
+        write_predictions(chosen, gold, output)
+    given = test.inventory.name if test.inventory else "wordnet+corpus"
+    scores = WsdScores(
+        tagger,
+        {
+            name: scoring.score(synsets_of(answers), gold)
+            for name, answers in (guesses | others).items()
+        },
+        {
+            pos: scoring.score(chosen, {key: gold[key] for key in gold if bench.pos[key] == pos})
+            for pos in sorted(set(bench.pos.values()))
+        },
+        {
+            name: scoring.compare(chosen, synsets_of(answers), gold)
+            for name, answers in others.items()
+        },
+        f"train:{first.signature}|test:{test.data.name}|documents:{test.documents or 'all'}|"
+        f"words:{'raw' + '+names' * names if raw else 'given'}|candidates:{given}|"
+        f"encoder:{ENCODER.signature}|semproj:{__version__}",
+        scoring.calibration(guesses[tagger], gold) if raw else None,
+        f"WSD: F1 on {test.data.name}{' as plain text' * raw}",
+    )
+    if isinstance(first.source, Training) and len(train) == len(first.source.runs) == 1:
+        run, stage = first.source.runs[0]
+        digest = run.stage(stage).digest
+        save_score(run, StoredScore(scores.title, scores.signature, scores.figures, digest))
+        refresh_report(run)
+    return scores
+
+
+def _source(
+    names: Sequence[str], bench: WsdBenchmark, options: TrainingOptions
+) -> Training | SavedTagger:
+    saved = next((name for name in names if is_tagger(Path(name))), None)
+    if saved is None:
+        return read_training(names, bench.language, options)
+    if len(names) > 1 or options.stage or options.min_confidence or options.wordnet:
+        raise InputError(
+            f"{saved}: a saved tagger is scored as it is. Leave out other runs, --stage, "
+            "--min-confidence and --wordnet."
+        )
+    return open_saved(Path(saved))

@@ -1,0 +1,1 @@
+"""A language's words, for projection and the tagger alike."""

@@ -1,1 +1,0 @@
-"""The order of stages, their shards and their workers."""

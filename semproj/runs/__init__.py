@@ -1,0 +1,1 @@
+"""The run folder, its stages and shards, and the workers that make them."""

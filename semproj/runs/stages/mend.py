@@ -1,0 +1,77 @@
+"""The pass of `correct` that translates doubtful sentences again."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+
+import msgspec
+
+from semproj.correction.survey import second_opinions
+from semproj.errors import SemprojError
+from semproj.inference.machine import Machine
+from semproj.records import Sentence
+from semproj.runs.folder import REPLIES
+from semproj.runs.lexicon import lexicon_of
+from semproj.runs.run import Run
+from semproj.runs.settings import options_of
+from semproj.runs.stages.correct_shards import Checkpoints, Doubts, Mended
+from semproj.runs.stages.project import project_again
+from semproj.runs.workers import loading
+from semproj.system.progress import Advance
+from semproj.translation import opening
+from semproj.translation.backends.chat_client import Address
+from semproj.translation.backends.ctranslate2 import ModelSettings
+from semproj.translation.backends.endpoint import EndpointSettings
+from semproj.translation.backends.protocol import Backend
+from semproj.translation.translator import Translator
+
+
+@contextmanager
+def open_chat(run: Run, address: Address | None, concurrency: int | None) -> Iterator[Backend]:
+    """Open the run's chat model. Without an `address`, it only repeats the replies that it has."""
+    settings = msgspec.convert(run.settings("translated"), EndpointSettings)
+    concurrency = concurrency or options_of(run).concurrency
+    with opening.open_endpoint(
+        settings, run.language, run.manifest.wordnet, run.path / REPLIES, address, concurrency
+    ) as backend:
+        yield backend
+        backend.journal.rewrite()
+
+
+def mend_shard(
+    run: Run,
+    machine: Machine,
+    chat: Backend | None,
+    doubts: Mapping[int, Doubts],
+    shard: int,
+    advance: Advance,
+) -> None:
+    """Translate a shard's doubtful sentences again, project them, and keep them in the run.
+
+    `chat` is the run's chat model. Without one, its local model translates.
+    """
+    sentences: list[Sentence] = []
+    if doubts[shard]:
+        positions, of_sentences = zip(*doubts[shard], strict=True)
+        doubtful = zip(
+            run.read_translated("projected", shard, positions), of_sentences, strict=True
+        )
+        trusted = bool(options_of(run).trust_translations)
+        translator = Translator(chat or _open_model(run, machine), run.language, trusted=trusted)
+        sentences = translator.translate_again(list(doubtful))
+    if sentences:
+        project_again(run, sentences, machine)
+    lexicon = lexicon_of(run, "corrected")
+    opinions = second_opinions(sentences, lexicon, run.manifest.wordnet, machine)
+    Checkpoints(run).mended.put(shard, Mended({s.id: s for s in sentences}, opinions))
+    advance(len(run.translated_rows(shard)))
+
+
+def _open_model(run: Run, machine: Machine) -> Backend:
+    settings = msgspec.convert(run.settings("translated"), ModelSettings)
+    try:
+        with loading:
+            return opening.open_model(settings, run.language, machine)
+    except SemprojError as error:
+        raise type(error)(
+            f"{error} To go on without mending translations, add --no-mend."
+        ) from None

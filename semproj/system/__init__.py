@@ -1,0 +1,1 @@
+"""Plumbing that knows nothing of senses: files, tables, the cache, limits and progress."""
