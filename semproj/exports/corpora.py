@@ -8,14 +8,15 @@ from typing import cast
 from semproj.exports.request import ExportRequest
 from semproj.exports.selection import Selection
 from semproj.formats.bitext import format_links
+from semproj.formats.conllu import conllu_sentence
 from semproj.formats.raganato import write_raganato
 from semproj.formats.semcor import write_semcor
 from semproj.formats.ufsac import write_ufsac
-from semproj.formats.units import Unit, as_semcor, marks_of, target_side, units
-from semproj.records import PUNCTUATION, Sentence, Token
+from semproj.formats.units import as_semcor, target_side, units
+from semproj.records import Sentence, Token
 from semproj.runs.output import writing_together
 from semproj.text.english import english_words
-from semproj.wordnets.labels import LabelKind, Labels, offset_label
+from semproj.wordnets.labels import LabelKind, Labels
 
 Counts = Counter[str]
 
@@ -107,34 +108,14 @@ def _conllu_blocks(
     blocks = []
     for sentence in sentences:
         token_units = list(units(sentence, min_confidence))
-        lines = [
-            f"# sent_id = {sentence.id}\n# text = {sentence.translation}\n",
-            f"# text_en = {sentence.english}\n",
-            *(_conllu_line(number, unit, sentence) for number, unit in enumerate(token_units, 1)),
-        ]
+        comments = {
+            "sent_id": sentence.id,
+            "text": sentence.translation,
+            "text_en": sentence.english,
+        }
         tags = sum(1 for unit in token_units if unit.tag and unit.token.meanings)
-        blocks.append((sentence.document.name, "".join(lines) + "\n", tags))
+        blocks.append((sentence.document.name, conllu_sentence(comments, token_units), tags))
     return blocks
-
-
-def _conllu_line(number: int, unit: Unit, sentence: Sentence) -> str:
-    token, tag, words = unit
-    start, end = sentence.words[words[0]].start, sentence.words[words[-1]].end
-    misc = []
-    if tag and token.meanings:
-        misc += [
-            f"Confidence={tag.confidence}",
-            f"Origin={tag.origin}",
-            "Sense=" + ",".join(offset_label(sense.synset) for sense in token.meanings),
-            *(f"{mark.title().replace('_', '')}=Yes" for mark in marks_of(sentence, tag)),
-        ]
-    if sentence.translation[end : end + 1].strip():
-        misc.append("SpaceAfter=No")
-    pos = "PROPN" if token.name else "PUNCT" if token.pos == PUNCTUATION else token.pos
-    form, no_syntax = sentence.translation[start:end], ["_"] * 5
-    return (
-        "\t".join([str(number), form, token.lemma, pos, *no_syntax, "|".join(misc) or "_"]) + "\n"
-    )
 
 
 def export_bitext(request: ExportRequest) -> Counts:

@@ -1,4 +1,4 @@
-"""Present a translation as a tagged corpus. Every export starts from this view."""
+"""Present a text as its words and tagged multiwords. Every export starts from this view."""
 
 from collections.abc import Iterator
 from itertools import compress
@@ -15,11 +15,16 @@ _ENGLISH_ONLY = {"dc", "sep", "id", "lemma", "wnsn", "lexsn", "tlemma", "conf", 
 
 
 class Unit(NamedTuple):
-    """A token of the translation, with its tag and the positions of its words."""
+    """A word or a tagged multiword, of a translation or of a text that the tagger has read."""
 
     token: Token
-    tag: Tag | None
+    form: str
+    """As it is written, with spaces where the token has underscores."""
     words: range
+    space_after: bool
+    confidence: float = 0.0
+    tag: Tag | None = None
+    """The run's tag. The tagger's senses are in the token alone."""
 
 
 def units(sentence: Sentence, min_confidence: float = 0.0) -> Iterator[Unit]:
@@ -39,7 +44,13 @@ def units(sentence: Sentence, min_confidence: float = 0.0) -> Iterator[Unit]:
             token, end = Token(word.text, word.pos, word.lemma), position + 1
         else:
             token, end = _tagged_token(sentence, tag), tag.end
-        yield Unit(token, tag, range(position, end))
+        stop = sentence.words[end - 1].end
+        form, following = (
+            sentence.translation[word.start : stop],
+            sentence.translation[stop : stop + 1],
+        )
+        confidence = tag.confidence if tag else 0.0
+        yield Unit(token, form, range(position, end), not following.strip(), confidence, tag)
         position = end
 
 
@@ -74,9 +85,10 @@ def as_semcor(
         link.target: link.source for link in sorted(sentence.links, key=lambda link: link.certainty)
     }
     tokens = []
-    for token, tag, words in units(sentence, min_confidence):
+    for unit in units(sentence, min_confidence):
+        token, tag = unit.token, unit.tag
         if token.pos != PUNCTUATION:
-            index = tag.source if tag else linked.get(words.start)
+            index = tag.source if tag else linked.get(unit.words.start)
             source = sentence.tokens[index].attrs if index is not None else {}
             token.senses = token.senses[:1] if first_sense else token.senses
             token.attrs = (

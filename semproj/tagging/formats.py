@@ -1,11 +1,14 @@
 """Write tagged text: for reading, or as JSON Lines, CoNLL-U or Raganato XML."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
-from typing import IO, NamedTuple
+from typing import IO
 
 import msgspec
 
+from semproj.formats.conllu import conllu_sentence
 from semproj.formats.raganato import write_raganato
+from semproj.formats.units import Unit
 from semproj.records import OTHER, PUNCTUATION, Document, Sense, Sentence, Token, Word
 from semproj.tagging.tagger import SenseTag, TaggedText, Tagger
 from semproj.text.normal import clean, is_punctuation
@@ -14,48 +17,40 @@ from semproj.wordnets.labels import offset_label
 FORMATS = ("text", "jsonl", "conllu", "raganato")
 
 
-class Unit(NamedTuple):
-    """A word, or a tagged multiword."""
-
-    text: str
-    start: int
-    end: int
-    tag: SenseTag | None
-
-    @property
-    def token(self) -> Token:
-        text, tag = self.text.replace(" ", "_"), self.tag
-        if tag is None:
-            return Token(text, PUNCTUATION if is_punctuation(text) else OTHER)
-        senses = [Sense(tag.synset, tag.key)]
-        return Token(text, tag.pos, tag.lemma, tagged=True, senses=senses, automatic=True)
-
-
 def sentence_units(tagged: TaggedText) -> Iterator[list[Unit]]:
-    """Yield each sentence of the text as its words and tagged multiwords."""
+    """Yield each sentence as its words and tagged multiwords. A token's span is in the text."""
     tags = {tag.start: tag for tag in tagged.tags}
     for words in tagged.sentences:
         yield list(_units(words, tags))
 
 
 def _units(words: list[Word], tags: dict[int, SenseTag]) -> Iterator[Unit]:
-    covered = 0
-    for word in words:
-        if word.start >= covered:
-            tag = tags.get(word.start)
-            covered = tag.end if tag else word.end
-            yield Unit(clean(tag.form) if tag else word.text, word.start, covered, tag)
+    starts = [word.start for word in words]
+    position = 0
+    while position < len(words):
+        word = words[position]
+        if tag := tags.get(word.start):
+            form, stop, senses = clean(tag.form), tag.end, [Sense(tag.synset, tag.key)]
+            token = Token(form, tag.pos, tag.lemma, tagged=True, senses=senses, automatic=True)
+        else:
+            form, stop = word.text, word.end
+            token = Token(form, PUNCTUATION if is_punctuation(form) else OTHER)
+        token.text, token.span = form.replace(" ", "_"), (word.start, stop)
+        end = bisect_left(starts, stop)
+        space_after = end == len(words) or starts[end] > stop
+        yield Unit(token, form, range(position, end), space_after, tag.confidence if tag else 0.0)
+        position = end
 
 
 def write_text(texts: Iterable[TaggedText], tagger: Tagger, file: IO[str]) -> None:
     """Write each sentence, and under it each tagged word with its synset's gloss."""
     for tagged in texts:
         for units in sentence_units(tagged):
-            tags = [(unit.text, unit.tag) for unit in units if unit.tag]
-            width = max((len(form) for form, _ in tags), default=0)
+            found = [(unit, sense.synset) for unit in units for sense in unit.token.senses]
+            width = max((len(unit.form) for unit, _ in found), default=0)
             lines = [
-                f"  {form:{width}}  {tag.synset}  {tag.confidence:.2f}  {tagger.gloss(tag.synset)}"
-                for form, tag in tags
+                f"  {unit.form:{width}}  {synset}  {unit.confidence:.2f}  {tagger.gloss(synset)}"
+                for unit, synset in found
             ]
             file.write("\n".join([_sentence_text(tagged, units), *lines, "\n"]))
         file.flush()
@@ -74,16 +69,7 @@ _LINE_BREAKS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
 
 def write_conllu(texts: Iterable[TaggedText], file: IO[str]) -> None:
     for name, tagged, units in _named_sentences(texts):
-        lines = [f"# sent_id = {name}", f"# text = {_sentence_text(tagged, units)}"]
-        starts = {unit.start for unit in units}
-        for number, unit in enumerate(units, 1):
-            token, tag = unit.token, unit.tag
-            misc = [f"Confidence={tag.confidence}|Sense={offset_label(tag.synset)}"] if tag else []
-            misc += ["SpaceAfter=No"] * (unit.end in starts)
-            pos = token.pos if tag else "PUNCT" if token.pos == PUNCTUATION else "_"
-            cells = [str(number), unit.text, token.lemma or "_", pos, *"_____", "|".join(misc)]
-            lines.append("\t".join(cell or "_" for cell in cells))
-        file.write("\n".join([*lines, "\n"]))
+        file.write(conllu_sentence({"sent_id": name, "text": _sentence_text(tagged, units)}, units))
         file.flush()
 
 
@@ -118,4 +104,4 @@ def _named_sentences(texts: Iterable[TaggedText]) -> Iterator[tuple[str, TaggedT
 
 
 def _sentence_text(tagged: TaggedText, units: list[Unit]) -> str:
-    return clean(tagged.text[units[0].start : units[-1].end])
+    return clean(tagged.text[units[0].token.span[0] : units[-1].token.span[1]])

@@ -101,10 +101,7 @@ class TmxEnglish(PlainEnglish):
 def _sentence(text: TaggedText, index: int) -> Sentence:
     sentence_id = numbered_id(index + 1)
     name = sentence_id.partition(".")[0]
-    tokens = []
-    for unit in (unit for units in sentence_units(text) for unit in units):
-        tokens.append(unit.token)
-        tokens[-1].span = unit.start, unit.end
+    tokens = [unit.token for units in sentence_units(text) for unit in units]
     attrs = {"snum": str(index + 1)}
     return Sentence(sentence_id, Document(name, name), tokens, attrs, english=text.text)
 
