@@ -22,8 +22,8 @@ from semproj.correction.fill import fill_single_senses
 from semproj.correction.moves import BP, MWN, PART_OF_SPEECH, derived_senses, proposals
 from semproj.correction.opinion import Opinion, Opinions
 from semproj.correction.survey import Survey, survey_of
-from semproj.inference.confidence import log_odds, probability
 from semproj.inference.machine import Machine
+from semproj.inference.weights import load_weights, log_odds, tag_probability
 from semproj.lexicon.lexicon import AUXILIARY, HELPER, Lexicon
 from semproj.records import Sentence, Tag, Verdict
 from semproj.wordnets.princeton import FULL, WordNet, load_wordnet
@@ -115,7 +115,7 @@ class Judge:
         if not moves:
             return None
         confidences = [
-            probability("moved", move_features(tag, m.synset, m.rule, opinion, context))
+            tag_probability("moved", move_features(tag, m.synset, m.rule, opinion, context))
             for m in moves
         ]
         confidence = max(confidences)
@@ -132,10 +132,10 @@ def confidence_of(tag: Tag, features: Features, context: Context) -> float:
     """Return the probability that the tag is right, from its `keep_features`."""
     if context.by_model:
         discount = _interpolate(features["silence"], *_DISCOUNT_BY_COVERAGE)
-        confidence = round(probability("kept", features) * discount, 3)
+        confidence = round(tag_probability("kept", features) * discount, 3)
     else:
-        odds = log_odds("kept", features)
-        confidence = probability("free", free_features(tag, features, odds, context))
+        odds = log_odds(load_weights("confidence")["kept"], features)
+        confidence = tag_probability("free", free_features(tag, features, odds, context))
     # A hinted word came from the wordnet, so being attested says little about it.
     return min(confidence, HINTED_CONFIDENCE) if tag.evidence.hinted else confidence
 

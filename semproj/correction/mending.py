@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from semproj.correction.features import Context, pair_features
 from semproj.correction.moves import BP, MWN, derived_senses
 from semproj.correction.overrides import span_of
-from semproj.inference.confidence import probability
+from semproj.inference.weights import tag_probability
 from semproj.lexicon.lexicon import CONTENT
 from semproj.records import Doubt, Doubtful, Sentence, Tag
 from semproj.text.normal import lookup_key
@@ -61,7 +61,7 @@ def trusted_word(tag: Tag, context: Context) -> str:
     is_proper = context.english[synset].lemmas[0][:1].isupper() or lexicon.grammar.capital_nouns
     rated = [
         (
-            probability(
+            tag_probability(
                 "word", pair_features(word, synset, tag.english_lemma, word in listed, context)
             ),
             word,
