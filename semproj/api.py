@@ -4,10 +4,11 @@ from semproj.commands.align import align_file
 from semproj.commands.audit import apply_audit, draw_audit, score_audit
 from semproj.commands.correct import correct
 from semproj.commands.correct_bitext import BitextJob, correct_bitext
-from semproj.commands.export import Export, export
+from semproj.commands.export import export
 from semproj.commands.job import Job
 from semproj.commands.languages import describe_language
 from semproj.commands.load_tagger import load_tagger
+from semproj.commands.options.tools import Export
 from semproj.commands.project import project
 from semproj.commands.report import search, write_report
 from semproj.commands.review import apply_review

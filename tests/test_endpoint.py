@@ -22,10 +22,10 @@ from semproj.errors import InputError
 from semproj.system.progress import ignore
 from semproj.text.languages import find_language
 from semproj.translation.backends.chat_client import Address, typed_address
-from semproj.translation.backends.endpoint import EndpointSettings
 from semproj.translation.backends.prompt import TEMPLATE
 from semproj.translation.backends.protocol import Request
 from semproj.translation.opening import open_endpoint
+from semproj.translation.settings import EndpointSettings
 
 KEY = "sk-test-0123456789abcdef"
 SOON = (("retry-after-ms", "5"),)

@@ -14,10 +14,10 @@ from semproj.correction.review import PairVerdict, Review, apply_review
 from semproj.exports.entries import collect_entries
 from semproj.exports.occurrences import find_examples, find_occurrences
 from semproj.exports.ranking import Ranking
+from semproj.exports.wordnet_files import COLUMNS
 from semproj.formats.shards import encode_shard
 from semproj.lexicon.lexicon import Lexicon
 from semproj.records import Document, Evidence, Link, Sense, Sentence, Tag, Token, Verdict, Word
-from semproj.review.lexicon_sheet import COLUMNS
 from semproj.runs.run import Run
 from semproj.text.languages import find_language
 from semproj.wordnets.princeton import load_wordnet

@@ -11,7 +11,7 @@ from semproj.exports.registry import FORMATS, Format, find_format
 from semproj.system.shell import command_line
 
 if TYPE_CHECKING:
-    from semproj.exports.request import Export
+    from semproj.commands.options.tools import Export
 
 Overwrite = Annotated[
     bool,
@@ -110,12 +110,13 @@ def export(
     as_json: o.Json = False,
 ) -> None:
     from semproj.commands import export as command
+    from semproj.commands.options.tools import Export
     from semproj.exports.card import card_path
     from semproj.inference.machine import Machine
 
     kind = find_format(format)
     paths = runs or ([] if corpus or limit or sample else [run_or_last(None)])
-    options = command.Export(
+    options = Export(
         format, to, stage, min_confidence, labels, babelnet_map, dev, corpus, limit,
         new_only=new_only, accepted_only=accepted_only, keep_rejected=keep_rejected,
         translator=translator, licence=licence, sample=sample, seed=seed, lang=lang, model=model,
@@ -135,8 +136,13 @@ def export(
 
 
 def _after_export(kind: Format, runs: list[Path], options: "Export") -> str | None:
+    from semproj.runs.stages.source import CorpusPart
+
     if kind.content == "english":
-        source = [*(["--corpus", options.corpus] if options.corpus else []), *options.part.options]
+        source = [
+            *(["--corpus", options.corpus] if options.corpus else []),
+            *CorpusPart.given_in(options).options,
+        ]
         run = command_line("semproj", "run", "--lang", options.lang or "LANG", *source)
         if kind.name == "prompts":
             return f"send it to the batch service, then {run} --translations RESULTS.jsonl"

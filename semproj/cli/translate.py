@@ -58,7 +58,7 @@ def print_estimates(job: "Job", as_json: bool) -> None:
 
 def summary(run: "Run") -> list[str]:
     from semproj.inference.catalogue import entries_for
-    from semproj.translation.opening import backend_settings
+    from semproj.translation.settings import backend_settings
 
     source, counts = run.stage("source").counts, run.stage("translated").counts
     settings = backend_settings(run.settings("translated"))

@@ -18,10 +18,14 @@ from semproj.system.progress import notice
 from semproj.text.languages import Language
 from semproj.translation.backends import prompt
 from semproj.translation.backends.chat_client import Address, typed_address
-from semproj.translation.backends.ctranslate2 import ModelSettings
-from semproj.translation.backends.endpoint import EndpointSettings
-from semproj.translation.backends.file import READER, FileSettings
-from semproj.translation.opening import BackendSettings, backend_settings
+from semproj.translation.settings import (
+    READER,
+    BackendSettings,
+    EndpointSettings,
+    FileSettings,
+    ModelSettings,
+    backend_settings,
+)
 
 
 @dataclass(frozen=True)

@@ -8,19 +8,19 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple, get_args
 
+from semproj.commands.options.tools import Export
 from semproj.errors import InputError
 from semproj.exports.card import card_path, english_card, tags_card
 from semproj.exports.registry import FORMATS, Format, find_format
-from semproj.exports.request import Export, ExportRequest
+from semproj.exports.request import ExportRequest
 from semproj.exports.selection import Selection
 from semproj.formats.corpus import EXAMPLES, SAMPLE, SEMCOR
 from semproj.inference.machine import Machine
 from semproj.runs.output import Output
 from semproj.runs.run import Run
+from semproj.runs.stages.source import CorpusPart
 from semproj.runs.workers import Workers
 from semproj.wordnets.labels import LabelKind, Labels
-
-__all__ = ["Export", "export"]
 
 
 class _Destination(NamedTuple):
@@ -85,7 +85,7 @@ def _check_options(kind: Format, options: Export) -> None:
         raise InputError(
             f"--{name.replace('_', '-')} is for --format {formats}. Leave it out for {kind.name}."
         )
-    options.part.check()
+    CorpusPart.given_in(options).check()
     if options.labels not in get_args(LabelKind):
         raise InputError("--labels must be offsets, keys or babelnet.")
     if options.labels == "babelnet" and not options.babelnet_map:
@@ -98,7 +98,7 @@ def _check_options(kind: Format, options: Export) -> None:
 
 def _check_runs(kind: Format, runs: list[Run], options: Export) -> None:
     languages = {run.language for run in runs}
-    if runs and (options.corpus or options.part.options):
+    if runs and (options.corpus or CorpusPart.given_in(options).options):
         raise InputError(
             "--corpus, --limit and --sample choose sentences from a corpus, so they cannot be "
             "used with a run. Leave out the run, or these options."
@@ -164,7 +164,7 @@ def _export_english(
             corpus = stack.enter_context(
                 open_english(name, options.babelnet_map, workers.machine, tagged=needs_senses)
             )
-            sentences, edition = options.part.of(corpus), corpus.edition
+            sentences, edition = CorpusPart.given_in(options).of(corpus), corpus.edition
             language = options.lang
         request = ExportRequest(
             replace(options, lang=language), destination.outputs, workers, (), sentences, edition

@@ -26,10 +26,15 @@ from semproj.runs.workers import Workers
 from semproj.system.progress import warn
 from semproj.tagging.plain_english import open_english
 from semproj.text.languages import Language
-from semproj.translation.backends.ctranslate2 import ModelSettings
-from semproj.translation.backends.endpoint import EndpointSettings, Estimate
-from semproj.translation.backends.file import FileSettings
-from semproj.translation.opening import BackendSettings, backend_settings, open_endpoint
+from semproj.translation.backends.endpoint import Estimate
+from semproj.translation.opening import open_endpoint
+from semproj.translation.settings import (
+    BackendSettings,
+    EndpointSettings,
+    FileSettings,
+    ModelSettings,
+    backend_settings,
+)
 
 _NOT_COMPARED = {
     "babelnet_map", "semproj", "shortlist", "preparation", "quality", "trusted", "batch_tokens",

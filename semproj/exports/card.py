@@ -8,11 +8,11 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
+from semproj.commands.options.tools import Export
 from semproj.exports import licences
 from semproj.exports.citations import bibtex
 from semproj.exports.licences import Terms
 from semproj.exports.registry import FORMATS
-from semproj.exports.request import Export
 from semproj.exports.rows import FIELDS, TAG_FIELDS
 from semproj.exports.selection import Selection
 from semproj.runs import provenance

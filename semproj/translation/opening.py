@@ -1,38 +1,23 @@
 """Open the back end that a run's settings name."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
-
-import msgspec
 
 from semproj.inference import decoder, translators
 from semproj.inference.machine import Machine
 from semproj.text.languages import Language
 from semproj.translation.backends.chat_client import Address
-from semproj.translation.backends.ctranslate2 import ModelBackend, ModelSettings
-from semproj.translation.backends.endpoint import CONCURRENCY, EndpointBackend, EndpointSettings
-from semproj.translation.backends.file import FileBackend, FileSettings
+from semproj.translation.backends.ctranslate2 import ModelBackend
+from semproj.translation.backends.endpoint import CONCURRENCY, EndpointBackend
+from semproj.translation.backends.file import FileBackend
 from semproj.translation.backends.journal import Journal
 from semproj.translation.backends.prompt import Prompter
 from semproj.translation.given.entries import Source
 from semproj.translation.given.pairing import read_translations
+from semproj.translation.settings import EndpointSettings, FileSettings, ModelSettings
 from semproj.wordnets.omw import load_target_wordnet
 from semproj.wordnets.princeton import load_wordnet
-
-BackendSettings = ModelSettings | EndpointSettings | FileSettings
-_KIND_OF_KEY: dict[str, type[BackendSettings]] = {
-    "model": ModelSettings,
-    "endpoint": EndpointSettings,
-    "translations": FileSettings,
-}
-
-
-def backend_settings(stored: Mapping[str, Any]) -> BackendSettings | None:
-    """Return the record for a manifest's `translated` settings, or None if they are empty."""
-    kinds = (kind for key, kind in _KIND_OF_KEY.items() if key in stored)
-    return next((msgspec.convert(stored, kind) for kind in kinds), None)
 
 
 def open_model(settings: ModelSettings, language: Language, machine: Machine) -> ModelBackend:

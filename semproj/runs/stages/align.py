@@ -26,6 +26,7 @@ from semproj.formats.shards import encode_shard
 from semproj.inference import encoder
 from semproj.inference.catalogue import ENCODER
 from semproj.inference.machine import Machine
+from semproj.inference.weights import load_weights
 from semproj.records import NO_TRANSLATION, Sentence, Word
 from semproj.runs.aggregates import Checkpoint, hash_of
 from semproj.runs.run import Run
@@ -66,7 +67,7 @@ def _settings(run: Run, workers: Workers) -> object:
         ENCODER,
         tokeniser_name(run.language),
         word_rules=hash_of(tokeniser_rules(run.language)),
-        link_rules=hash_of([linking.RULES, linking.network()]),
+        link_rules=hash_of([linking.RULES, load_weights("links")]),
         semproj=__version__,
         batch_tokens=encoder.BATCH_TOKENS,
     )

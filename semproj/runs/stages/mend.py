@@ -19,9 +19,8 @@ from semproj.runs.workers import loading
 from semproj.system.progress import Advance
 from semproj.translation import opening
 from semproj.translation.backends.chat_client import Address
-from semproj.translation.backends.ctranslate2 import ModelSettings
-from semproj.translation.backends.endpoint import EndpointSettings
 from semproj.translation.backends.protocol import Backend
+from semproj.translation.settings import EndpointSettings, ModelSettings
 from semproj.translation.translator import Translator
 
 

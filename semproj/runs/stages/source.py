@@ -6,7 +6,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from semproj.errors import InputError
 from semproj.formats.corpus import Corpus, EncodedShard, encoded_shards
@@ -28,6 +28,11 @@ class CorpusPart:
     limit: int | None = None
     sample: int | None = None
     seed: int = 0
+
+    @classmethod
+    def given_in(cls, options: Any) -> "CorpusPart":
+        """Return the part that a record's `limit`, `sample` and `seed` choose."""
+        return cls(options.limit or None, options.sample or None, options.seed or 0)
 
     def check(self) -> None:
         if self.limit and self.sample:

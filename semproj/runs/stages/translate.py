@@ -26,12 +26,16 @@ from semproj.system.progress import Advance, warn
 from semproj.text.languages import Language
 from semproj.translation import opening
 from semproj.translation.backends.chat_client import Address
-from semproj.translation.backends.ctranslate2 import ModelSettings
-from semproj.translation.backends.endpoint import EndpointBackend, EndpointSettings
-from semproj.translation.backends.file import FileBackend, FileSettings
+from semproj.translation.backends.endpoint import EndpointBackend
+from semproj.translation.backends.file import FileBackend
 from semproj.translation.backends.protocol import Backend
 from semproj.translation.given.entries import Source
-from semproj.translation.opening import BackendSettings
+from semproj.translation.settings import (
+    BackendSettings,
+    EndpointSettings,
+    FileSettings,
+    ModelSettings,
+)
 from semproj.translation.translator import Translator
 
 

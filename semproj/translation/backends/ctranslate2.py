@@ -3,10 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from msgspec import Struct
-
 from semproj.inference.decoder import BATCH_TOKENS, Decoder, Hypothesis, Search
-from semproj.inference.translators import Model
 from semproj.records import Doubtful
 from semproj.system.progress import Advance, ignore
 from semproj.text.normal import has_letters
@@ -16,21 +13,6 @@ from semproj.translation.backends.protocol import MISSING, Reply, Request
 PIECE_TOKENS = 100
 """The most subwords that are translated at once. Models are trained on few longer sentences."""
 _STEERING_TRIAL = 40
-
-
-class ModelSettings(Struct, frozen=True):
-    model: Model
-    beam: int
-    compute_type: str
-    batch_tokens: int
-    semproj: str = ""
-    shortlist: str = ""
-    preparation: int | None = None
-    """The `decoder.PREPARATION` that the run was begun with. Older runs have none."""
-
-    @property
-    def name(self) -> str:
-        return self.model.name
 
 
 class ModelBackend:

@@ -5,8 +5,6 @@ from concurrent.futures import Future, ThreadPoolExecutor, as_completed, wait
 from dataclasses import dataclass
 from threading import Lock
 
-from msgspec import Struct
-
 from semproj.errors import InputError, ResourceError
 from semproj.records import Doubtful, Sentence
 from semproj.system import files
@@ -16,23 +14,13 @@ from semproj.translation.backends.chat_client import Address, ChatClient
 from semproj.translation.backends.journal import Journal
 from semproj.translation.backends.prompt import Prompter
 from semproj.translation.backends.protocol import Reply, Request
+from semproj.translation.settings import EndpointSettings
 
 CONCURRENCY = 8
 _TEMPERATURES = (0.0, 0.4, 0.7)
 """The temperature of each attempt. At 0, a second attempt would only repeat the first."""
 _REASONING_TOKENS = 2048
 _CHARACTERS_IN_TOKEN = 4
-
-
-class EndpointSettings(Struct, frozen=True):
-    endpoint: str
-    chat_model: str
-    prompt: str
-    hints: bool
-
-    @property
-    def name(self) -> str:
-        return self.chat_model
 
 
 @dataclass

@@ -2,24 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
-from msgspec import Struct
-
 from semproj.records import Doubtful
 from semproj.system.progress import Advance
 from semproj.translation.backends.protocol import MISSING, Reply, Request
-
-READER = 2
-
-
-class FileSettings(Struct, frozen=True):
-    translations: str
-    sha256: str
-    reader: int | None = None
-    """The `READER` that read the file. That of version 0.2.0 could delete some of its text."""
-
-    @property
-    def name(self) -> str:
-        return self.translations
 
 
 class FileBackend:

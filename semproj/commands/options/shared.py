@@ -1,0 +1,106 @@
+"""The options that several commands have, and the way from a record of options to a function."""
+
+import functools
+import inspect
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, ParamSpec, TypeVar
+
+from typer import Argument, BadParameter, Option
+
+if TYPE_CHECKING:
+    from semproj.inference.machine import Machine
+
+Fields = ParamSpec("Fields")
+Record = TypeVar("Record")
+Result = TypeVar("Result")
+
+
+def taking(
+    record: Callable[Fields, Record],
+) -> Callable[[Callable[[Record], Result]], Callable[Fields, Result]]:
+    """Make a command that works on a record of options take the record's fields as arguments."""
+
+    def decorate(command: Callable[[Record], Result]) -> Callable[Fields, Result]:
+        @functools.wraps(command)
+        def call(*values: Fields.args, **named: Fields.kwargs) -> Result:
+            return command(record(*values, **named))
+
+        result = inspect.signature(command).return_annotation
+        vars(call)["__signature__"] = inspect.signature(record).replace(return_annotation=result)
+        return call
+
+    return decorate
+
+
+def number_or(default: float, kind: Callable[[str], float] = int) -> Callable[[str], float]:
+    """Return a parser for a number that a run remembers, and that `default` or `none` resets."""
+
+    def parse(text: str) -> float:
+        if str(text).lower() in ("default", "none"):
+            return default
+        with suppress(ValueError):
+            if kind(text) > 0:
+                return kind(text)
+        raise BadParameter(f"{text} is not a number above 0.")
+
+    return parse
+
+
+MACHINE_OPTIONS = {
+    "device": Annotated[
+        str | None, Option(metavar="NAME", help="auto (the default), cpu or cuda.")
+    ],
+    "threads": Annotated[
+        int | None, Option(min=1, metavar="N", help="By default every core that is allowed.")
+    ],
+    "scheduler": Annotated[
+        str | None, Option(metavar="ADDRESS", help="Run the shards on this Dask scheduler.")
+    ],
+}
+# Each names the fields of `Machine` that are options of the command.
+OnCores = Annotated["Machine | None", ("threads",)]
+OnDevice = Annotated["Machine | None", ("device", "threads")]
+OnCluster = Annotated["Machine | None", ("device", "threads", "scheduler")]
+
+_LAST_RUN = "By default the run under runs/ translated last."
+RunFolder = Annotated[Path | None, Argument(metavar="[RUN]", help=_LAST_RUN)]
+RunFolders = Annotated[Sequence[Path], Argument(metavar="[RUN]...", help=_LAST_RUN)]
+Stage = Annotated[
+    str | None, Option(metavar="NAME", help="projected or corrected. By default the latest.")
+]
+Wordnet = Annotated[
+    Sequence[str],
+    Option(metavar="FILE...", help="OMW tab or WN-LMF files, `none`, or `default`: the OMW."),
+]
+BabelnetMap = Annotated[
+    Path | None, Option(metavar="FILE", help="BabelNet ids and their WordNet 3.0 offsets.")
+]
+MinConfidence = Annotated[
+    float, Option(min=0, max=1, metavar="P", help="Leave tags below this confidence out.")
+]
+Overwrite = Annotated[
+    bool,
+    Option("--overwrite", help="Replace a file that semproj did not write, or that was edited."),
+]
+Prompt = Annotated[
+    Path | None,
+    Option(metavar="FILE", help="Your prompt, with {sentence}, {language} and {senses}."),
+]
+Translator = Annotated[
+    str | None, Option(metavar="NAME", help="Who made your translations, for the data card.")
+]
+Limit = Annotated[
+    int | None, Option(parser=number_or(0), metavar="N", help="Take only the first N sentences.")
+]
+Sample = Annotated[
+    int | None,
+    Option(parser=number_or(0), metavar="N", help="Take the N sentences that cover most senses."),
+]
+Seed = Annotated[
+    int | None, Option(metavar="N", help="The random seed that breaks ties in --sample.")
+]
+Names = Annotated[
+    bool, Option("--names", help="Also tag the names that the wordnet has, such as Paris.")
+]
