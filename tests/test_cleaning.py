@@ -151,7 +151,7 @@ def read(name, content, english, code="fr"):
     ("code", "name", "content"),
     [
         ("id", "a.jsonl", '{"id": "a.s1", "translation": "OK, tidur"}'),
-        ("id", "a.jsonl", '{"id": "0", "translation": {"en": "OK, sleep", "id": "OK, tidur"}}'),
+        ("id", "a.jsonl", '{"id": "0", "en": "OK, sleep", "Indonesian": "OK, tidur"}'),
         ("no", "a.tsv", "no\tid\ttranslation\n1\ta.s1\tOK, tidur"),
         ("id", "a.txt", "a.s1\nOK, tidur"),
         ("id", "a.txt", "Here is the translation:\nOK, tidur"),
@@ -188,7 +188,7 @@ def test_a_line_that_may_continue_the_one_above_is_kept_and_flagged():
         ("a.txt", "1. Un\n3. Trois\n2. Deux", "line 2: the numbers go from 1 to 3"),
         ("a.txt", "1. Un\n2. Deux\nTrois\n4. Quatre", "line 4: the numbers go from 2 to 4"),
         ("a.txt", "", "holds no translation"),
-        ("a.json", '{"a.s1": ["Un", "Une"]}', "entry a.s1: expected"),
+        ("a.json", '{"id": "a.s1", "translation": ["Un", "Une"]}', "item 1: expected"),
     ],
 )
 def test_what_could_be_misread_is_refused(name, content, cause):

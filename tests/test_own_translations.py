@@ -10,6 +10,7 @@ from pathlib import Path
 import openpyxl
 import pytest
 from corpora import french_lines, raganato, sentences_of, snapshot, tags_of, write
+from spreadsheets import save_xlsx
 
 from semproj.formats import shards
 from semproj.runs.run import Run
@@ -71,7 +72,7 @@ FILES = {
         json.dumps({"id": key, "translation": text}) for key, _, text in reversed(rows)
     ),
     "list.json": lambda rows: json.dumps([{"en": a, "fr": b} for _, a, b in rows], indent=2),
-    "map.txt": lambda rows: json.dumps({key: text for key, _, text in rows}),
+    "strings.txt": lambda rows: json.dumps([text for *_, text in rows]),
     "paragraphs.txt": lambda rows: "\n".join(f"<p>{text}</p>" for *_, text in rows),
     "moses.txt": lambda rows: "".join(
         f"{english}\t{text}\n".replace("'", "&apos;") for _, english, text in rows
@@ -149,12 +150,20 @@ def test_the_way_out_and_back_equals_the_model(semproj, sample_run, rows):
         ("a.csv", "river.s1,Un, deux\n", "quotation marks"),
         ("a.csv", "1,Un\n", "no row starts with a sentence id"),
         ("a.xlf", '<xliff version="1.2">\n<file/>\n</xliff>', "the root element <xliff>"),
+        ("a.txt", '{"river.s1": "Un", "river.s2": "Deux"}', "one such record on each line"),
+        ("a.jsonl", '{"translation": {"en": "One", "fr": "Un"}}', "one such record on each line"),
+        ("a.txt", '```json\n["Un"]\n```', "line 1: this is not valid JSON"),
         ("a.txt", "Un\n", "The file has 1 lines and the corpus 60"),
     ],
 )
 def test_refusals_name_the_place(semproj, name, text, cause):
     assert cause in semproj.refuses("translate", *SAMPLE, "--translations", write(name, text))
     assert not Path("runs").exists()
+
+
+def test_a_workbook_needs_ids_or_the_english(semproj, rows):
+    path = save_xlsx("fr.xlsx", [[text] for *_, text in rows])
+    assert "Put the ids" in semproj.refuses("translate", *SAMPLE, "--translations", path)
 
 
 def translations(semproj, path, *options):

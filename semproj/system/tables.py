@@ -56,28 +56,17 @@ def read_table(
 
     The separator is the one under which `recognise` accepts most of the first rows; in a workbook
     it chooses the sheets. Titles and headers are yielded like any other row. Spreadsheet quoting
-    and the apostrophe that `as_text` adds are removed.
+    and the apostrophe that guards against formulas are removed.
     """
     if workbooks.is_workbook(path):
-        return _workbook_rows(path, recognise)
+        yield from _workbook_rows(path, recognise)
+        return
     lines = read_lines(path, any_encoding=any_encoding)
-    return split_rows(lines, path, recognise, separators=separators)
-
-
-def split_rows(
-    lines: _Lines,
-    place: object,
-    recognise: Recogniser | None = None,
-    *,
-    separators: str = SEPARATORS,
-) -> Iterator[Row]:
-    """Yield rows as `read_table` does, from numbered lines that the caller has already read."""
-    lines = iter(lines)
     head = list(_first_lines(lines))
     if head and (hint := _SEPARATOR_HINT.fullmatch(head[0][1])):
         head, separators = head[1:], hint[1]
     separator = max(separators, key=lambda mark: _separator_score(head, mark, recognise))
-    yield from _tidied(_split(head, lines, separator, place))
+    yield from _tidied(_split(head, lines, separator, path))
 
 
 def _first_lines(lines: _Lines) -> Iterator[tuple[int, str]]:
@@ -117,7 +106,7 @@ def _split(
 
 def _tidied(rows: Iterable[tuple[int, list[str]]]) -> Iterator[Row]:
     for number, row in rows:
-        cells = [(as_written(cell) if cell[:1] == "'" else cell).strip() for cell in row]
+        cells = [_as_written(cell).strip() for cell in row]
         while cells and not cells[-1]:
             cells.pop()
         if cells:
@@ -249,13 +238,13 @@ def check_cell(cell: str, place: object) -> str:
     return cell
 
 
-def as_text(cell: object) -> object:
+def _as_text(cell: object) -> object:
     """Put an apostrophe before a text that a spreadsheet would take for a formula or a number."""
     return f"'{cell}" if isinstance(cell, str) and _NEEDS_GUARD.match(cell) else cell
 
 
-def as_written(cell: str) -> str:
-    """Undo `as_text`."""
+def _as_written(cell: str) -> str:
+    """Undo `_as_text`."""
     return cell[1:] if cell[:1] == "'" and _NEEDS_GUARD.match(cell) else cell
 
 
@@ -265,7 +254,7 @@ class TableWriter:
         self._writer.writerow(header)
 
     def write(self, *cells: Any) -> None:
-        self._writer.writerow(map(as_text, cells))
+        self._writer.writerow(map(_as_text, cells))
 
 
 def write_table(

@@ -4,18 +4,11 @@ import html
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cache
 from typing import NamedTuple
 
-import langcodes
-
-from semproj.text.languages import Language
-
-LIKE_ID = re.compile(r"(?![\d.-]*$)[\w-]+\.[\w.-]*\d")
+_LIKE_ID = re.compile(r"(?![\d.-]*$)[\w-]+\.[\w.-]*\d")
 ASIDE = "aside"
 """The flag of a line that belongs to no sentence, such as a title. It is only counted."""
-ENGLISH_FIELDS = ("english", "en", "eng", "source", "src", "original")
-_TEXT_FIELDS = ("translation", "translated text", "translatedtext", "target", "translated", "text")
 _IGNORED = re.compile(r"""[\s"'“”‘’]""")
 
 
@@ -47,19 +40,15 @@ class Source:
     def index_of(self, sentence_id: str) -> int | None:
         return self._by_id.get(sentence_id.lower())
 
+    def has(self, sentence_id: str) -> bool:
+        return self.index_of(sentence_id) is not None
+
+    def may_have(self, sentence_id: str) -> bool:
+        """Return whether a text is an id, or looks like one."""
+        return self.has(sentence_id) or bool(_LIKE_ID.fullmatch(sentence_id))
+
     def with_english(self, text: str) -> list[int]:
         return self._by_english.get(_key(text), []) if text else []
-
-
-@cache
-def text_fields(language: Language) -> list[str]:
-    """Return the names that a column or field of translations goes by, the surest first."""
-    plain = langcodes.get(language.code)
-    every = (language.name, plain.display_name(), plain.autonym(), language.tag, language.iso3)
-    names = [name.lower() for name in every if len(name) > 3]
-    # A code comes last, and never as `id` or `no`, which head a column of ids or row numbers.
-    codes = [name for name in map(str.lower, every) if name not in (*names, "id", "no")]
-    return [*names, *_TEXT_FIELDS, *codes]
 
 
 def _key(english: str) -> str:

@@ -4,21 +4,17 @@ from collections import Counter
 from pathlib import Path
 
 from semproj.errors import InputError
-from semproj.formats import raganato, tmx
-from semproj.system import limits, workbooks
+from semproj.system import limits
 from semproj.system.progress import warn
-from semproj.text.file_kinds import head_of, kind_of_file, root_element
-from semproj.text.languages import Language, find_language
+from semproj.text.languages import Language
 from semproj.text.normal import clean
 from semproj.translation.backends.protocol import Reply
 from semproj.translation.chatter import answer_in
 from semproj.translation.checks import is_decoded_twice
-from semproj.translation.cleaning import cleaned, starts_with_tag
-from semproj.translation.given import json_files
-from semproj.translation.given.entries import ASIDE, LIKE_ID, FileEntry, Source
-from semproj.translation.given.lines import read_line_entries
+from semproj.translation.cleaning import cleaned
+from semproj.translation.given.entries import ASIDE, FileEntry, Source
+from semproj.translation.given.shapes import read_entries
 from semproj.translation.given.slips import first_slip
-from semproj.translation.given.spreadsheets import read_table_entries
 
 _DECODED_TWICE = 0.2
 """Up to this share of the lines that are not ASCII, each is flagged and the file is accepted."""
@@ -30,7 +26,7 @@ def read_translations(
     path: Path, source: Source, language: Language, *, trusted: bool = False
 ) -> dict[str, Reply]:
     """Return the file's texts by sentence id. With `trusted`, their look is not checked."""
-    every = _read_entries(path, source, language)
+    every = read_entries(path, source, language)
     entries = [entry for entry in every if entry.flag != ASIDE]
     for entry in entries:
         limits.check_sentence(entry.text, f"{path}, {entry.place}")
@@ -56,39 +52,6 @@ def read_translations(
     }
 
 
-def _read_entries(path: Path, source: Source, language: Language) -> list[FileEntry]:
-    head = head_of(path)
-    if tmx.is_tmx(path):  # a translation memory may hold other texts too
-        return [
-            FileEntry(
-                f"line {line}", text, "", english, "" if source.with_english(english) else ASIDE
-            )
-            for _, english, text, line in tmx.read_translations(path, language)
-        ]
-    if root_element(head) == "corpus":
-        return _raganato_entries(path, language)
-    if json_files.is_json(path, head):
-        return json_files.read_json_entries(path, source, language)
-    if (kind := kind_of_file(path)) and not (workbooks.is_workbook(path) or starts_with_tag(head)):
-        raise InputError(f"{path}: this is {kind}. Give lines, a table, JSON, TMX or Raganato XML.")
-    entries = read_table_entries(path, source, language)
-    return read_line_entries(path, source) if entries is None else entries
-
-
-def _raganato_entries(path: Path, language: Language) -> list[FileEntry]:
-    declared = raganato.language_of(path)
-    if declared and find_language(declared).code != language.code:
-        raise InputError(f"{path}: its language is {declared}, not {language.tag}. Check --lang.")
-    entries = []
-    for sentence in raganato.read_untagged(path):
-        words = [token.text.replace("_", " ") for token in sentence.tokens]
-        name = sentence.document.name
-        sentence_id = sentence.id if sentence.id.startswith(f"{name}.") else f"{name}.{sentence.id}"
-        text, _ = raganato.running_text(words, language)
-        entries.append(FileEntry(f"sentence {sentence.id}", text, sentence_id))
-    return entries
-
-
 def _check_encoding(path: Path, entries: list[FileEntry]) -> None:
     beyond_ascii = [entry for entry in entries if not entry.text.isascii()]
     damaged = [entry for entry in beyond_ascii if is_decoded_twice(entry.text)]
@@ -104,7 +67,7 @@ def _by_id(path: Path, entries: list[FileEntry], source: Source) -> _Paired:
     paired: _Paired = {}
     for entry in entries:
         index = source.index_of(entry.id)
-        if index is None and source.is_part and LIKE_ID.fullmatch(entry.id):
+        if index is None and source.is_part and source.may_have(entry.id):
             continue
         if index is None:
             raise InputError(
