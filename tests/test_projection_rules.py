@@ -27,7 +27,8 @@ def projected(english, language, text, links, wordnet=()):
     set_english(sentence)
     sentence.words = tokenise(sentence.translation, language)
     sentence.links = [Link(*map(int, link.split("-")), 0.7, 0.7) for link in links.split()]
-    project_sentence(sentence, Lexicon(language, TargetWordnet(Entry(*entry) for entry in wordnet)))
+    entries = [Entry(*entry) for entry in wordnet]
+    project_sentence(sentence, Lexicon(language, TargetWordnet(entries, [], language)))
     return sentence
 
 

@@ -35,8 +35,8 @@ def table(row):
         table('"{form}","{lemma}"'),
         table("{lemma}\t{form}\tN;PL"),
         table("{form}\tNOUN\t{lemma}"),
-        table("{form}\t{lemma}\tNCMP000"),
-        table("7\t{form}\t{lemma}"),
+        "form\tlemma\ttag\n" + table("{form}\t{lemma}\tNCMP000"),
+        "count\tform\tlemma\n" + table("7\t{form}\t{lemma}"),
         "\ufeffMy words\r\nLemma;Form\r\n" + table("{lemma};{form}\r\n"),
         "# text = a, b\n1-2\tab\t_\t_\t_\t_\t_\t_\t_\t_\n"
         + table("1\t{form}\t{lemma}\tNOUN\t_\tCase=Nom|Number=Plur\t0\troot\t_\t_"),
@@ -54,8 +54,22 @@ def test_the_wordnet_shows_which_column_has_the_lemmas_or_the_table_is_refused()
     assert read_lemma_table(path, ZULU, {"inja"}.__contains__)["izinkomo"] == "inkomo"
     with pytest.raises(InputError, match="Add a header"):
         read_lemma_table(path, ZULU)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        table("{form}\tNOUN"),
+        table("{form}\tNCMP000"),
+        table("{form}\t17"),
+        table("{form}\t{lemma}\tNCMP000"),
+        table("7\t{form}\t{lemma}"),
+        "ukuhamba\thamba\tV;IMP\nukudla\tidla\tV;IMP\n",
+    ],
+)
+def test_a_table_with_unclear_columns_needs_a_header(text):
     with pytest.raises(InputError, match="Add a header"):
-        read_lemma_table(write("t.tsv", "izinja\tNOUN\nabantu\tNOUN\n"), ZULU)
+        read_lemma_table(write("t.tsv", text), ZULU)
 
 
 def test_a_table_gives_each_part_of_speech_its_lemma():

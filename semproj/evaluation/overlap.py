@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from semproj.records import Sentence
+from semproj.tagging.corpus import token_words
 from semproj.tagging.examples import Examples
-from semproj.tagging.problems import token_words
 from semproj.text.languages import Language
 
 

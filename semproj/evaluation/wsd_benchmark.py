@@ -1,4 +1,4 @@
-"""Load a WSD test set in Raganato's format, and answer it with each kind of tagger."""
+"""Load a WSD test set in Raganato's format, and put its instances to a tagger."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -9,18 +9,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from semproj.evaluation.gold import check_gold, select_documents
+from semproj.evaluation.scoring import check_gold, select_documents
 from semproj.formats import raganato
 from semproj.inference.encoder import cache_for, load_encoder
 from semproj.inference.machine import Machine
 from semproj.records import LETTER_OF_POS, Sentence, Token
-from semproj.tagging.bayes import NaiveBayes
 from semproj.tagging.candidates import Choices, Vocabulary
+from semproj.tagging.corpus import token_words
 from semproj.tagging.evidence import Passage, Question
-from semproj.tagging.problems import Problem, token_words, word_key
 from semproj.tagging.tagger import PASSAGE_WORDS, Tagger, TagOptions
 from semproj.tagging.vectors import Text, text_vectors
 from semproj.text.english import set_english
+from semproj.text.normal import lookup_key
 from semproj.wordnets.labels import Labels
 from semproj.wordnets.princeton import load_wordnet
 
@@ -48,6 +48,14 @@ def synsets_of(guesses: Mapping[str, Guess]) -> dict[str, list[str]]:
     return {key: [guess.synset] for key, guess in guesses.items()}
 
 
+class Instance(NamedTuple):
+    id: str
+    sentence: Sentence
+    position: int
+    candidates: list[str]
+    """The synsets, with the commonest in English, or the first sense, first."""
+
+
 class PlainLine(NamedTuple):
     text: str
     instances: dict[str, range]
@@ -70,42 +78,20 @@ class WsdBenchmark:
         check_gold(list(self.gold.values()), test.data)
         self._inventory = test.inventory and raganato.read_inventory(test.inventory, labels)
 
-    def back_off(self, vocabulary: Vocabulary) -> Guesses:
-        """Answer with the candidate that is commonest in English, or with the first sense."""
-        return {problem.id: Guess(problem.candidates[0]) for problem in self._problems(vocabulary)}
+    def instances(self, vocabulary: Vocabulary) -> Iterator[Instance]:
+        """Yield each instance that has a candidate."""
+        for sentence in self.sentences:
+            for position, token in enumerate(sentence.tokens):
+                if "id" in token.attrs and (choices := self._choices(token, vocabulary)):
+                    yield Instance(token.attrs["id"], sentence, position, choices.synsets)
 
-    def most_frequent(self, vocabulary: Vocabulary, bayes: NaiveBayes) -> Guesses:
-        return {
-            problem.id: Guess(max(problem.candidates, key=bayes.counts(problem.word).__getitem__))
-            for problem in self._problems(vocabulary)
-        }
-
-    def naive_bayes(self, vocabulary: Vocabulary, bayes: NaiveBayes) -> Guesses:
-        return {
-            problem.id: Guess(problem.candidates[bayes.posterior(problem).argmax()])
-            for problem in self._problems(vocabulary)
-        }
-
-    def nearest(self, tagger: Tagger) -> Guesses:
-        """Answer with the candidate whose centroid is nearest."""
-        guesses = {}
-        for ids, passage in self.passages(tagger):
-            evidence = tagger.evidence(passage)
-            added = evidence.values.get("corpus centroid", 0)
-            best = evidence.best(evidence.values["same word"] + added)
-            for key, question, place in zip(
-                ids, passage.questions, best - evidence.starts, strict=True
-            ):
-                guesses[key] = Guess(question.choices.synsets[place])
-        return guesses
-
-    def fused(self, tagger: Tagger) -> Guesses:
+    def from_given_words(self, tagger: Tagger, weights: str) -> Guesses:
         """Answer as `tag` would, given each instance's lemma, part of speech and candidates."""
         return {
             key: Guess(question.choices.synsets[answer.candidate], answer.confidence)
             for ids, passage in self.passages(tagger)
             for key, question, answer in zip(
-                ids, passage.questions, tagger.predict(passage), strict=True
+                ids, passage.questions, tagger.predict(passage, weights), strict=True
             )
         }
 
@@ -172,15 +158,9 @@ class WsdBenchmark:
         encoder, cache = load_encoder(self.machine), cache_for(self.language)
         return list(text_vectors(self._texts, encoder, "Encoding the test set", cache))
 
-    def _problems(self, vocabulary: Vocabulary) -> Iterator[Problem]:
-        for sentence in self.sentences:
-            for position, token in enumerate(sentence.tokens):
-                if "id" in token.attrs and (choices := self._choices(token, vocabulary)):
-                    yield Problem(token.attrs["id"], sentence, position, choices.synsets)
-
     def _choices(self, token: Token, vocabulary: Vocabulary) -> Choices | None:
         if self._inventory:
-            synsets = self._inventory.get(word_key(token), [])
+            synsets = self._inventory.get((lookup_key(token.lemma or token.text), token.pos), [])
         else:
             letter = LETTER_OF_POS.get(token.pos, "")
             synsets = [s for s in vocabulary.synsets(token.lemma) if s.endswith(letter)]

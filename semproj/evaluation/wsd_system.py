@@ -5,7 +5,7 @@ from functools import cached_property
 
 from semproj.errors import InputError
 from semproj.evaluation.overlap import examples_in_test, fingerprints, without_test
-from semproj.evaluation.wsd_benchmark import Guesses, WsdBenchmark
+from semproj.evaluation.wsd_benchmark import Guess, Guesses, Instance, WsdBenchmark
 from semproj.formats.corpus import SEMCOR, open_corpus
 from semproj.runs.training import Training
 from semproj.system.progress import warn
@@ -63,16 +63,21 @@ class WsdSystem:
 
     def guesses(self, name: str) -> Guesses:
         bench = self._bench
-        if name in (FIRST_SENSE, ENGLISH_FREQUENCY):
-            return bench.back_off(self._vocabulary)
-        if name == "mfs":
-            return bench.most_frequent(self._vocabulary, self._bayes)
-        if name == "nb":
-            return bench.naive_bayes(self._vocabulary, self._bayes)
+        if name in (FIRST_SENSE, ENGLISH_FREQUENCY, "mfs", "nb"):
+            instances = bench.instances(self._vocabulary)
+            return {instance.id: Guess(self._by_counts(name, instance)) for instance in instances}
         tagger = self.tagger if name in TAGGERS else self._untrained
-        if name in ("embedding", ENGLISH_EMBEDDING):
-            return bench.nearest(tagger)
-        return bench.from_plain_text(tagger, self._plain) if self._plain else bench.fused(tagger)
+        if self._plain:
+            return bench.from_plain_text(tagger, self._plain)
+        return bench.from_given_words(tagger, name.removeprefix("English-only "))
+
+    def _by_counts(self, name: str, instance: Instance) -> str:
+        _, sentence, position, candidates = instance
+        if name == "nb":
+            return self._bayes.choose(sentence, position, candidates)
+        if name == "mfs":
+            return max(candidates, key=self._bayes.counts(sentence.tokens[position]).__getitem__)
+        return candidates[0]
 
     @cached_property
     def tagger(self) -> Tagger:
@@ -110,7 +115,7 @@ class WsdSystem:
             with open_corpus(SEMCOR) as corpus:
                 semcor = without_test(list(corpus.sentences()), bench.sentences, bench.language)
             sentences = [*sentences, *semcor]
-        return NaiveBayes(sentences)
+        return NaiveBayes(sentences, self._lexicon)
 
 
 def _without_test(training: Training, bench: WsdBenchmark) -> Training:

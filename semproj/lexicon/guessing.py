@@ -1,20 +1,19 @@
 """Guess a form's lemma from examples of inflection and from the wordnet's list of lemmas.
 
-A log-linear model ranks a form's possible readings. `benchmarks/fit_lemmas.py` fits its weights,
+A log-linear model ranks a form's possible readings. `training/fit_lemmas.py` fits its weights,
 which are the same for every language.
 """
 
-import json
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
-from functools import cache, cached_property
-from importlib.resources import files
+from functools import cached_property
 from math import exp, log
 from operator import mul
 from typing import NamedTuple
 
 from msgspec import Struct
 
+from semproj.inference.weights import load_weights
 from semproj.lexicon.affixes import NO_CHANGE, AffixModel, Example, Spelling, changes_between
 from semproj.lexicon.word_files import form_key
 from semproj.records import LETTER_OF_POS, POS_OF_LETTER
@@ -60,11 +59,6 @@ class Features(NamedTuple):
     """English qualifies a noun with a noun where many languages use an adjective."""
 
 
-@cache
-def weights() -> dict[str, float]:
-    return json.loads(files("semproj.models").joinpath("lemmas.json").read_bytes())
-
-
 class WordList:
     """The known single-word lemmas by part of speech, with a spelling model for each."""
 
@@ -102,7 +96,7 @@ class Guesser:
     def __init__(self, examples: Iterable[Example], words: WordList) -> None:
         self._affixes = AffixModel(examples)
         self._words = words
-        self._weights = [weights()[name] for name in Features._fields]
+        self._weights = [load_weights("lemmas")[name] for name in Features._fields]
 
     def readings(self, form: str, pos: str, attested: Collection[str] = ()) -> dict[Reading, float]:
         """Return the probability of each reading of a form.

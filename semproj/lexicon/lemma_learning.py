@@ -9,8 +9,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from math import exp, log
 
+from semproj.inference.weights import load_weights
 from semproj.lexicon.affixes import NO_CHANGE, AffixModel, Change, Changes, Example, changes_between
-from semproj.lexicon.guessing import Guesser, LearntLemmas, Reading, WordList, weights
+from semproj.lexicon.guessing import Guesser, LearntLemmas, Reading, WordList
 from semproj.lexicon.usage import Usage
 from semproj.lexicon.word_files import form_key
 from semproj.text.languages import Language
@@ -107,7 +108,7 @@ class LemmaLearner:
     def lemmas(self) -> dict[Form, str]:
         """Return each form's likeliest lemma, favouring lemmas that other forms also lead to."""
         readings = self.readings()
-        support, weight = Support(readings), weights()[SUPPORT]
+        support, weight = Support(readings), load_weights("lemmas")[SUPPORT]
         lemmas = {}
         for key, probabilities in readings.items():
             totals: dict[str, float] = defaultdict(float)

@@ -1,8 +1,9 @@
 """What is known of the target language's words: their lemmas, classes and synsets."""
 
 import itertools
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import lru_cache
+from typing import Generic, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -18,6 +19,7 @@ from semproj.text.normal import is_punctuation, lookup_key, lower
 from semproj.text.tokenise import tokenise
 from semproj.wordnets.target import Entry, TargetWordnet, WordnetSource
 
+T = TypeVar("T")
 # The classes of target words. HELPER is a modal or a light verb.
 PUNCTUATION, FUNCTION, CONTENT = "punctuation", "function", "content"
 BE, HAVE, HELPER = "be", "have", "helper"
@@ -58,10 +60,12 @@ class Lexicon:
         refused: Sequence[Entry] = (),
     ) -> None:
         self.language = language
-        self.wordnet = wordnet.in_spelling_of(language)
+        self.wordnet = wordnet
+        self.key = wordnet.key
+        """Returns the spelling under which a lemma is filed and looked up."""
         self.grammar = grammar_of(language)
         self._given = LexiconData([], given_lemmas or {}, [], function_words, learnt, [*refused])
-        self._refused = {(synset, self.wordnet.key(lemma)) for synset, lemma in refused}
+        self._refused = {(synset, self.key(lemma)) for synset, lemma in refused}
         learnt = learnt or Learnt()
         listed = self.grammar.function if function_words is None else function_words
         self._listed_function_words = frozenset(map(lookup_key, listed))
@@ -75,9 +79,10 @@ class Lexicon:
         )
         self.is_guess = lru_cache(2**17)(self._is_guess)
         self.is_listed = lru_cache(2**17)(self._is_listed)
-        self._lemma_choices = lru_cache(2**17)(self._find_lemma_choices)
+        self._default_lemma = lru_cache(2**17)(self._find_default_lemma)
         self.word_class = lru_cache(2**17)(self._word_class)
-        self.phrases = lru_cache(2**17)(self._phrases)
+        self.parts = lru_cache(2**17)(self._parts)
+        self.multiwords = lru_cache(2**17)(self._multiwords)
         self.spellings = lru_cache(2**17)(self._spellings)
         self.possible_synsets = lru_cache(2**17)(self._possible_synsets)
 
@@ -90,7 +95,7 @@ class Lexicon:
         return replace(self._given, entries=self.wordnet.entries(), sources=self.wordnet.sources)
 
     def is_refused(self, synset: str, lemma: str) -> bool:
-        return bool(self._refused) and (synset, self.wordnet.key(lemma)) in self._refused
+        return (synset, self.key(lemma)) in self._refused
 
     def _guess(self, form: str, pos: str) -> list[str]:
         """Return the learnt lemmas of a form that the lemmatiser does not know.
@@ -111,8 +116,8 @@ class Lexicon:
             or self.word_class(text) != CONTENT
         ):
             return False
-        key = self.wordnet.key
-        return key(lemma) != key(lower(text, self.language)) or not self.wordnet.synsets(lemma)
+        is_changed = self.key(lemma) != self.key(lower(text, self.language))
+        return is_changed or not self.wordnet.synsets(lemma)
 
     def _word_class(self, text: str) -> str:
         """Return PUNCTUATION, FUNCTION, BE, HAVE, HELPER or CONTENT."""
@@ -151,29 +156,32 @@ class Lexicon:
         """Return the word's lemma, preferring one that the wordnet has in one of the synsets."""
         if word.lemma:
             return word.lemma
-        choices, lemma = self._lemma_choices(word.text, pos)
-        for choice, listed in choices if synsets else ():
-            if not listed.isdisjoint(synsets):
-                lemma = choice
-                break
+        candidates = self.lemmatiser.candidates(word.text, pos) if synsets else []
+        attested = (lemma for lemma in candidates if self.wordnet.attests(lemma, synsets))
+        lemma = next(attested, None) or self._default_lemma(word.text, pos)
         # The wordnet tells an acronym from an ordinary word in an all-caps heading.
         return self.wordnet.spelling(lemma) if lemma.isupper() else lemma
 
-    def _find_lemma_choices(
-        self, text: str, pos: str
-    ) -> tuple[list[tuple[str, frozenset[str]]], str]:
-        """Return a word's candidate lemmas with their synsets, and the default among them.
+    def _find_default_lemma(self, text: str, pos: str) -> str:
+        """Return the first lemma that the wordnet has in this part of speech.
 
-        The default is the first that the wordnet has in this part of speech. For an unknown word
-        it is simply the first, since a guessed stem may be some unrelated word by chance.
+        For an unknown word it is simply the first, since a guessed stem may be some unrelated word
+        by chance.
         """
-        candidates = self.lemmatiser.candidates(text, pos)
-        if len(candidates) == 1:
-            return [], candidates[0]
-        letter = LETTER_OF_POS.get(pos, "") if self.lemmatiser.knows(text, pos) else ""
-        in_wordnet = (lemma for lemma in candidates if self.wordnet.has_word(lemma, letter))
-        choices = [(lemma, self.wordnet.synsets(lemma)) for lemma in candidates]
-        return choices, next(in_wordnet, candidates[0])
+        is_known = self.lemmatiser.knows(text, pos)
+        listed = self.listed_lemmas(text, pos, self.wordnet.synsets) if is_known else []
+        return listed[0] if listed else self.lemmatiser.lemma(text, pos)
+
+    def listed_lemmas(
+        self, text: str, pos: str, synsets_of: Callable[[str], Iterable[str]]
+    ) -> list[str]:
+        """Return the word's lemmas that have a synset in this part of speech, the best first."""
+        letter = LETTER_OF_POS.get(pos)
+        return [
+            lemma
+            for lemma in self.lemmatiser.candidates(text, pos)
+            if any(synset[-1] == letter for synset in synsets_of(lemma))
+        ]
 
     def _is_listed(self, lemma: str) -> bool:
         """Return whether the wordnet or the dictionary has the lemma."""
@@ -188,18 +196,34 @@ class Lexicon:
     def _spellings(self, text: str) -> frozenset[str]:
         """Return the look-up keys of a word and its lemmas, for matching it inside a multiword."""
         lemmas = (lemma for pos in ("", "NOUN") for lemma in self.lemmatiser.candidates(text, pos))
-        return frozenset(map(self.wordnet.key, [text, *lemmas]))
+        return frozenset(map(self.key, [text, *lemmas]))
 
     def _possible_synsets(self, text: str) -> frozenset[str]:
         """Return the wordnet's synsets for the word as it stands and for its usual lemmas."""
         lemmas = [text, *self.lemmatiser.candidates(text, "")]
         return frozenset().union(*map(self.wordnet.synsets, lemmas))
 
-    def _phrases(self, synset: str) -> list[tuple[str, list[str]]]:
-        """Return the synset's multiwords, each with its words."""
-        phrases = (lemma for lemma in self.wordnet.words(synset) if set(lemma) & set("_'-"))
-        split = ((lemma, tokenise(lemma.replace("_", " "), self.language)) for lemma in phrases)
-        return [(lemma, [word.text for word in words]) for lemma, words in split if len(words) > 1]
+    def _parts(self, lemma: str) -> list[str]:
+        """Return the words into which a text that has this lemma is split."""
+        return [word.text for word in tokenise(lemma.replace("_", " "), self.language)]
+
+    def _multiwords(self, synset: str) -> list[str]:
+        """Return the synset's lemmas that a text has as several words."""
+        joined = (lemma for lemma in self.wordnet.words(synset) if set(lemma) & set("_'-"))
+        return [lemma for lemma in joined if len(self.parts(lemma)) > 1]
+
+
+class WordIndex(Generic[T]):
+    """Values filed by word. It makes the keys itself, so filing and looking up cannot differ."""
+
+    def __init__(self, lexicon: Lexicon, entries: Iterable[tuple[str, T]]) -> None:
+        self._key = lexicon.key
+        self._values: dict[str, list[T]] = {}
+        for word, value in entries:
+            self._values.setdefault(self._key(word), []).append(value)
+
+    def get(self, word: str) -> list[T]:
+        return self._values.get(self._key(word), [])
 
 
 def join_words(words: Sequence[Word], parts: Sequence[str]) -> str:

@@ -27,8 +27,7 @@ _POS = {
     "ADJ": re.compile(r"(?i)(a|jj[rs]?|adj|adjective)\b"),
     "ADV": re.compile(r"(?i)(r|rb[rs]?|adv|adverb)\b"),
 }
-_TAG = re.compile(r"[A-Z][A-Za-z\d]*([-;:|=+.][\w.()+]*)+|[A-Z\d$]+|[A-Z][a-z]*[-\d].*|[\d.,]+|_")
-_UNIMORPH = re.compile(r"(N|V|ADJ|V\.[A-Z]+)(;[^;]+)+")
+_TAG_OR_NUMBER = re.compile(r"[A-Z\d$_.,;:|+-]+")
 _CONLLU_ID = re.compile(r"\d+([-.]\d+)?")
 _COMMENTS = ("#", "```")
 
@@ -114,7 +113,7 @@ def _sections(rows: Iterable[Row]) -> Iterator[tuple[_Columns | None, list[Row]]
 
 
 def _guess_columns(rows: list[Row], is_lemma: Callable[[str], bool], path: Path) -> _Columns:
-    """Work out the columns of a table that has no header, or refuse it if they are unclear."""
+    """Return the columns of forms, lemmas and perhaps parts of speech, or ask for a header."""
     width = Counter(len(row.cells) for row in rows).most_common(1)[0][0]
     if width == 10 and all(_CONLLU_ID.fullmatch(row.cells[0]) for row in rows):
         return _Columns(1, 2, 3)
@@ -127,17 +126,16 @@ def _guess_columns(rows: list[Row], is_lemma: Callable[[str], bool], path: Path)
 
     pos = next((column for column in range(width) if is_mostly(column, is_pos)), None)
     words = [column for column in range(width) if column != pos]
-    if len(words) > 2:
-        words = [column for column in words if not is_mostly(column, _TAG.fullmatch)]
-    elif any(is_mostly(column, str.isdigit) for column in words):
-        words = []
-    if len(words) >= 2:
-        first, second = words[:2]
-        pairs = {(row.cell(first), row.cell(second)) for row in rows}
-        is_unimorph = pos == 2 and is_mostly(2, _UNIMORPH.fullmatch)
-        side = _side_of_lemmas({(a, b) for a, b in pairs if a != b}, is_lemma, is_unimorph)
-        if side is not None:
-            return _Columns(words[1 - side], words[side], pos)
+    if len(words) == 2 and not any(is_mostly(column, _TAG_OR_NUMBER.fullmatch) for column in words):
+        pairs = {(row.cell(words[0]), row.cell(words[1])) for row in rows}
+        sides = _sides_of_lemmas({(a, b) for a, b in pairs if a != b}, is_lemma)
+        # Forms usually come first, but not in UniMorph, which has its tags last.
+        is_first_longer = sum((len(a) > len(b)) - (len(a) < len(b)) for a, b in pairs) >= 0
+        if not sides and pos != 2 and is_first_longer:
+            sides = {1}
+        if len(sides) == 1:
+            lemma = sides.pop()
+            return _Columns(words[1 - lemma], words[lemma], pos)
     raise InputError(
         f"{path}, line {rows[0].line}: the rows do not show which column has the forms and which "
         "the lemmas. Add a header that names the columns, such as `form<tab>lemma` or "
@@ -145,25 +143,17 @@ def _guess_columns(rows: list[Row], is_lemma: Callable[[str], bool], path: Path)
     )
 
 
-def _side_of_lemmas(
-    pairs: set[tuple[str, str]], is_lemma: Callable[[str], bool], is_unimorph: bool
-) -> int | None:
-    """Return which of two columns has the lemmas: they repeat, and are known words."""
+def _sides_of_lemmas(pairs: set[tuple[str, str]], is_lemma: Callable[[str], bool]) -> set[int]:
+    """Return which of two columns look like lemmas: those repeat, or are known words."""
     sample = sorted(pairs)[:: len(pairs) // 2000 + 1]
     distinct = [len({pair[side] for pair in pairs}) for side in (0, 1)]
     known = [sum(is_lemma(pair[side]) for pair in sample) for side in (0, 1)]
-    is_first_shorter = sum((len(a) < len(b)) - (len(a) > len(b)) for a, b in pairs) > 0
-    sides = {
+    return {
         side
         for side in (0, 1)
         if distinct[side] < 0.8 * distinct[1 - side]
         or known[side] > max(2 * known[1 - side], 0.05 * len(sample))
     }
-    if sides:
-        return sides.pop() if len(sides) == 1 else None
-    if is_unimorph:
-        return 0
-    return None if is_first_shorter else 1
 
 
 def read_function_words(path: Path, language: Language) -> list[str]:

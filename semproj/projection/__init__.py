@@ -2,6 +2,5 @@
 
 `projector.project_sentence` is the entry point. It corrects links with the wordnet (`relinking`),
 lists the places where each sense could go (`placement`, `multiwords`, `names`), and gives each word
-of the translation at most one tag. Before that, `learning` finds the function words and lemmas that
-the language's resources lack. `tokens` turns the result into a tagged corpus.
+of the translation at most one tag.
 """

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from semproj.lexicon.lexicon import AUXILIARY, CONTENT, FUNCTION, HAVE, HELPER, PUNCTUATION
-from semproj.lexicon.phrase_lemmas import phrase_lemma
+from semproj.lexicon.lexicon import AUXILIARY, CONTENT, FUNCTION, HAVE, HELPER
+from semproj.lexicon.multiwords import phrase_lemma, stands_at, unspaced_ends
 from semproj.projection.pair import LinkedPair, Place
-from semproj.records import SURE_LINK, Link, Token
-from semproj.text.normal import lookup_key, lower
+from semproj.records import SURE_LINK, Token
+from semproj.text.normal import is_among, lower
 
 _MULTIWORD_LINK = 0.25
 """The certainty that each link needs in a multiword that the wordnet lacks."""
@@ -19,7 +19,7 @@ def listed_multiwords(
     pair: LinkedPair, singles: list[Place], synsets: list[str]
 ) -> Iterator[Place]:
     """Yield the synsets' multiwords that occur in the translation and include a linked word."""
-    phrases = [phrase for synset in synsets for phrase in pair.lexicon.phrases(synset)]
+    phrases = [lemma for synset in synsets for lemma in pair.lexicon.multiwords(synset)]
     for link in [place.link for place in sorted(singles, key=lambda place: -place.strength)]:
         for start, end, lemma in _occurrences(pair, link.target, phrases, synsets):
             content = [i for i in range(start, end) if pair.classes[i] != FUNCTION]
@@ -28,23 +28,19 @@ def listed_multiwords(
 
 
 def _occurrences(
-    pair: LinkedPair, position: int, phrases: list[tuple[str, list[str]]], synsets: list[str]
+    pair: LinkedPair, position: int, phrases: list[str], synsets: list[str]
 ) -> Iterator[tuple[int, int, str]]:
-    """Yield the start, end and lemma of each of the phrases that covers this position."""
-    words, spellings = pair.words, pair.lexicon.spellings
-    for lemma, parts in phrases:
-        first, last = max(position - len(parts) + 1, 0), min(position, len(words) - len(parts))
-        for start in range(first, last + 1):
-            for offset, part in enumerate(parts):
-                if spellings(part).isdisjoint(spellings(words[start + offset].text)):
-                    break
-            else:
-                yield start, start + len(parts), lemma
-    for start in (position - 1, position):  # a segmenter may cut what the wordnet writes as one
-        if 0 <= start < len(words) - 1 and words[start].end == words[start + 1].start:
-            joined = words[start].text + words[start + 1].text
+    """Yield the start, end and lemma of each of the synsets' lemmas that covers this position."""
+    for lemma in phrases:
+        size = len(pair.lexicon.parts(lemma))
+        for start in range(position - size + 1, position + 1):
+            if stands_at(lemma, pair.spellings, start, pair.lexicon):
+                yield start, start + size, lemma
+    for start in range(max(position - 1, 0), position + 1):
+        for end in unspaced_ends(pair.words, start, 2):
+            joined = "".join(word.text for word in pair.words[start:end])
             if pair.lexicon.wordnet.attests(joined, synsets):
-                yield start, start + 2, joined
+                yield start, end, joined
 
 
 def unlisted_multiwords(pair: LinkedPair, index: int, fitting: list[Place]) -> Iterator[Place]:
@@ -70,7 +66,7 @@ def unlisted_multiwords(pair: LinkedPair, index: int, fitting: list[Place]) -> I
         return
     words = pair.words[positions[0] : positions[-1] + 1]
     between = (pair.words[i].text for i in range(positions[0], positions[-1]) if i not in positions)
-    if all(lookup_key(text) in pair.lexicon.grammar.joiners for text in between):
+    if all(is_among(text, pair.lexicon.grammar.joiners) for text in between):
         lemma = phrase_lemma(words, token.pos, pair.lexicon)
         link = fitting[0].link if fitting[0].start in positions else pair.best_link[positions[-1]]
         yield Place(positions[0], positions[-1] + 1, lemma, link)
@@ -100,7 +96,7 @@ def with_light_verb(pair: LinkedPair, place: Place, token: Token) -> Place:
         return place
     step = -1 if lexicon.light_verb(words[place.start].text) else 1
     other = place.start + step
-    if 0 <= other < len(words) and lookup_key(words[other].text) in lexicon.grammar.negation:
+    if 0 <= other < len(words) and is_among(words[other].text, lexicon.grammar.negation):
         other += step
     if not 0 <= other < len(words) or not pair.is_free(other, place.link.source):
         return place
@@ -127,41 +123,9 @@ def with_preposition(pair: LinkedPair, place: Place, token: Token) -> Place:
         return place
     words = pair.words[before : place.end]
     if (
-        lookup_key(words[0].text) not in pair.lexicon.grammar.joiners
+        not is_among(words[0].text, pair.lexicon.grammar.joiners)
         or pair.lexicon.wordnet.has_word(place.lemma, "r")
         or all(link.target != before for link in pair.links[place.link.source])
     ):
         return place
     return replace(place, start=before, lemma=phrase_lemma(words, "ADV", pair.lexicon))
-
-
-def with_reflexive(pair: LinkedPair, position: int, lemma: str, synsets: list[str]) -> str:
-    """Return the reflexive lemma, `se_dérouler` for `s'est déroulée`, if it is attested."""
-    pronouns = pair.lexicon.grammar.reflexive
-    before = (lookup_key(word.text) for word in pair.words[max(position - 3, 0) : position])
-    if pronouns.isdisjoint(before):
-        return lemma
-    joined = (pronoun + "_" * pronoun.isalpha() + lemma for pronoun in sorted(pronouns))
-    return next((verb for verb in joined if pair.lexicon.wordnet.attests(verb, synsets)), lemma)
-
-
-def with_particle(pair: LinkedPair, link: Link, lemma: str, synsets: list[str]) -> str:
-    """Return the lemma with its separated particle, `anfangen` for `fängt … an`, if it has one.
-
-    The particle must end the clause, unless the wordnet attests the verb that it forms.
-    """
-    lexicon = pair.lexicon
-    if not lexicon.grammar.particles:
-        return lemma
-    clause = []
-    for position in range(link.target + 1, len(pair.words)):
-        text = pair.words[position].text
-        if pair.classes[position] == PUNCTUATION or text in lexicon.grammar.conjunctions:
-            break
-        clause.append(text)
-    verbs = [text + lemma for text in clause if text in lexicon.grammar.particles]
-    if verbs and clause[-1] in lexicon.grammar.particles and lexicon.is_listed(verbs[-1]):
-        return verbs[-1]
-    if lexicon.wordnet.attests(lemma, synsets):
-        return lemma
-    return next((verb for verb in verbs if lexicon.wordnet.attests(verb, synsets)), lemma)

@@ -1,6 +1,7 @@
 """A sentence pair with its word links indexed, and the places where a sense could go."""
 
 from collections import defaultdict
+from functools import cached_property
 
 from msgspec import Struct
 
@@ -55,6 +56,10 @@ class LinkedPair:
         for position, link in self.best_link.items():
             if self.classes[position] == FUNCTION and self._is_content_here(link):
                 self.classes[position] = CONTENT
+
+    @cached_property
+    def spellings(self) -> list[frozenset[str]]:
+        return [self.lexicon.spellings(word.text) for word in self.words]
 
     def _is_content_here(self, link: Link) -> bool:
         """Return whether a learnt function word is a content word in this sentence.

@@ -1,12 +1,15 @@
 """List the words of the translation that could take an English token's sense."""
 
+from functools import partial
+
 from msgspec.structs import replace
 
 from semproj.lexicon.lexicon import AUXILIARY, BE, CONTENT, FUNCTION, HAVE, HELPER, PUNCTUATION
+from semproj.lexicon.multiwords import whole_verb
 from semproj.projection import multiwords
 from semproj.projection.pair import LinkedPair, Place
 from semproj.records import DAMAGE, SURE_LINK, Link, Token
-from semproj.text.normal import has_inner_capital, lookup_key
+from semproj.text.normal import has_inner_capital, is_among
 
 _UNLINKED_SIMILARITY = 0.35
 """The similarity at which two words are paired when neither has a link."""
@@ -57,8 +60,8 @@ def _single_word(pair: LinkedPair, link: Link, token: Token, synsets: list[str])
         if not is_known or word.text == lemma.capitalize():
             lemma = token.text  # a name such as Rousseau keeps its capital
     if token.pos == "VERB":
-        lemma = multiwords.with_particle(pair, link, lemma, synsets)
-        lemma = multiwords.with_reflexive(pair, link.target, lemma, synsets)
+        fits = partial(pair.lexicon.wordnet.attests, synsets=synsets)
+        lemma = whole_verb(pair.words, link.target, lemma, fits, pair.lexicon).lemma
     attested = pair.lexicon.wordnet.attests(lemma, synsets)
     return Place(link.target, link.target + 1, lemma, link, attested)
 
@@ -77,10 +80,10 @@ def _can_express(pair: LinkedPair, place: Place, token: Token, others: list[Plac
     grammar = pair.lexicon.grammar
     if lemma in _NEGATIONS:
         if grammar.negation:
-            return lookup_key(pair.words[link.target].text) in grammar.negation
+            return is_among(pair.words[link.target].text, grammar.negation)
         return sure
     if lemma in (BE, HAVE):
-        if kind == lemma or lookup_key(place.lemma) in getattr(grammar, lemma):
+        if kind == lemma or is_among(place.lemma, getattr(grammar, lemma)):
             return pair.is_free(link.target, link.source) and not _is_auxiliary(pair, link)
         return kind in (CONTENT, HELPER) and sure and (place.attested or not grammar.be)
     if kind in (CONTENT, HELPER):
@@ -104,7 +107,7 @@ def _is_auxiliary(pair: LinkedPair, link: Link) -> bool:
         pos = pair.sentence.tokens[best_link.source].pos if best_link else ""
         if kind in AUXILIARY:
             return True
-        is_negation = lookup_key(pair.words[position].text) in pair.lexicon.grammar.negation
+        is_negation = is_among(pair.words[position].text, pair.lexicon.grammar.negation)
         if pos != "ADV" and not is_negation:
             return kind in (CONTENT, HELPER) and pos == "VERB"
     return False

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from semproj.inference.confidence import link_features, probability
+from semproj.inference.weights import tag_probability
 from semproj.lexicon import lexicon as classes
 from semproj.lexicon.lexicon import Lexicon, join_words
 from semproj.projection.names import name_places
@@ -120,7 +120,7 @@ def _tag(pair: LinkedPair, index: int, place: Place) -> Tag:
     if hints := pair.sentence.hints.get(index):
         words = pair.words[place.start : place.end]
         written = {place.lemma, join_words(words, [word.text for word in words])}
-        key = pair.lexicon.wordnet.key
+        key = pair.lexicon.key
         evidence.hinted = not set(map(key, written)).isdisjoint(map(key, hints))
     return Tag(
         id=f"{pair.sentence.id}.t{index:03}",
@@ -131,7 +131,7 @@ def _tag(pair: LinkedPair, index: int, place: Place) -> Tag:
         end=place.end,
         lemma=place.lemma,
         evidence=evidence,
-        confidence=probability("projected", link_features(evidence)),
+        confidence=tag_probability("projected", link_features(evidence)),
         name=token.name,
     )
 
@@ -168,3 +168,12 @@ def count_projected(sentences: Iterable[Sentence]) -> Counter[str]:
                 counts["attested"] += tag.evidence.attested
                 counts["guessed lemmas"] += tag.evidence.guessed_lemma
     return counts
+
+
+def link_features(evidence: Evidence) -> dict[str, float]:
+    """Return the features of a tag that has been projected but not yet corrected."""
+    return {
+        "similarity": evidence.similarity,
+        "attested": evidence.attested,
+        "partial": evidence.partial,
+    }

@@ -9,17 +9,16 @@ from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
-import regex
 from numpy.typing import NDArray
 
 from semproj.inference.encoder import Matrix
-from semproj.lexicon.lexicon import Lexicon
+from semproj.lexicon.lexicon import Lexicon, WordIndex, join_words
+from semproj.lexicon.multiwords import MultiwordIndex, stands_at, unspaced_ends
 from semproj.records import POS_OF_LETTER, Word
 from semproj.tagging.corpus import CorpusSenses
 from semproj.tagging.priors import PRIORS, priors_of
 from semproj.tagging.space import CLASSES
 from semproj.tagging.vectors import Span
-from semproj.text.normal import lookup_key
 from semproj.wordnets.princeton import WordNet
 
 CORPUS_FACTS = ("corpus count", "corpus documents", "in corpus", "corpus share", "familiar")
@@ -29,12 +28,11 @@ FACTS = (
     "sense count", "sense number", "shared translation", "guessed", "borrowed", "guess rank",
     *CORPUS_FACTS,
 )  # fmt: skip
-_LONGEST_PHRASE = 6
+_MOST_PIECES = 6  # into which a segmenter cuts a word
 _GUESSED_SENSES = 3
 _FAMILIAR = 10  # the number of documents at which the fact "familiar" reaches 0.5
 _BORROWED_SENSES = 4
 _FEW_SENSES = 6  # a word with at most this many also gets the senses of its translations
-_JOINT = regex.compile(r"_|(?<=')|(?=-)|(?<=-)")
 
 
 class Candidate(NamedTuple):
@@ -65,25 +63,31 @@ class Vocabulary:
     """Finds candidates in the language's wordnet and in the corpus."""
 
     def __init__(self, lexicon: Lexicon, english: WordNet, corpus: CorpusSenses) -> None:
-        self.lexicon, self._english, self._corpus = lexicon, english, corpus
+        self.lexicon, self._english, self._senses = lexicon, english, corpus.counts.senses
         self.is_english = lexicon.language.code == "en"
+        self._rows = WordIndex(lexicon, ((s.lemma, row) for row, s in enumerate(self._senses)))
+        forms = corpus.counts.lemmas.items()
+        self._lemmas = WordIndex(lexicon, ((form, one) for form, own in forms for one in own))
         self.of_word = lru_cache(2**16)(self._of_word)
+        self.of_lemma = lru_cache(2**14)(self._of_lemma)
         self.given = lru_cache(2**16)(self._given)
         self.by_translation = lru_cache(2**12)(self._by_translation)
-        self._of_phrase = lru_cache(2**14)(lambda key: self._of_lemmas([(key, "", False)]))
         self._spellings = lru_cache(2**16)(self._word_spellings)
 
     def synsets(self, lemma: str) -> list[str]:
         """Return the lemma's synsets in the wordnet and in the corpus."""
-        seen = self._corpus.rows.get(lookup_key(lemma), ())
+        seen = (self._senses[row].synset for row in self._rows.get(lemma))
         known = sorted({*self._listed(lemma), *seen})
         return [synset for synset in known if not self.lexicon.is_refused(synset, lemma)]
 
+    def is_verb(self, lemma: str) -> bool:
+        return any(synset.endswith("v") for synset in self.synsets(lemma))
+
     def spelling(self, lemma: str) -> str:
         """Return the lemma as the wordnet writes it, or failing that as the corpus does."""
-        rows = self._corpus.rows.get(lookup_key(lemma))
+        rows = self._rows.get(lemma)
         if rows and not self._listed(lemma):
-            return self._corpus.counts.senses[next(iter(rows.values()))].lemma
+            return self._senses[rows[0]].lemma
         return self.lexicon.wordnet.spelling(lemma)
 
     def _given(self, lemma: str, synsets: tuple[str, ...]) -> Choices | None:
@@ -108,41 +112,56 @@ class Vocabulary:
 
     def phrases(self, words: Sequence[Word]) -> Iterator[tuple[Span, Choices]]:
         """Yield the longest known multiword that starts at each word, in any inflection."""
-        starts, spellings = self._phrase_starts, [self._spellings(word.text) for word in words]
+        spellings = [self._spellings(word.text) for word in words]
         for start in range(len(words) - 1):
-            keys, longest = spellings[start], None
-            for end in range(start + 1, min(start + _LONGEST_PHRASE, len(words))):
-                gap = "_" * (words[end].start > words[end - 1].end)
-                # Without spaces, the wordnet's words may be cut anywhere by the segmenter.
-                begun = [key for key in keys if key in starts or not (gap or key.isascii())]
-                if not begun:
+            for end, lemma in self._lemmas_from(words, spellings, start):
+                if self.synsets(lemma) and (choices := self.of_lemma(self.lexicon.key(lemma))):
+                    yield (start, end), choices
                     break
-                keys = [key + gap + part for key in begun for part in spellings[end]][:32]
-                known = (self._of_phrase(key) for key in keys if self.synsets(key))
-                if choices := next(filter(None, known), None):
-                    longest = (start, end + 1), choices
-            if longest:
-                yield longest
+
+    def _lemmas_from(
+        self, words: Sequence[Word], spellings: list[list[str]], start: int
+    ) -> list[tuple[int, str]]:
+        """Return the end and lemma of each possible multiword: the longest, then as written."""
+        lexicon = self.lexicon
+        found = [
+            (start + len(lexicon.parts(lemma)), lemma)
+            for lemma in sorted(self._multiwords.beginning_like(*spellings[start : start + 2]))
+            if len(lexicon.parts(lemma)) > 1 and stands_at(lemma, spellings, start, lexicon)
+        ]
+        for end in unspaced_ends(words, start, _MOST_PIECES):
+            front = "".join(word.text for word in words[start : end - 1])
+            found += [(end, front + last) for last in spellings[end - 1]]
+
+        def order(match: tuple[int, str]) -> tuple[int, bool]:
+            own = words[start : match[0]]
+            written = join_words(own, [word.text for word in own])
+            return -match[0], lexicon.key(written) != lexicon.key(match[1])
+
+        return sorted(found, key=order)
 
     def _word_spellings(self, text: str) -> list[str]:
-        form = self.lexicon.wordnet.key(text)
-        verbs = map(self.lexicon.wordnet.key, self.lexicon.lemmatiser.candidates(text, "VERB"))
-        return [form, *sorted({*self.lexicon.spellings(text), *verbs} - {form})]
+        """Return the keys of a word and its lemmas. Any word may be a verb, as far as is known."""
+        verbs = map(self.lexicon.key, self.lexicon.lemmatiser.candidates(text, "VERB"))
+        return sorted({*self.lexicon.spellings(text), *verbs})
 
     @cached_property
-    def _phrase_starts(self) -> set[str]:
-        listed = self._english.lemmas() if self.is_english else self.lexicon.wordnet.keys()
-        keys = (key for key in chain(listed, self._corpus.rows) if not key.isalpha())
-        return {key[: joint.start()] for key in keys for joint in _JOINT.finditer(key)}
+    def _multiwords(self) -> MultiwordIndex:
+        own = (lemma for lemma, _ in self.lexicon.wordnet.lemmas())
+        listed = self._english.lemmas() if self.is_english else own
+        return MultiwordIndex(chain(listed, (sense.lemma for sense in self._senses)), self.lexicon)
 
-    def _of_word(self, text: str) -> Choices | None:
-        readings = []
+    def _of_word(self, text: str, reflexive: str = "") -> Choices | None:
+        """Return the choices for a form, and for the reflexive verb that it may be a part of."""
+        readings = [(reflexive, "v", False)] if reflexive else []
         for letter, pos in POS_OF_LETTER.items():
-            lemmas = self.lexicon.lemmatiser.candidates(text, pos)
-            known = (each for each in lemmas if any(s[-1] == letter for s in self.synsets(each)))
-            readings += [(lemma, letter, rank > 0) for rank, lemma in enumerate(known)]
-        seen = self._corpus.counts.lemmas.get(lookup_key(text), [])
-        return self._of_lemmas([*readings, *((lemma, "", bool(readings)) for lemma in seen)])
+            lemmas = self.lexicon.listed_lemmas(text, pos, self.synsets)
+            readings += [(lemma, letter, rank > 0) for rank, lemma in enumerate(lemmas)]
+        seen = [(lemma, "", bool(readings)) for lemma in self._lemmas.get(text)]
+        return self._of_lemmas(readings + seen)
+
+    def _of_lemma(self, lemma: str, letter: str = "") -> Choices | None:
+        return self._of_lemmas([(lemma, letter, False)])
 
     def _of_lemmas(self, readings: list[tuple[str, str, bool]]) -> Choices | None:
         """Return the choices for a form, given its readings.
@@ -187,8 +206,8 @@ class Vocabulary:
         candidates = sorted(is_second, key=self._rank)
         lemmas = [self._english[synset].lemmas for _, synset in candidates]
         translations = Counter(chain.from_iterable(lemmas))
-        rows = [self._corpus.rows.get(lookup_key(word), {}).get(s, -1) for word, s in candidates]
-        seen = sum(self._corpus.counts.senses[row].documents for row in rows if row >= 0)
+        rows = [self._row(candidate) for candidate in candidates]
+        seen = sum(self._senses[row].documents for row in rows if row >= 0)
         facts = [
             (
                 *priors_of(candidate.synset, self._english),
@@ -209,8 +228,12 @@ class Vocabulary:
             np.array(facts, np.float32),
             np.array([CLASSES.index(synset[-1]) for _, synset in candidates], np.intp),
             np.array(rows, np.intp),
-            Counter(lookup_key(lemma) for lemma, _ in candidates).most_common(1)[0][0],
+            Counter(self.lexicon.key(lemma) for lemma, _ in candidates).most_common(1)[0][0],
         )
+
+    def _row(self, candidate: Candidate) -> int:
+        rows = self._rows.get(candidate.lemma)
+        return next((row for row in rows if self._senses[row].synset == candidate.synset), -1)
 
     def _rank(self, candidate: Candidate) -> tuple[float, int, str]:
         """Return a sort key: WordNet's order for an English word, and else SemCor frequency."""
@@ -229,7 +252,7 @@ class Vocabulary:
 
     def _corpus_facts(self, row: int, seen: int) -> tuple[float, ...]:
         """Return `CORPUS_FACTS`. `seen` sums the document counts of the word's senses."""
-        sense = self._corpus.counts.senses[row] if row >= 0 else None
+        sense = self._senses[row] if row >= 0 else None
         count, documents = (sense.count, sense.documents) if sense else (0, 0)
         share, familiar = documents / (seen + 1), seen / (seen + _FAMILIAR)
         return math.log1p(count), math.log1p(documents), count > 0, share, familiar

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -11,12 +11,12 @@ from numpy.typing import NDArray
 
 from semproj.inference.encoder import WIDTH, Matrix, cache_for, load_encoder, unit
 from semproj.inference.machine import Machine
-from semproj.records import Sentence, Token
+from semproj.lexicon.lexicon import Lexicon
+from semproj.records import Sentence
 from semproj.tagging.examples import MOST_EXAMPLES, Examples
-from semproj.tagging.problems import token_words, word_key
 from semproj.tagging.space import load_space
+from semproj.text.english import english_words, set_english
 from semproj.text.languages import Language
-from semproj.text.normal import lookup_key
 
 
 class WordSense(Struct, frozen=True, array_like=True, gc=False):
@@ -57,11 +57,8 @@ class CorpusSenses:
         means: Callable[[Sequence[int]], MeanVectors] = NO_VECTORS.take,
     ) -> None:
         self.counts, self.means = counts or SenseCounts(), means
-        self.rows: dict[str, dict[str, int]] = {}
-        """By lemma and synset, the row of `counts.senses` and of `word_vectors`."""
         self._of_synset: dict[str, list[int]] = defaultdict(list)
         for row, sense in enumerate(self.counts.senses):
-            self.rows.setdefault(lookup_key(sense.lemma), {})[sense.synset] = row
             self._of_synset[sense.synset].append(row)
         # A last row of zeros stands for what the corpus lacks.
         width = load_space().width
@@ -74,11 +71,30 @@ class CorpusSenses:
 
     @classmethod
     def fit(
-        cls, sentences: Sequence[Sentence], language: Language, machine: Machine
+        cls, sentences: Sequence[Sentence], lexicon: Lexicon, machine: Machine
     ) -> "CorpusSenses":
         """Count the senses now. A sentence is encoded only when one of its senses is needed."""
-        counts = _count(sentences)
-        return cls(counts, _Encoding(sentences, counts, language, machine))
+        counts, language = _count(sentences, lexicon), lexicon.language
+
+        def group(lemma: str, synset: str) -> str:
+            return f"{lexicon.key(lemma)} {synset}"
+
+        @cache
+        def examples() -> Examples:
+            return Examples.of(
+                sentences,
+                lambda sentence: token_words(sentence, language),
+                lambda token: [group(token.lemma or token.text, s.synset) for s in token.meanings],
+            )
+
+        def means(rows: Sequence[int]) -> MeanVectors:
+            groups = [group(counts.senses[row].lemma, counts.senses[row].synset) for row in rows]
+            encoder, store = load_encoder(machine), cache_for(language)
+            vectors = examples().means(groups, encoder, store, "Encoding the corpus").words
+            scales = np.maximum(np.abs(vectors).max(axis=1), 1e-9) / np.float32(127)
+            return MeanVectors(np.rint(vectors / scales[:, None]).astype(np.int8), scales)
+
+        return cls(counts, means)
 
     def synset_rows(self, synsets: Iterable[str]) -> NDArray[np.intp]:
         """Return each prepared synset's row in `synset_sums`."""
@@ -102,17 +118,17 @@ class CorpusSenses:
         self._synset_rows.update(zip(new, range(first, first + len(new)), strict=True))
 
 
-def _count(sentences: Iterable[Sentence]) -> SenseCounts:
+def _count(sentences: Iterable[Sentence], lexicon: Lexicon) -> SenseCounts:
     documents: dict[tuple[str, str], list[str]] = defaultdict(list)
     spellings: dict[str, Counter[str]] = defaultdict(Counter)
     forms: dict[str, Counter[str]] = defaultdict(Counter)
     for sentence in sentences:
         for token in sentence.tokens:
             for sense in token.meanings:
-                key = word_key(token)[0]
+                key = lexicon.key(token.lemma or token.text)
                 documents[key, sense.synset].append(sentence.document.name)
                 spellings[key][token.lemma or token.text] += 1
-                forms[lookup_key(token.text)][key] += 1
+                forms[lexicon.key(token.text)][key] += 1
     return SenseCounts(
         [
             WordSense(spellings[key].most_common(1)[0][0], synset, len(names), len(set(names)))
@@ -126,30 +142,10 @@ def _count(sentences: Iterable[Sentence]) -> SenseCounts:
     )
 
 
-class _Encoding:
-    """Computes mean vectors from a corpus's sentences. A saved tagger has them stored instead."""
-
-    def __init__(
-        self,
-        sentences: Sequence[Sentence],
-        counts: SenseCounts,
-        language: Language,
-        machine: Machine,
-    ) -> None:
-        self._sentences, self._senses = sentences, counts.senses
-        self._language, self._machine = language, machine
-
-    def __call__(self, rows: Sequence[int]) -> MeanVectors:
-        senses = (self._senses[row] for row in rows)
-        groups = [f"{lookup_key(sense.lemma)} {sense.synset}" for sense in senses]
-        encoder, cache = load_encoder(self._machine), cache_for(self._language)
-        means = self._examples.means(groups, encoder, cache, "Encoding the corpus").words
-        scales = np.maximum(np.abs(means).max(axis=1), 1e-9) / np.float32(127)
-        return MeanVectors(np.rint(means / scales[:, None]).astype(np.int8), scales)
-
-    @cached_property
-    def _examples(self) -> Examples:
-        def groups(token: Token) -> list[str]:
-            return [f"{word_key(token)[0]} {sense.synset}" for sense in token.meanings]
-
-        return Examples.of(self._sentences, lambda s: token_words(s, self._language), groups)
+def token_words(sentence: Sentence, language: Language) -> list[str]:
+    """Return one string for each token of a tagged corpus, as the encoder should read it."""
+    if language.code != "en":
+        return [token.text.replace("_", " ") for token in sentence.tokens]
+    if not sentence.english:
+        set_english(sentence)
+    return english_words(sentence)

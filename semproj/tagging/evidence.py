@@ -1,15 +1,14 @@
 """The evidence for each candidate sense of each word in a passage, and how it is weighed."""
 
-import json
 from collections.abc import Mapping, Sequence
 from functools import cache
-from importlib.resources import files
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from semproj.inference.encoder import Matrix, unit
+from semproj.inference.weights import load_weights, logistic
 from semproj.tagging.candidates import FACTS, Choices
 from semproj.tagging.corpus import CorpusSenses
 from semproj.tagging.english import CENTROID, GLOSS, GLOSS_TOPIC, TOPIC, EnglishSenses
@@ -107,18 +106,22 @@ class Fusion(NamedTuple):
         best = evidence.best(probabilities)
         values = evidence.of_answers(probabilities, best)
         odds = np.sum([weight * values[name] for name, weight in self.confidence.items()], axis=0)
-        confidences = 1 / (1 + np.exp(-odds))
+        confidences = logistic(odds)
         return list(map(Answer, (best - evidence.starts).tolist(), confidences.tolist()))
+
+
+def embedding_weights(has_corpus: bool) -> Fusion:
+    """Return the weights that choose the nearest centroid, and say nothing of confidence."""
+    return Fusion({"same word": 1} | ({"corpus centroid": 1} if has_corpus else {}), {"bias": 0})
 
 
 @cache
 def fusion_weights() -> dict[str, Fusion]:
     """Return the weights for English, for other languages, and for what a corpus adds to either.
 
-    They are fitted by `benchmarks/fit_fusion.py`.
+    They are fitted by `training/fit_fusion.py`.
     """
-    tables = json.loads(files("semproj.models").joinpath("fusion.json").read_bytes())
-    return {name: Fusion(**table) for name, table in tables.items()}
+    return {name: Fusion(**table) for name, table in load_weights("fusion").items()}
 
 
 def gather_evidence(

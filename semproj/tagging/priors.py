@@ -2,12 +2,11 @@
 
 import math
 from functools import cache
-from importlib.resources import files
-from io import BytesIO
 
 import numpy as np
 from numpy.typing import NDArray
 
+from semproj.inference.weights import load_arrays
 from semproj.wordnets.princeton import WordNet
 
 PRIORS = (
@@ -26,9 +25,8 @@ def _coverage() -> tuple[NDArray[np.int64], NDArray[np.uint8]]:
 
     SemCor is from 1961, so these counts are a better guide to which senses are common today.
     """
-    data = files("semproj.models").joinpath("coverage.npz").read_bytes()
-    with np.load(BytesIO(data), allow_pickle=False) as arrays:
-        return np.cumsum(arrays["steps"], dtype=np.int64), arrays["counts"]
+    arrays = load_arrays("coverage").by_name
+    return np.cumsum(arrays["steps"], dtype=np.int64), arrays["counts"]
 
 
 @cache

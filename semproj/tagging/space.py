@@ -1,14 +1,12 @@
 """The learnt maps from the encoder's vectors to the tagger's space and to classes of words."""
 
-import io
 from dataclasses import dataclass
 from functools import cache
-from importlib.resources import files
 
 import numpy as np
 
 from semproj.inference.encoder import Matrix, unit
-from semproj.system.files import digest
+from semproj.inference.weights import load_arrays
 
 CLASSES = ("n", "v", "a", "r", "function", "name")
 """WordNet's four parts of speech, and the two kinds of word that take no sense."""
@@ -17,7 +15,7 @@ FUNCTION, NAME = CLASSES.index("function"), CLASSES.index("name")
 
 @dataclass(frozen=True, eq=False)
 class Space:
-    """Fitted by `benchmarks/fit_space.py`, and never on the text that is being tagged."""
+    """Fitted by `training/fit_space.py`, and never on the text that is being tagged."""
 
     centre: Matrix
     sentence_centre: Matrix
@@ -53,7 +51,6 @@ class Space:
 
 @cache
 def load_space() -> Space:
-    data = files("semproj.models").joinpath("space.npz").read_bytes()
-    with np.load(io.BytesIO(data), allow_pickle=False) as arrays:
-        found = {name: arrays[name].astype(np.float32) for name in arrays}
-    return Space(**found, digest=digest(data)[:12])
+    arrays, digest = load_arrays("space")
+    found = {name: array.astype(np.float32) for name, array in arrays.items()}
+    return Space(**found, digest=digest)

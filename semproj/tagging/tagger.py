@@ -21,6 +21,7 @@ from semproj.tagging.evidence import (
     Passage,
     Question,
     SenseEvidence,
+    embedding_weights,
     fusion_weights,
     gather_evidence,
 )
@@ -79,9 +80,11 @@ class Tagger:
         self.lexicon, self.english, self.corpus = lexicon, english, corpus
         self.vocabulary = Vocabulary(lexicon, english.wordnet, corpus)
         self.machine, self.finder = machine, Finder(self.vocabulary, english)
-        self.fusion = fusion_weights()["english" if self.vocabulary.is_english else "wordnet"]
-        if corpus:
-            self.fusion = self.fusion.plus(fusion_weights()["corpus"])
+        fusion = fusion_weights()["english" if self.vocabulary.is_english else "wordnet"]
+        self._weights = {
+            "fusion": fusion.plus(fusion_weights()["corpus"]) if corpus else fusion,
+            "embedding": embedding_weights(bool(corpus)),
+        }
 
     def tag(
         self,
@@ -116,9 +119,9 @@ class Tagger:
                     segment.text.tags.append(self._sense_tag(segment, question, answer))
             yield from (segment.text for segment in segments if not segment.words)
 
-    def predict(self, passage: Passage) -> list[Answer]:
+    def predict(self, passage: Passage, weights: str = "fusion") -> list[Answer]:
         """Return an answer for each of the passage's questions."""
-        return self.fusion.answers(self.evidence(passage)) if passage.questions else []
+        return self._weights[weights].answers(self.evidence(passage)) if passage.questions else []
 
     def evidence(self, passage: Passage) -> SenseEvidence:
         with _blas().limit(limits=1):  # its idle threads would spin on the encoder's cores

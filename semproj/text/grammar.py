@@ -3,7 +3,7 @@
 import tomllib
 import unicodedata
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache
 from importlib.resources import files
 from typing import Any
 
@@ -103,11 +103,5 @@ def replacements(rules: Words) -> list[tuple[str, str]]:
 
 def with_other_endings(form: str, rules: Words) -> list[str]:
     """Return the form with its ending replaced, once for each rule that fits it."""
-    fitting = _rules_for_last_letter(rules, form[-1:])
-    changed = [form.removesuffix(old) + new for old, new in fitting if form.endswith(old)]
-    return list(filter(None, changed))
-
-
-@lru_cache(2**14)
-def _rules_for_last_letter(rules: Words, letter: str) -> list[tuple[str, str]]:
-    return [(old, new) for old, new in replacements(rules) if old[-1:] in ("", letter)]
+    fitting = ((old, new) for old, new in replacements(rules) if form.endswith(old))
+    return list(filter(None, (form.removesuffix(old) + new for old, new in fitting)))

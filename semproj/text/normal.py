@@ -1,7 +1,7 @@
 """Normalise spelling and letter case, so that words of the text match those of the wordnet."""
 
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import cache, lru_cache
 
 import regex
@@ -59,10 +59,18 @@ def lower(text: str, language: Language) -> str:
 
 @lru_cache(2**17)
 def lookup_key(lemma: str) -> str:
-    """Return the form in which a normalised lemma is looked up and counted, in any language."""
+    """Return a normalised word in lower case, without what no language tells words apart by.
+
+    It is only the first step of `key_function`. To look a lemma up, use `Lexicon.key`.
+    """
     if lemma.isascii():
         return lemma.lower().replace(" ", "_")
     return _unstressed(lemma.replace("İ", "i").lower()).translate(KEY_FOLDING)
+
+
+def is_among(word: str, words: Collection[str]) -> bool:
+    """Return whether a word is on one of the grammar's lists, such as its joiners."""
+    return lookup_key(word) in words
 
 
 def without_points(text: str) -> str:

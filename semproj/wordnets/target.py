@@ -1,7 +1,7 @@
 """The target language's wordnet: which lemmas belong to which synsets."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -63,17 +63,8 @@ class TargetWordnet:
     def __len__(self) -> int:
         return self._size
 
-    def in_spelling_of(self, language: Language) -> "TargetWordnet":
-        """Return the same wordnet, with look-ups that ignore this language's variant spellings."""
-        is_same = self.key is key_function(language)
-        return self if is_same else TargetWordnet(self.entries(), self.sources, language)
-
     def synsets(self, lemma: str) -> frozenset[str]:
         return self._synsets.get(self.key(lemma), _NO_SYNSETS)
-
-    def keys(self) -> Collection[str]:
-        """Return the look-up key of every lemma."""
-        return self._synsets.keys()
 
     def lemmas(self) -> Iterator[tuple[str, frozenset[str]]]:
         """Yield every lemma as the wordnet writes it, with its synsets."""
