@@ -7,8 +7,8 @@ import pytest
 from corpora import french_lines, sentences_of, write
 from spreadsheets import save_xlsx
 
-from semproj.review.audit.agreement import alpha
 from semproj.review.audit.items import load_keys
+from semproj.review.audit.scoring import alpha
 
 
 @pytest.fixture

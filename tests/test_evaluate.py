@@ -5,9 +5,8 @@ from pathlib import Path
 import pytest
 from corpora import labels_in, raganato, write
 
-from semproj.evaluation.gold import select_documents
 from semproj.evaluation.overlap import examples_in_test, without_test
-from semproj.evaluation.scoring import calibration, compare, score
+from semproj.evaluation.scoring import calibration, compare, score, select_documents
 from semproj.evaluation.wsd_benchmark import WsdBenchmark, WsdTest
 from semproj.formats.raganato import read_raganato
 from semproj.inference.machine import Machine

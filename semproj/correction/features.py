@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from semproj.correction.evidence import OtherDocuments, Share
-from semproj.correction.opinion import Opinion
+from semproj.correction.survey import Opinion
 from semproj.lexicon.lexicon import Lexicon
 from semproj.records import POS_OF_LETTER, Sentence, Tag
 from semproj.text.normal import lookup_key

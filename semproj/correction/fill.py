@@ -1,6 +1,9 @@
 """Give senses to words that projection left without one."""
 
+from collections.abc import Iterable
+
 from semproj.correction.features import Context
+from semproj.formats.units import target_side, units
 from semproj.lexicon.lexicon import CONTENT, Lexicon
 from semproj.records import (
     DAMAGE,
@@ -11,8 +14,9 @@ from semproj.records import (
     Sentence,
     Tag,
 )
+from semproj.tagging.bayes import NaiveBayes
 from semproj.text.normal import has_inner_capital
-from semproj.wordnets.princeton import INSTANCE_OF
+from semproj.wordnets.princeton import INSTANCE_OF, WordNet
 
 _MIN_CONFIDENCE = 0.7
 """The confidence that a filled tag needs: about the precision of projected tags."""
@@ -73,3 +77,29 @@ def add_filled(
         Tag(tag_id, "filled", None, [sense], position, position + 1, lemma, evidence, confidence)
     )
     sentence.tags.sort(key=lambda tag: tag.start)
+
+
+class TaggerFill:
+    """`--fill`: tags the remaining words with naive Bayes, trained on the run."""
+
+    def __init__(self, sentences: Iterable[Sentence], lexicon: Lexicon, english: WordNet) -> None:
+        self._lexicon, self._english = lexicon, english
+        self._tagger = NaiveBayes([target_side(sentence) for sentence in sentences], lexicon)
+
+    def fill(self, sentences: Iterable[Sentence]) -> None:
+        for sentence in sentences:
+            untagged = set(untagged_positions(sentence, self._lexicon))
+            positions = [unit.words.start for unit in units(sentence)]
+            plain = target_side(sentence)
+            for index, position in enumerate(positions):
+                if position in untagged and plain.tokens[index].pos in LETTER_OF_POS:
+                    self._fill_word(sentence, position, plain, index)
+
+    def _fill_word(self, sentence: Sentence, position: int, plain: Sentence, index: int) -> None:
+        """Tag one word. The confidence is the sense's share of its tags, and is not calibrated."""
+        counts = self._tagger.counts(plain.tokens[index])
+        if counts:
+            synset = self._tagger.choose(plain, index, sorted(counts))
+            share = round(counts[synset] / (counts.total() + 2), 3)
+            attested = self._lexicon.wordnet.attests(plain.tokens[index].lemma, [synset])
+            add_filled(sentence, position, self._english.sense_in(synset), share, attested)

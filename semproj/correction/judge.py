@@ -2,8 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import lru_cache
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -19,17 +18,13 @@ from semproj.correction.features import (
     support,
 )
 from semproj.correction.fill import fill_single_senses
-from semproj.correction.moves import BP, MWN, PART_OF_SPEECH, derived_senses, proposals
-from semproj.correction.opinion import Opinion, Opinions
-from semproj.correction.survey import Survey, survey_of
-from semproj.inference.machine import Machine
+from semproj.correction.moves import BP, MWN, derived_senses, proposals
+from semproj.correction.survey import Opinion, Opinions, Survey
 from semproj.inference.weights import load_weights, log_odds, tag_probability
 from semproj.lexicon.lexicon import AUXILIARY, HELPER, Lexicon
 from semproj.records import Sentence, Tag, Verdict
-from semproj.wordnets.princeton import FULL, WordNet, load_wordnet
+from semproj.wordnets.princeton import WordNet
 
-FILTERS, FILL_IN = "filters", "fill-in"
-STEPS = (FILTERS, MWN, BP, PART_OF_SPEECH, FILL_IN)
 METHODS = ("both", MWN, BP)
 REJECT_BELOW = 0.5
 """The confidence that a tag needs to be kept."""
@@ -55,12 +50,10 @@ class Judge:
 
     dictionaries: Dictionaries
     counts: RunCounts
-    mapping: Mapping[str, bp.Edge] = field(default_factory=dict)
-    method: str = "both"
-    by_model: bool = False
+    mapping: Mapping[str, bp.Edge]
+    method: str
+    by_model: bool
     """The translations are a local model's, and not a person's or a chat model's."""
-    steps: tuple[str, ...] = STEPS
-    """The steps of the default method that are used. An ablation leaves some out."""
 
     def contexts(self, sentences: Sequence[Sentence]) -> list[Context]:
         """Return the context in which each of a shard's projected sentences is judged."""
@@ -84,7 +77,7 @@ class Judge:
 
     def fill(self, sentence: Sentence, context: Context) -> None:
         """Tag the untagged words that have only one sense."""
-        if self.method == "both" and FILL_IN in self.steps:
+        if self.method == "both":
             fill_single_senses(sentence, context)
 
     def _verdict(
@@ -95,23 +88,21 @@ class Judge:
         is_other_pos = _is_other_part_of_speech(sentence, tag, features, opinion, context)
         if is_other_pos:
             tag.confidence = min(tag.confidence, OTHER_POS_CONFIDENCE)
-        rules = self.steps if self.method == "both" else (self.method,)
-        if opinion and (verdict := self._move(sentence, tag, opinion, rules, context)):
+        if opinion and (verdict := self._move(sentence, tag, opinion, context)):
             return verdict
-        if FILTERS not in rules or tag.confidence >= _rejection_threshold(tag, context):
+        if self.method != "both" or tag.confidence >= _rejection_threshold(tag, context):
             return Verdict("kept")
         return Verdict("rejected", "other part of speech" if is_other_pos else _reason(features))
 
     def _move(
-        self, sentence: Sentence, tag: Tag, opinion: Opinion, rules: Sequence[str], context: Context
+        self, sentence: Sentence, tag: Tag, opinion: Opinion, context: Context
     ) -> Verdict | None:
         """Move the tag to the likeliest proposed sense, or return None to leave it.
 
         The default method requires enough confidence. MWN or BP alone always moves, as published.
         """
-        moves = [
-            m for m in proposals(sentence, tag, opinion, self.mapping, context) if m.rule in rules
-        ]
+        proposed = proposals(sentence, tag, opinion, self.mapping, context)
+        moves = [move for move in proposed if self.method in ("both", move.rule)]
         if not moves:
             return None
         confidences = [
@@ -131,7 +122,7 @@ class Judge:
 def confidence_of(tag: Tag, features: Features, context: Context) -> float:
     """Return the probability that the tag is right, from its `keep_features`."""
     if context.by_model:
-        discount = _interpolate(features["silence"], *_DISCOUNT_BY_COVERAGE)
+        discount = float(np.interp(features["silence"], *_DISCOUNT_BY_COVERAGE))
         confidence = round(tag_probability("kept", features) * discount, 3)
     else:
         odds = log_odds(load_weights("confidence")["kept"], features)
@@ -149,12 +140,7 @@ def _rejection_threshold(tag: Tag, context: Context) -> float:
     if context.by_model or tag.evidence.attested:
         return REJECT_BELOW
     coverage = context.others.whole.coverage[tag.senses[0].synset[-1]]
-    return _interpolate(coverage, *_THRESHOLD_BY_COVERAGE)
-
-
-@lru_cache(256)  # a run has only one coverage for each part of speech
-def _interpolate(x: float, xs: tuple[float, ...], ys: tuple[float, ...]) -> float:
-    return float(np.interp(x, xs, ys))
+    return float(np.interp(coverage, *_THRESHOLD_BY_COVERAGE))
 
 
 def _is_other_part_of_speech(
@@ -197,18 +183,3 @@ def build_judge(
     counts.measure(lexicon)
     mapping = bp.synset_mapping(weights, alpha)
     return Judge(Dictionaries(lexicon, english), counts, mapping, method, by_model)
-
-
-def correct_in_memory(
-    sentences: Sequence[Sentence],
-    lexicon: Lexicon,
-    machine: Machine,
-    steps: tuple[str, ...] = STEPS,
-) -> None:
-    """Judge the tags on a person's translation, as `correct` would in a run."""
-    survey = survey_of(sentences, lexicon, FULL, machine)
-    judge = build_judge(lexicon, load_wordnet(), [survey])
-    judge.steps = steps
-    for sentence, context in zip(sentences, judge.contexts(sentences), strict=True):
-        judge.judge(sentence, survey.opinions, context)
-        judge.fill(sentence, context)

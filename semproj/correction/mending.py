@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from semproj.correction.features import Context, pair_features
+from semproj.correction.judgements import span_of
 from semproj.correction.moves import BP, MWN, derived_senses
-from semproj.correction.overrides import span_of
 from semproj.inference.weights import tag_probability
 from semproj.lexicon.lexicon import CONTENT
 from semproj.records import Doubt, Doubtful, Sentence, Tag

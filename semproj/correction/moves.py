@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from semproj.correction import bp, mwn
 from semproj.correction.features import Context
-from semproj.correction.opinion import Opinion
+from semproj.correction.survey import Opinion
 from semproj.records import Sentence, Tag
 
 MWN, BP, PART_OF_SPEECH = "mwn", "bp", "part of speech"

@@ -1,19 +1,120 @@
-"""The first pass of `correct`, which collects from each shard what the judge needs."""
+"""The first pass of `correct`: count a shard, and ask the tagger for its second opinions.
+
+The tagger uses only English data and the language's wordnet. It learns nothing from the run, so a
+mistranslation that the model repeats does not count as evidence for itself.
+"""
 
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 
+import numpy as np
 from msgspec import Struct
 
-from semproj.correction.evidence import RunCounts, count_shard
-from semproj.correction.opinion import Opinions, ask_tagger
+from semproj.correction.evidence import RunCounts, by_document, count_shard
+from semproj.inference.encoder import TRANSLATIONS, Matrix, load_encoder
 from semproj.inference.machine import Machine
 from semproj.lexicon.lexicon import Lexicon
-from semproj.records import Sentence
+from semproj.records import Sentence, Tag
 from semproj.tagging.corpus import CorpusSenses
 from semproj.tagging.english import load_english
+from semproj.tagging.evidence import Passage, Question
+from semproj.tagging.space import CLASSES
 from semproj.tagging.tagger import Tagger
+from semproj.tagging.vectors import span_vectors
+
+
+class Opinion(Struct, frozen=True, array_like=True):
+    fit: float
+    """The cosine of the word, in its sentence, with the English examples of the projected sense."""
+    classes: dict[str, float]
+    """The word's probability of each part of speech, as the encoder sees it."""
+    synset: str = ""
+    """The tagger's choice among the word's senses in the wordnet, made without seeing the tag."""
+    confidence: float = 0.0
+    chosen_fit: float = 0.0
+    """The same cosine as `fit`, for the sense that the tagger chose."""
+
+
+Opinions = dict[str, Opinion]
+"""By the id of their tag."""
+
+
+def second_opinions(
+    sentences: Sequence[Sentence],
+    lexicon: Lexicon,
+    edition: str,
+    machine: Machine,
+    *,
+    on_all: bool = False,
+) -> Opinions:
+    """Ask the tagger about the tags that the wordnet does not attest, or about all."""
+
+    def is_asked(tag: Tag) -> bool:
+        return on_all or not lexicon.wordnet.attests(tag.lemma, (s.synset for s in tag.senses))
+
+    asked = {s.id: tags for s in sentences if (tags := list(filter(is_asked, s.word_tags())))}
+    sentences = [sentence for sentence in sentences if sentence.id in asked]
+    if not sentences:
+        return {}
+    tagger = _tagger(lexicon, edition, machine)
+    tags = [tag for sentence_tags in asked.values() for tag in sentence_tags]
+    tagger.english.prepare(
+        synset
+        for tag in tags
+        for synset in (tag.senses[0].synset, *tagger.lexicon.wordnet.synsets(tag.lemma))
+    )
+    encoded = load_encoder(tagger.machine).encode(
+        [[w.text for w in s.words] for s in sentences], cache=TRANSLATIONS
+    )
+    vectors = {
+        s.id: span_vectors(subwords, [(0, len(s.words)), *((t.start, t.end) for t in asked[s.id])])
+        for s, subwords in zip(sentences, encoded, strict=True)
+    }
+    opinions: Opinions = {}
+    for document in by_document(sentences):
+        opinions |= _of_document([(asked[s.id], vectors[s.id]) for s in document], tagger)
+    return opinions
+
+
+def _of_document(sentences: list[tuple[list[Tag], Matrix]], tagger: Tagger) -> Opinions:
+    """Return the opinions on one document.
+
+    Each sentence is given as its tags and a matrix: the sentence's vector, then one for each tag.
+    """
+    english, wordnet = tagger.english, tagger.lexicon.wordnet
+    words = [
+        (number, tag, vector)
+        for number, (tags, vectors) in enumerate(sentences)
+        for tag, vector in zip(tags, vectors[1:], strict=True)
+    ]
+    questions = {
+        tag.id: Question(number, (tag.start, tag.end), choices, vector, not tag.lemma.islower())
+        for number, tag, vector in words
+        if (choices := tagger.vocabulary.given(tag.lemma, wordnet.synsets(tag.lemma)))
+    }
+    passage = Passage(np.array([vectors[0] for _, vectors in sentences]), list(questions.values()))
+    answers = dict(zip(questions, tagger.predict(passage), strict=True))
+    raw = np.array([vector for *_, vector in words])
+    opinions = {}
+    for (_, tag, _), vector, probabilities in zip(
+        words, english.space.project(raw), english.space.classes(raw).round(2).tolist(), strict=True
+    ):
+        answer = answers.get(tag.id)
+        chosen = [questions[tag.id].choices.synsets[answer.candidate]] if answer else []
+        fits = english.compare(vector, [tag.senses[0].synset, *chosen]).centroid.round(3).tolist()
+        classes = dict(zip(CLASSES, probabilities, strict=True))
+        opinions[tag.id] = (
+            Opinion(fits[0], classes, chosen[0], round(answer.confidence, 3), fits[1])
+            if answer
+            else Opinion(fits[0], classes)
+        )
+    return opinions
+
+
+@lru_cache(1)
+def _tagger(lexicon: Lexicon, edition: str, machine: Machine) -> Tagger:
+    return Tagger(lexicon, load_english(edition, machine), CorpusSenses(), machine)
 
 
 class Survey(Struct):
@@ -45,25 +146,3 @@ def survey_of(
         if target and len(tag.senses) == 1:
             weights[projected, target] += 1
     return Survey(count_shard(sentences, lexicon), opinions, dict(weights))
-
-
-def second_opinions(
-    sentences: Sequence[Sentence],
-    lexicon: Lexicon,
-    edition: str,
-    machine: Machine,
-    *,
-    on_all: bool = False,
-) -> Opinions:
-    """Ask the tagger about the tags that the wordnet does not attest, or about all."""
-    attests = lexicon.wordnet.attests
-    return ask_tagger(
-        sentences,
-        lambda tag: on_all or not attests(tag.lemma, (sense.synset for sense in tag.senses)),
-        lambda: _tagger(lexicon, edition, machine),
-    )
-
-
-@lru_cache(1)
-def _tagger(lexicon: Lexicon, edition: str, machine: Machine) -> Tagger:
-    return Tagger(lexicon, load_english(edition, machine), CorpusSenses(), machine)

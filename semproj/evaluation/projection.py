@@ -4,14 +4,19 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-import msgspec
-
 from semproj.alignment.aligner import link_sentences
 from semproj.correction.evidence import by_document
-from semproj.correction.judge import STEPS, correct_in_memory
+from semproj.correction.judge import build_judge
+from semproj.correction.survey import survey_of
 from semproj.errors import InputError
-from semproj.evaluation.gold import check_gold, prediction_file, select_documents, write_predictions
-from semproj.evaluation.scoring import F1Score, score
+from semproj.evaluation.scoring import (
+    F1Score,
+    check_gold,
+    prediction_file,
+    score,
+    select_documents,
+    write_predictions,
+)
 from semproj.formats import raganato
 from semproj.formats.shards import cut_into_shards
 from semproj.inference.catalogue import ENCODER
@@ -28,12 +33,12 @@ from semproj.text.normal import normalise
 from semproj.text.tokenise import tokenise
 from semproj.wordnets.labels import Labels
 from semproj.wordnets.omw import load_target_wordnet
-from semproj.wordnets.princeton import load_wordnet
+from semproj.wordnets.princeton import FULL, load_wordnet
 
 
 @dataclass
 class Instance:
-    sentence: int
+    sentence: Sentence
     words: range
     synsets: list[str]
 
@@ -47,19 +52,17 @@ class GoldBitext:
     instances: dict[str, Instance]
     left_out: list[str]
 
-    def tag_of(self, instance: Instance, sentences: Sequence[Sentence]) -> Tag | None:
+    def tag_of(self, instance: Instance) -> Tag | None:
         """Return the tag that covers most of the instance's words."""
 
         def overlap(tag: Tag) -> int:
             return min(tag.end, instance.words.stop) - max(tag.start, instance.words.start)
 
-        tags = [tag for tag in sentences[instance.sentence].word_tags() if overlap(tag) > 0]
+        tags = [tag for tag in instance.sentence.word_tags() if overlap(tag) > 0]
         return max(tags, key=lambda tag: (bool(tag.current), overlap(tag)), default=None)
 
-    def answers(
-        self, sentences: Sequence[Sentence], origin: str | None = None
-    ) -> dict[str, list[str]]:
-        tags = {key: self.tag_of(instance, sentences) for key, instance in self.instances.items()}
+    def answers(self, origin: str | None = None) -> dict[str, list[str]]:
+        tags = {key: self.tag_of(instance) for key, instance in self.instances.items()}
         return {
             key: [sense.synset for sense in tag.current]
             for key, tag in tags.items()
@@ -71,7 +74,7 @@ class GoldBitext:
         return {
             key: instance.synsets
             for key, instance in self.instances.items()
-            if self.sentences[instance.sentence].document.name in names
+            if instance.sentence.document.name in names
         }
 
 
@@ -102,24 +105,32 @@ def evaluate_projection(
     output = prediction_file(predictions, overwrite, [source, target], [*wordnet, babelnet_map])
     bitext = read_gold_bitext(source, target, raw=raw, lang=lang, babelnet_map=babelnet_map)
     gold = bitext.gold(documents)
-    lexicon = Lexicon(bitext.language, load_target_wordnet(bitext.language, wordnet))
-    align(bitext.sentences, machine or Machine())
-    lexicon = learn_from_sentences(bitext.sentences, lexicon, load_wordnet())
-    for sentence in bitext.sentences:
-        project_sentence(sentence, lexicon)
-    after = corrected(bitext.sentences, lexicon, machine or Machine())
+    machine = machine or Machine()
+    lexicon = project(bitext, wordnet, machine)
+    before = bitext.answers()
+    correct(bitext.sentences, lexicon, machine)
     if output:
-        write_predictions(bitext.answers(after), gold, output)
+        write_predictions(bitext.answers(), gold, output)
     names = "+".join(source.name for source in lexicon.wordnet.sources) or "none"
     return ProjectionScores(
-        score(bitext.answers(bitext.sentences), gold),
-        score(bitext.answers(after), gold),
-        score(bitext.answers(after, "projected"), gold),
-        score(bitext.answers(after, "filled"), gold),
+        score(before, gold),
+        score(bitext.answers(), gold),
+        score(bitext.answers("projected"), gold),
+        score(bitext.answers("filled"), gold),
         bitext.left_out,
         f"source:{source.name}|target:{target.name}|documents:{documents or 'all'}|"
         f"words:{'raw' if raw else 'given'}|wordnet:{names}|encoder:{ENCODER.signature}",
     )
+
+
+def project(bitext: GoldBitext, wordnet: Sequence[str], machine: Machine) -> Lexicon:
+    """Align and project the sentences as a run would, and return the lexicon that it learnt."""
+    lexicon = Lexicon(bitext.language, load_target_wordnet(bitext.language, wordnet))
+    align(bitext.sentences, machine)
+    lexicon = learn_from_sentences(bitext.sentences, lexicon, load_wordnet())
+    for sentence in bitext.sentences:
+        project_sentence(sentence, lexicon)
+    return lexicon
 
 
 def align(sentences: list[Sentence], machine: Machine) -> None:
@@ -129,13 +140,13 @@ def align(sentences: list[Sentence], machine: Machine) -> None:
             link_sentences(shard, encoder, advance)
 
 
-def corrected(
-    sentences: list[Sentence], lexicon: Lexicon, machine: Machine, steps: tuple[str, ...] = STEPS
-) -> list[Sentence]:
-    """Return corrected copies of projected sentences."""
-    copies = msgspec.json.decode(msgspec.json.encode(sentences), type=list[Sentence])
-    correct_in_memory(copies, lexicon, machine, steps)
-    return copies
+def correct(sentences: list[Sentence], lexicon: Lexicon, machine: Machine) -> None:
+    """Judge the tags on a person's translation, as `correct` would in a run."""
+    survey = survey_of(sentences, lexicon, FULL, machine)
+    judge = build_judge(lexicon, load_wordnet(), [survey])
+    for sentence, context in zip(sentences, judge.contexts(sentences), strict=True):
+        judge.judge(sentence, survey.opinions, context)
+        judge.fill(sentence, context)
 
 
 def read_gold_bitext(
@@ -167,9 +178,7 @@ def read_gold_bitext(
             for token, words in zip(translation.tokens, spans, strict=True):
                 if token.tagged:
                     synsets = [sense.synset for sense in token.senses]
-                    bitext.instances[token.attrs["id"]] = Instance(
-                        len(bitext.sentences), words, synsets
-                    )
+                    bitext.instances[token.attrs["id"]] = Instance(sentence, words, synsets)
             bitext.sentences.append(sentence)
     if not bitext.instances:
         raise InputError(

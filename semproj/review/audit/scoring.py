@@ -1,16 +1,18 @@
-"""Score a judge's answers: precision, and for corrections Mallik and Kondrak's four outcomes."""
+"""Score judges' answers: precision, Mallik and Kondrak's four outcomes, and agreement."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 
-from semproj.review.audit.items import Item
+from semproj.review.audit.items import Item, Key
 from semproj.system.significance import mcnemar, percent, wilson_interval
 
 Judgement = tuple[Item, list[str]]
 """An item and the synsets that the judge chose."""
 ALL = "all"
 _BANDS = ((0.9, "0.9 and over"), (0.75, "0.75 to 0.9"), (0.5, "0.5 to 0.75"), (0.0, "under 0.5"))
+Answers = dict[str, list[str]]
+"""For each item, the synsets that one judge chose."""
 
 
 @dataclass
@@ -84,3 +86,81 @@ def precision_of(judgements: Sequence[Judgement]) -> Precision:
         percent(right, len(judgements)),
         wilson_interval(right, len(judgements)),
     )
+
+
+@dataclass
+class Difference:
+    item: str
+    sentence: str
+    glosses: list[str]
+    answers: dict[str, str]
+    """Each judge's answer: the numbers of the chosen glosses, or `neither`."""
+
+
+@dataclass
+class Agreement:
+    items: int
+    """The number of items that two or more judges answered."""
+    alpha: float | None
+    """Krippendorff's α on whether the tag is right. None if all the judgements are the same."""
+    alpha_of_answers: float | None
+    """Krippendorff's α on exactly which senses were chosen."""
+    differences: list[Difference]
+
+
+def majority(key: Key, sheets: Sequence[Answers], *, ties: bool = True) -> list[Judgement]:
+    """Return one answer for each item: the commonest among the judges in the majority.
+
+    The judges are divided by whether they find the tag right, and a tie counts as wrong.
+    If `ties` is false, the items on which the judges are evenly split are left out.
+    """
+    judgements = []
+    for name, item in key.items.items():
+        answers = [tuple(sheet[name]) for sheet in sheets if name in sheet]
+        right = [answer for answer in answers if is_right(item, answer)]
+        wrong = [answer for answer in answers if answer not in right]
+        if answers and (ties or len(right) != len(wrong)):
+            side = right if len(right) > len(wrong) else wrong
+            judgements.append((item, list(Counter(side).most_common(1)[0][0])))
+    return judgements
+
+
+def measure_agreement(key: Key, sheets: Mapping[str, Answers]) -> Agreement:
+    by_item = {
+        name: {judge: sheet[name] for judge, sheet in sheets.items() if name in sheet}
+        for name in key.items
+    }
+    shared = {name: by_judge for name, by_judge in by_item.items() if len(by_judge) > 1}
+    verdicts = {
+        name: {judge: is_right(key.items[name], chosen) for judge, chosen in by_judge.items()}
+        for name, by_judge in shared.items()
+    }
+    answers = {
+        name: {judge: _as_typed(key.items[name], chosen) for judge, chosen in by_judge.items()}
+        for name, by_judge in shared.items()
+    }
+    differences = [
+        Difference(name, item.marked_text, list(item.options.values()), answers[name])
+        for name, item in key.items.items()
+        if len(set(answers.get(name, {}).values())) > 1
+    ]
+    return Agreement(len(shared), alpha(verdicts), alpha(answers), differences)
+
+
+def _as_typed(item: Item, chosen: list[str]) -> str:
+    numbers = (str(number) for number, synset in enumerate(item.options, 1) if synset in chosen)
+    return " ".join(numbers) or "neither"
+
+
+def alpha(labels: Mapping[str, Mapping[str, Hashable]]) -> float | None:
+    """Return Krippendorff's α for nominal labels, given by item and then by judge."""
+    from nltk.metrics.agreement import AnnotationTask
+
+    data = [
+        (judge, item, label)
+        for item, by_judge in labels.items()
+        for judge, label in by_judge.items()
+    ]
+    if len({label for _, _, label in data}) < 2:
+        return None
+    return round(AnnotationTask(data).alpha(), 3)

@@ -18,7 +18,7 @@ from msgspec import Struct
 
 from semproj import __version__
 from semproj.records import Sentence
-from semproj.review.report.view import filters_of, was_given_translation
+from semproj.review.report.view import filters_of
 from semproj.runs.run import Run
 from semproj.system import files
 from semproj.text.normal import lookup_key
@@ -52,36 +52,24 @@ class SearchIndex(Struct):
             extend_postings(mine, theirs)
 
 
-class IndexBuilder:
-    """Builds the index of one shard."""
-
-    def __init__(self) -> None:
-        self._terms, self._tags, self._filters = (
-            defaultdict[str, list[int]](list) for _ in range(3)
-        )
-
-    def add(self, position: int, sentence: Sentence) -> None:
-        terms = self._terms
+def index_sentences(sentences: Iterable[Sentence], start: int) -> SearchIndex:
+    """Return the index of one shard, whose first sentence is at position `start`."""
+    terms, tags, filters = (defaultdict[str, list[int]](list) for _ in range(3))
+    for position, sentence in numbered(sentences, start):
         for term in search_terms(sentence):
             terms[term].append(position)
         for tag in sentence.word_tags():
             english = "" if tag.source is None else sentence.tokens[tag.source].lemma
             for sense in tag.current:
-                self._tags[f"{sense.synset}\t{tag.lemma}\t{english}"].append(position)
+                tags[f"{sense.synset}\t{tag.lemma}\t{english}"].append(position)
         for name in ("all", *filters_of(sentence)):
-            self._filters[name].append(position)
-
-    def finish(self) -> SearchIndex:
-        return SearchIndex(*map(as_postings, (self._terms, self._tags, self._filters)))
+            filters[name].append(position)
+    return SearchIndex(as_postings(terms), as_postings(tags), as_postings(filters))
 
 
-def index_sentences(sentences: Iterable[Sentence], start: int) -> SearchIndex:
-    """Return the index of one shard, whose first sentence is at position `start`."""
-    builder = IndexBuilder()
-    for position, sentence in enumerate(sentences, start):
-        if was_given_translation(sentence):
-            builder.add(position, sentence)
-    return builder.finish()
+def numbered(sentences: Iterable[Sentence], start: int) -> Iterator[tuple[int, Sentence]]:
+    """Yield each sentence that has any translation, even a faulty one, with its position."""
+    return ((at, s) for at, s in enumerate(sentences, start) if "missing" not in s.flags)
 
 
 def search_terms(sentence: Sentence) -> set[str]:
@@ -110,8 +98,6 @@ def word_parts(text: str) -> tuple[str, ...]:
 
 def pack(positions: list[int]) -> str:
     """Write rising positions as the first one and the gaps after it, which take less space."""
-    if len(positions) == 1:  # most words occur once in a shard
-        return str(positions[0])
     return " ".join(map(str, map(sub, positions, [0, *positions])))
 
 

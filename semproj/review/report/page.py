@@ -1,27 +1,129 @@
-"""Build the report, one HTML file, from a summary of each shard."""
+"""Build the report, one HTML file, from a summary that a worker makes of each shard."""
 
+import base64
 import copy
+import zlib
+from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import IO
+from typing import IO, Literal, NamedTuple
 
+import msgspec
+
+from semproj.records import Sentence
 from semproj.review.pages import write_page
 from semproj.review.report import wording
-from semproj.review.report.browser import BrowserData
-from semproj.review.report.index import SearchIndex, save_index
+from semproj.review.report.index import (
+    Postings,
+    SearchIndex,
+    as_postings,
+    extend_postings,
+    index_sentences,
+    numbered,
+    pack,
+    save_index,
+)
 from semproj.review.report.overview import Overview
-from semproj.review.report.summary import ShardSummary
-from semproj.runs.facts import facts_of
-from semproj.runs.provenance import audit_figure, file_name, parts_of
+from semproj.review.report.search import ACCENTS, BARE_LETTERS
+from semproj.review.report.view import SentenceView, topics_of, view_of
+from semproj.runs.provenance import audit_figure, facts_of, file_name, parts_of
 from semproj.runs.run import Run
 from semproj.runs.scores import current_scores
 from semproj.system import files
 from semproj.system.cache import code_digest
-from semproj.wordnets.princeton import load_wordnet
+from semproj.text.normal import KEY_FOLDING
+from semproj.wordnets.princeton import WordNet, load_wordnet
 
+_CHUNK_SENTENCES = 50
+"""The page decompresses a chunk only when it shows one of its sentences."""
 MOST_SENTENCES = 60_000
 """The browser takes no further shard once it has this many. The overview covers all shards."""
 _HEAD_BYTES = 1000
+
+
+@dataclass
+class BrowserData:
+    """What the page's scripts read: compressed chunks of sentences, and their topics."""
+
+    size: int = 0
+    chunks: list[str] = field(default_factory=list)
+    chunk_positions: list[str] = field(default_factory=list)
+    topics: Postings = field(default_factory=dict)
+    synsets: set[str] = field(default_factory=set)
+    """The synsets whose glosses the page needs."""
+
+    def extend(self, later: "BrowserData") -> None:
+        """Add the data of the next shard."""
+        self.size += later.size
+        self.chunks += later.chunks
+        self.chunk_positions += later.chunk_positions
+        extend_postings(self.topics, later.topics)
+        self.synsets |= later.synsets
+
+    def page_index(self, index: SearchIndex, wordnet: WordNet) -> str:
+        """Return everything but the chunks that the page's scripts read, compressed."""
+        filters = {name: packed for name, packed in index.filters.items() if name != "all"}
+        return _compressed(
+            {
+                "chunks": self.chunk_positions,
+                "folding": {str(letter): other or "" for letter, other in KEY_FOLDING.items()},
+                "accents": ACCENTS,
+                "bareLetters": BARE_LETTERS,
+                "terms": index.terms,
+                "topics": {
+                    topic: (wording.topic_label(topic), packed)
+                    for topic, packed in (self.topics | filters).items()
+                },
+                "tags": list(index.tag_rows()),
+                "synsets": {
+                    name: synset
+                    for synset in self.synsets
+                    for name in (wordnet.ili(synset), *wordnet.keys(synset))
+                },
+                "glosses": {synset: wordnet[synset].gloss for synset in self.synsets},
+                "kinds": wording.KINDS,
+                "leftOut": wording.LEFT_OUT,
+                "flags": wording.FLAGS,
+            },
+            order="sorted",  # the terms come from sets, whose order differs between processes
+        )
+
+
+def _compressed(value: object, order: Literal["sorted"] | None = None) -> str:
+    data = msgspec.json.encode(value, order=order)
+    return base64.b64encode(zlib.compress(data, 4)).decode()
+
+
+class ShardSummary(NamedTuple):
+    overview: Overview
+    browser: BrowserData
+    search_index: SearchIndex
+
+
+def summarise(sentences: Iterable[Sentence], start: int) -> ShardSummary:
+    """Summarise a shard whose first sentence is at position `start`."""
+    sentences = list(sentences)
+    overview, browser = Overview(), BrowserData()
+    views: dict[int, SentenceView] = {}
+    positions_of_topic: dict[str, list[int]] = defaultdict(list)
+    for position, sentence in numbered(sentences, start):
+        views[position] = view_of(sentence)
+        topics = topics_of(sentence, views[position])
+        overview.add(sentence, topics)
+        for topic in set(topics):
+            positions_of_topic[topic].append(position)
+        for tag in sentence.word_tags():
+            browser.synsets.update(sense.synset for sense in tag.senses + tag.current)
+        for number in sentence.left_out:
+            browser.synsets.update(sense.synset for sense in sentence.tokens[number].meanings)
+    positions = list(views)
+    for first in range(0, len(positions), _CHUNK_SENTENCES):
+        chunk = positions[first : first + _CHUNK_SENTENCES]
+        browser.chunks.append(_compressed([views[position] for position in chunk]))
+        browser.chunk_positions.append(pack(chunk))
+    browser.size, browser.topics = len(views), as_postings(positions_of_topic)
+    return ShardSummary(overview, browser, index_sentences(sentences, start))
 
 
 def write_report_page(
@@ -39,7 +141,7 @@ def write_report_page(
         index.extend(summary.search_index)
     save_index(run, stage, index)
     scores = current_scores(run, stage)
-    corpus = run.settings("source")["corpus"]
+    corpus = run.source.corpus
     write_page(
         "report.html",
         file,
@@ -68,4 +170,6 @@ def is_up_to_date(page: Path, run: Run, stage: str) -> bool:
 
 def _hash_of_inputs(run: Run, stage: str) -> str:
     shown = [current_scores(run, stage), audit_figure(run, stage), facts_of(run, stage)]
-    return files.digest(files.as_json([code_digest("review"), run.stage(stage).digest, shown]))
+    return files.digest(
+        files.as_json([code_digest("semproj.review"), run.stage(stage).digest, shown])
+    )

@@ -43,11 +43,6 @@ class SentenceView(Struct, array_like=True):
     """Each word's lemma, or an empty string if that is the word itself."""
 
 
-def was_given_translation(sentence: Sentence) -> bool:
-    """Return whether the sentence has any translation. A faulty one counts, and is shown."""
-    return "missing" not in sentence.flags
-
-
 def kind_of(tag: Tag) -> str:
     """Return the key of `wording.KINDS` under which the tag is coloured and counted."""
     if tag.name:

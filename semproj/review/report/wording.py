@@ -25,7 +25,6 @@ RULES = {
     "unattested sense": "there is too little evidence that the word has this sense",
     "mistranslation": "the word most likely does not have this sense",
     "part of speech": "the word has another part of speech, so it took a related sense",
-    "second opinion": "the word in its context fits another sense better",
     "mended": "the sentence was translated again",
     "override": "a speaker judged this tag",
     "review": "a speaker reviewed this word and sense",

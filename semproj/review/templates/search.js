@@ -1,4 +1,4 @@
-// Reads the page's data and searches it. report/query.py has the same rules for `show`.
+// Reads the page's data and searches it. report/search.py has the same rules for `show`.
 // A sentence's number is its position among the run's translated sentences.
 const { language, direction, unspaced } = byId("sentences").dataset;
 const chunkNodes = document.querySelectorAll("script.chunk");

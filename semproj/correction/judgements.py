@@ -1,16 +1,80 @@
-"""A speaker's verdicts on pairs of a synset and a lemma, and what they do to a run's tags."""
+"""A speaker's judgements, which take the place of the rules' verdicts.
 
-from collections import Counter
-from collections.abc import Iterable
+An audit judges single tags. A review judges pairs of a synset and a lemma, wherever they occur.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
 
 from msgspec import Struct
 
 from semproj.records import Sense, Sentence, Tag, Verdict
 from semproj.text.normal import lookup_key
+from semproj.wordnets.princeton import WordNet
 
-RULE = "review"
+OVERRIDE = "override"
+REVIEW = "review"
 ACCEPTED_CONFIDENCE = 0.9
 """The lowest confidence of an accepted pair's tags. It is below 1 as only one was reviewed."""
+
+
+class Override(Struct, omit_defaults=True):
+    """The senses that a speaker gave the characters `span` of a translation."""
+
+    translation: str
+    span: tuple[int, int]
+    synsets: list[str]
+    """Empty to reject the tag."""
+    audit: str = ""
+    """The audit that it came from. Applying that audit again replaces all its judgements."""
+
+
+def span_of(sentence: Sentence, tag: Tag) -> tuple[int, int]:
+    return sentence.words[tag.start].start, sentence.words[tag.end - 1].end
+
+
+def apply_overrides(
+    sentences: Iterable[Sentence], overrides: Mapping[str, Override], english: WordNet
+) -> int:
+    """Apply each judgement whose word is still there, and return how many those are."""
+    by_sentence: dict[str, list[str]] = defaultdict(list)
+    for tag_id in overrides:
+        by_sentence[tag_id.rpartition(".")[0]].append(tag_id)
+    applied = 0
+    for sentence in sentences:
+        # Judgements made on the current translation are applied last, so that they win.
+        tag_ids = by_sentence.get(sentence.id, [])
+        for tag_id in sorted(
+            tag_ids, key=lambda i: overrides[i].translation == sentence.translation
+        ):
+            if tag := _judged_tag(sentence, tag_id, overrides[tag_id]):
+                senses = [english.sense_in(s, tag.english_lemma) for s in overrides[tag_id].synsets]
+                _set_senses(tag, senses, OVERRIDE)
+                tag.origin, tag.confidence = "override", float(bool(senses))
+                applied += 1
+    return applied
+
+
+def _judged_tag(sentence: Sentence, tag_id: str, override: Override) -> Tag | None:
+    """Return the tag that was judged. In a new translation, its word must be the same."""
+    tags = list(sentence.word_tags())
+    if override.translation == sentence.translation:
+        tags = [tag for tag in tags if span_of(sentence, tag) == override.span]
+    else:
+        word = lookup_key(override.translation[slice(*override.span)])
+        tags = [tag for tag in tags if lookup_key(sentence.surface(tag)) == word]
+    if tag_id.rpartition(".")[2].startswith("f"):  # a filled tag's id is its position, which shifts
+        return tags[0] if len(tags) == 1 and tags[0].source is None else None
+    return next((tag for tag in tags if tag.id == tag_id), None)
+
+
+def _set_senses(tag: Tag, senses: list[Sense], rule: str) -> None:
+    """Replace the tag's verdict with a speaker's, which gives it these senses."""
+    opinion = tag.verdict.opinion if tag.verdict else ""
+    if {sense.synset for sense in senses} == {sense.synset for sense in tag.senses}:
+        tag.verdict = Verdict("kept", rule, opinion=opinion)
+    else:
+        tag.verdict = Verdict("moved" if senses else "rejected", rule, senses, opinion)
 
 
 class PairVerdict(Struct, frozen=True, omit_defaults=True):
@@ -26,8 +90,6 @@ class Review:
 
     def __init__(self, verdicts: Iterable[PairVerdict] = ()) -> None:
         self._verdicts = {(v.synset, lookup_key(v.lemma)): v for v in verdicts}
-        self._lemmas = {lemma for _, lemma in self._verdicts}
-        self._lemmas.update(lookup_key(v.corrected) for v in self.verdicts if v.corrected)
         self._supplied = {(v.synset, lookup_key(v.corrected)) for v in self.verdicts if v.corrected}
 
     def __len__(self) -> int:
@@ -52,10 +114,6 @@ class Review:
             if not (is_confirmed and verdict.accepted and not verdict.corrected):
                 merged[key] = verdict
         return Review(merged.values())
-
-    def concerns(self, lemma: str) -> bool:
-        """Return whether any verdict names this lemma."""
-        return lookup_key(lemma) in self._lemmas
 
     def judge(self, synset: str, lemma: str) -> tuple[bool | None, str]:
         """Return whether the pair is accepted (None if it is unreviewed), and its right lemma.
@@ -89,8 +147,7 @@ def apply_review(sentences: Iterable[Sentence], review: Review) -> Counter[str]:
     counts: Counter[str] = Counter()
     for sentence in sentences if review else ():
         for tag in sentence.word_tags():
-            if review.concerns(tag.lemma):
-                counts.update(f"review: {effect}" for effect in _apply(sentence, tag, review))
+            counts.update(f"review: {effect}" for effect in _apply(sentence, tag, review))
     return counts
 
 
@@ -107,11 +164,7 @@ def _apply(sentence: Sentence, tag: Tag, review: Review) -> list[str]:
     accepted = judged(senses, True)
     if not (accepted or refused):
         return []
-    opinion = tag.verdict.opinion if tag.verdict else ""
-    if senses == tag.senses:
-        tag.verdict = Verdict("kept", RULE, opinion=opinion)
-    else:
-        tag.verdict = Verdict("moved" if senses else "rejected", RULE, senses, opinion)
+    _set_senses(tag, senses, REVIEW)
     if not accepted:
         tag.confidence = tag.confidence if senses else 0.0
         return ["refused"]
