@@ -24,36 +24,38 @@ lint:
     {{bin}}/mypy
     {{bin}}/lint-imports
 
-# All of SemCor to French, with each command's time and memory
+# All of SemCor to French, with each stage's time and memory
 french run="runs/fr":
-    {{bin}}/python benchmarks/whole_run.py {{run}}
+    {{bin}}/python -m benchmarks.whole_run {{run}}
 
 # The quality tables, from the French run
 results run="runs/fr":
-    {{bin}}/python benchmarks/results.py {{run}}
-    {{bin}}/python benchmarks/correction.py {{run}}
-    {{bin}}/python benchmarks/tagging.py scores {{run}}
-    {{bin}}/python benchmarks/translations.py {{run}}
-    {{bin}}/python benchmarks/samples.py {{run}}
+    {{bin}}/python -m benchmarks.results {{run}}
+    {{bin}}/python -m benchmarks.correction {{run}}
+    {{bin}}/python -m benchmarks.tagging scores {{run}}
+    {{bin}}/python -m benchmarks.translations {{run}}
+    {{bin}}/python -m benchmarks.samples {{run}}
 
 # Seven languages, and one that the encoder never saw
 languages run="runs/fr":
-    {{bin}}/python benchmarks/pud.py --out runs/pud
-    {{bin}}/python benchmarks/cipher.py {{run}} --out runs/cipher --limit 4000
+    {{bin}}/python -m benchmarks.pud --out runs/pud
+    {{bin}}/python -m benchmarks.cipher {{run}} --out runs/cipher --limit 4000
 
-# Against the usual recipe and version 0.1.0
+# Against the usual recipe, and each command's time
 speed run="runs/fr":
-    {{bin}}/python benchmarks/speed.py --commit 55420b5 --languages fr de --sentences 1000 --recipe 128
-    {{bin}}/python benchmarks/shapes.py opus-mt
-    {{bin}}/python benchmarks/runs.py part {{run}}
-    {{bin}}/python benchmarks/runs.py cores {{run}} --no-mend
-    {{bin}}/python benchmarks/commands.py {{run}}
-    {{bin}}/python benchmarks/tagging.py speed
+    {{bin}}/python -m benchmarks.speed --languages fr de --sentences 1000 --recipe 128
+    {{bin}}/python -m benchmarks.commands {{run}}
+    {{bin}}/python -m benchmarks.tagging speed
+
+# Translating, projecting and each command, beside any commit
+compare commit run="runs/fr":
+    {{bin}}/python -m benchmarks.speed --commit {{commit}} --sentences 1000
+    {{bin}}/python -m benchmarks.commands {{run}} --commit {{commit}}
 
 # Ten times SemCor, and a bitext of the paper's size
 scale run="runs/fr":
-    {{bin}}/python benchmarks/scale.py {{run}}
-    {{bin}}/python benchmarks/bitext.py
+    {{bin}}/python -m benchmarks.scale {{run}}
+    {{bin}}/python -m benchmarks.bitext
 
 fuzz seconds="60":
-    {{bin}}/python benchmarks/fuzz.py {{seconds}}
+    {{bin}}/python -m benchmarks.fuzz {{seconds}}

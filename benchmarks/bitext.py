@@ -1,7 +1,7 @@
 """`correct-bitext` on a generated bitext of the paper's size, with real words and given links.
 
 Beside it, the time that lxml takes only to read the two XML files once.
-Usage: python benchmarks/bitext.py [SENSE_PAIRS [METHOD]]
+Usage: python -m benchmarks.bitext [SENSE_PAIRS [METHOD]]
 """
 
 import random
@@ -13,9 +13,8 @@ from pathlib import Path
 from xml.sax.saxutils import quoteattr
 
 from lxml import etree
-from measure import machine, semproj
 
-import data  # noqa: F401  (sets NLTK_DATA)
+from benchmarks.measure import Version, machine
 from semproj.text.languages import find_language
 from semproj.wordnets.labels import offset_label
 from semproj.wordnets.omw import load_target_wordnet
@@ -79,7 +78,7 @@ def main():
         reading = time.perf_counter() - start
         print(f"{machine()}; {size:,} sense pairs; lxml reads them in {reading:.0f} s", flush=True)
         for method in sys.argv[2:] or ("mwn", "bp"):
-            seconds, memory = semproj(
+            seconds, memory = Version(scratch).semproj(
                 "correct-bitext", "--source", folder / "en.data.xml",
                 "--target", folder / "fr.data.xml",
                 "--alignments", folder / "links.txt", "--method", method, "--out", folder / "out",

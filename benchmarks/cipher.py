@@ -1,6 +1,6 @@
 """Encipher the letters of a finished run, so that the encoder is blind, and project it again.
 
-    python benchmarks/cipher.py RUN --out FOLDER [--limit 4000]
+    python -m benchmarks.cipher RUN --out FOLDER [--limit 4000]
 
 Both the plain and the enciphered text are projected with no wordnet. The enciphered run's tags are
 scored against the plain run's: a tag is right if the same English token has it on the same word.
@@ -24,7 +24,7 @@ def projected(source, language, table, folder, limit):
     rows = (f"{s.id}\t{s.translation.translate(table)}\n" for s in sentences if not s.flags)
     path = folder / f"{language}.tsv"
     path.write_text("".join(rows), "utf-8")
-    corpus = source.settings("source")["corpus"]
+    corpus = source.source.corpus
     api.translate(api.Job(language, corpus, translations=path, limit=limit, out=folder / language))
     return api.project([folder / language], wordnet=["none"])[0]
 

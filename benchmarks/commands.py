@@ -1,32 +1,28 @@
 """Time each command that reads a run or needs none, and print a Markdown table.
 
-    python benchmarks/commands.py runs/fr
-    python benchmarks/commands.py runs/fr --commit 55420b5 --commit-run old-runs/fr
-    python benchmarks/commands.py runs/fr --only "show|report"
+    python -m benchmarks.commands runs/fr
+    python -m benchmarks.commands runs/fr --commit COMMIT
+    python -m benchmarks.commands runs/fr --only "show|report"
 
 RUN is a finished French run of all SemCor. It is copied, and never changed. Each command also runs
 on the bundled sample. A time is the wall seconds of one call, start-up included. Memory is the peak
-of the largest process. A dash means that the commit lacks the command, or that it needs --slow.
+over its processes. A dash means that the commit cannot do it, or that it needs --slow.
 Commands use the cache as they find it, so run this twice for times with a warm cache. `speed.py`
 times the stages.
 """
 
-import argparse
 import csv
 import json
-import os
 import re
 import shlex
 import shutil
-import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
-from measure import machine, measured, unpack_commit
-
-from data import BABELNET_MAP, DATA, gold
+from benchmarks.bitext import generate
+from benchmarks.measure import header, machine, parser_of, row, versions
 from semproj.exports.registry import FORMATS
+from training.gold import BABELNET_MAP, DATA, gold
 
 TEXT = "La banque a prêté de l'argent à la ville, et les enfants jouent près de la rivière.\n"
 EXPORT_OPTIONS = {"lexicon": "--to out/lexicon.csv", "prompts": "--model NAME --to out/prompts"}
@@ -75,32 +71,24 @@ SLOW = {
 ANSWERS = {"--score": ("audit", "answer", "1"), "review": ("lexicon", "verdict", "yes")}
 
 
-class Version:
-    """This checkout or a commit, with a working folder that holds its runs and input files."""
+def prepare(version, run):
+    """Put the input files, a copy of the run and a run of the sample in a version's folder."""
+    (version.folder / "text.txt").write_text(TEXT, "utf-8")
+    generate(version.folder, 100_000)
+    left_out = shutil.ignore_patterns("search-*", "kept", "tagger", "audits", "scores")
+    shutil.copytree(run, version.folder / "semcor-run", ignore=left_out)
+    call(version, "run --lang fr --corpus sample --model t5-small --out sample-run")
+    for index in version.folder.glob("sample-run/*/search-*"):
+        index.unlink()
 
-    def __init__(self, scratch, run, commit=None):
-        self.commit, self.folder = commit, scratch / (commit or "now")
-        shutil.copytree(scratch / "inputs", self.folder)
-        left_out = shutil.ignore_patterns("search-*", "kept", "tagger", "audits", "scores")
-        shutil.copytree(run, self.folder / "semcor-run", ignore=left_out)
-        self.environment = os.environ | (unpack_commit(commit, self.folder) if commit else {})
-        self.call("run --lang fr --corpus sample --model t5-small --out sample-run")
-        for index in self.folder.glob("sample-run/*/search-*"):
-            index.unlink()
 
-    def call(self, line, run=""):
-        """Return the seconds and megabytes, or None if an earlier commit cannot do it."""
-        words = shlex.split(line)
-        for word in ANSWERS.keys() & words:
-            fill_in(self.folder / "out" / run, *ANSWERS[word])
-        arguments = ["-c", words[1]] if words[0] == "python" else ["-m", "semproj", *words]
-        with tempfile.TemporaryFile() as log:
-            options = {"cwd": self.folder, "env": self.environment, "stderr": log}
-            figures = measured([sys.executable, *arguments], stdout=subprocess.DEVNULL, **options)
-            if figures is None and not self.commit:
-                log.seek(0)
-                sys.exit(f"Failed: {line}\n{log.read().decode()}")
-        return figures
+def call(version, line, run=""):
+    """Return a command's cost, or a dash if an earlier commit cannot do it."""
+    words = shlex.split(line)
+    for word in ANSWERS.keys() & words:
+        fill_in(version.folder / "out" / run, *ANSWERS[word])
+    arguments = ["-c", words[1]] if words[0] == "python" else ["-m", "semproj", *words]
+    return version.python(*arguments, may_fail=bool(version.commit)) or "–"
 
 
 def fill_in(folder, name, column, answer):
@@ -121,35 +109,10 @@ def first_sentence_id(run):
         return json.loads(file.readline())["id"]
 
 
-def write_inputs(folder):
-    folder.mkdir()
-    (folder / "text.txt").write_text(TEXT, "utf-8")
-    # In another process, since a command's peak memory starts from that of this one.
-    script = "import bitext, pathlib, sys; bitext.generate(pathlib.Path(sys.argv[1]), 100_000)"
-    subprocess.run([sys.executable, "-c", script, folder], cwd=Path(__file__).parent, check=True)
-
-
-def cell(figures):
-    return "{:.1f} s, {:,.0f} MB".format(*figures) if figures else "–"
-
-
-def print_row(*cells):
-    print(f"| {' | '.join(cells)} |", flush=True)
-
-
-def print_header(*names):
-    print()
-    print_row(*names)
-    print_row(*["---"] * len(names))
-
-
 def main():
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
+    parser = parser_of(__doc__)
     parser.add_argument("run", type=Path)
     parser.add_argument("--commit", help="also time this commit")
-    parser.add_argument("--commit-run", type=Path, help="the run for that commit; by default RUN")
     parser.add_argument(
         "--slow", action="store_true", help="also time the commands that take minutes"
     )
@@ -164,29 +127,25 @@ def main():
 
     print(machine())
     with tempfile.TemporaryDirectory() as folder:
-        scratch = Path(folder)
-        write_inputs(scratch / "inputs")
-        versions = [Version(scratch, options.run)]
-        if options.commit:
-            versions.append(Version(scratch, options.commit_run or options.run, options.commit))
-        names = [version.commit or "now" for version in versions]
-        print_header("Command", *names)
+        sides = versions(folder, options.commit)
+        for version in sides:
+            prepare(version, options.run)
+        names = [version.name for version in sides]
+        header("Command", *names)
         for name, line in chosen(WITHOUT_RUN | (SLOW_WITHOUT_RUN if options.slow else {})):
             if line.startswith(("tag", "export")):
-                versions[0].call(line)  # the first call fills the cache
-            print_row(name, *(cell(version.call(line.format(**files))) for version in versions))
-        print_header(
-            "Command", *(f"{run}, {name}" for run in ("Sample", "SemCor") for name in names)
-        )
+                call(sides[0], line)  # the first call fills the cache
+            row(name, *(call(version, line.format(**files)) for version in sides))
+        header("Command", *(f"{run}, {name}" for run in ("Sample", "SemCor") for name in names))
         for name, line in chosen(ON_A_RUN | SLOW):
             cells = []
             for run in ("sample-run", "semcor-run"):
-                sentence = first_sentence_id(versions[0].folder / run)
+                sentence = first_sentence_id(sides[0].folder / run)
                 is_timed = run == "sample-run" or options.slow or name not in SLOW
                 filled = line.format(run=run, sentence=sentence, **files)
                 filled = filled.replace("out/", f"out/{run}/")
-                cells += [cell(is_timed and version.call(filled, run)) for version in versions]
-            print_row(name, *cells)
+                cells += [call(version, filled, run) if is_timed else "–" for version in sides]
+            row(name, *cells)
 
 
 if __name__ == "__main__":

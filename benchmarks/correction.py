@@ -1,4 +1,6 @@
-"""What `correct` does: correction.py RUN [labels] [trial] [gold] [swaps] [chrf]
+"""What `correct` does.
+
+    python -m benchmarks.correction RUN [labels] [trial] [gold] [swaps] [chrf]
 
 `labels` and `trial` read RUN. The others use the gold data alone.
 """
@@ -9,24 +11,23 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-import msgspec
 import sacrebleu
-from label_tags import LABELS, read_labels
 from sklearn.metrics import roc_auc_score
 
-from data import HELD_OUT, YEAR_OF, french_references, gold, gold_pair
+from benchmarks.measure import header, row
 from semproj import api
-from semproj.correction.judge import STEPS, build_judge
+from semproj.correction.judge import build_judge
+from semproj.correction.judgements import span_of
 from semproj.correction.survey import survey_of
-from semproj.evaluation import projection, scoring
-from semproj.lexicon.lexicon import Lexicon
-from semproj.projection.projector import project_sentence
-from semproj.records import Sentence
+from semproj.evaluation import projection
 from semproj.runs.lexicon import lexicon_of
 from semproj.system.significance import wilson_interval
-from semproj.wordnets.omw import load_target_wordnet
+from semproj.text.tokenise import tokenise
 from semproj.wordnets.princeton import FULL, load_wordnet
+from training.gold import HELD_OUT, YEAR_OF, french_references, gold, gold_pair
+from training.label_tags import read_labels
 
+LABELS = Path(__file__).parent / "labels"
 MACHINE = api.Machine()
 
 
@@ -38,7 +39,7 @@ def share(rows):
 def labels(run):
     """Score the tags that have a fresh label, by sample."""
     paths = sorted(LABELS.glob(f"test-{run.language.code}-*.tsv"))
-    samples = {path.stem: read_labels(path.stem) for path in paths}
+    samples = {path.stem: read_labels(path) for path in paths}
     found = {name: [] for name in samples}
     for sentence in run.sentences("corrected"):
         for tag in sentence.word_tags():
@@ -78,36 +79,32 @@ def trial(run):
         print(f"{name}: {kept} kept of {len(tags)}, not counting the mended")
 
 
-def projected(language, raw=False, change=None):
-    bitext = projection.read_gold_bitext(*gold_pair(language), raw=raw)
-    lexicon = Lexicon(bitext.language, load_target_wordnet(bitext.language))
-    if change:
-        change(bitext, lexicon)
-    projection.align(bitext.sentences, MACHINE)
-    for sentence in bitext.sentences:
-        project_sentence(sentence, lexicon)
-    return bitext, lexicon
-
-
 def gold_projection(_run):
-    """Precision at recall on all documents, and on those that were not tuned on."""
-    for language in YEAR_OF:
-        bitext, lexicon = projected(language)
-        for count in (0, 1, len(STEPS) - 1, len(STEPS)):
-            found = projection.corrected(bitext.sentences, lexicon, MACHINE, STEPS[:count])
-            parts = [None, HELD_OUT] if YEAR_OF[language] == 2013 else [None]
-            scores = [scoring.score(bitext.answers(found), bitext.gold(part)) for part in parts]
-            cells = (f"{s.precision:.1f} at {s.recall:.1f} (F1 {s.f1:.1f})" for s in scores)
-            print(language, "to", STEPS[count - 1] if count else "projection", *cells, sep=" | ")
+    """Print precision at recall on raw words, and in brackets on the documents not tuned on."""
+
+    def cell(score):
+        return f"{score.precision:.1f} at {score.recall:.1f}"
+
+    header("Language", "Projection", "+ rejections and moves", "+ fill-in (the default)")
+    for language, year in YEAR_OF.items():
+        parts = []
+        for documents in (None, HELD_OUT) if year == 2013 else (None,):
+            found = api.evaluate_projection(*gold_pair(language), raw=True, documents=documents)
+            parts.append(map(cell, (found.before, found.after_projected, found.after)))
+        row(language, *(" (".join(own) + ")" * len(own[1:]) for own in zip(*parts, strict=True)))
+
+
+def raw_bitext(language):
+    return projection.read_gold_bitext(*gold_pair(language), raw=True)
 
 
 def swaps(_run):
     """In each human translation, put a word for another sense in the place of one tagged word."""
     english, chance = load_wordnet(), random.Random(0)
     for language in ("fr", "es"):
-        clean, lexicon = projected(language)
-        swapped = {}
-        for sentence in clean.sentences:
+        clean, bitext, swapped = raw_bitext(language), raw_bitext(language), {}
+        lexicon = projection.project(clean, (), MACHINE)
+        for sentence, changed in zip(clean.sentences, bitext.sentences, strict=True):
             options = [
                 (tag, word)
                 for tag in sentence.word_tags()
@@ -120,21 +117,17 @@ def swaps(_run):
                 and not lexicon.wordnet.attests(word, (sense.synset for sense in tag.senses))
             ]
             if options:
-                swapped[sentence.id] = chance.choice(options)
-
-        def swap(bitext, _lexicon, swapped=swapped):
-            for sentence in bitext.sentences:
-                if sentence.id in swapped:
-                    tag, word = swapped[sentence.id]
-                    sentence.words[tag.start].text = sentence.words[tag.start].lemma = word
-
-        bitext, _ = projected(language, change=swap)
-        copies = msgspec.json.decode(msgspec.json.encode(bitext.sentences), type=list[Sentence])
+                tag, word = chance.choice(options)
+                (start, end), text = span_of(sentence, tag), sentence.translation
+                changed.translation = text[:start] + word + text[end:]
+                changed.words = tokenise(changed.translation, bitext.language)
+                swapped[sentence.id] = start
+        projection.correct(bitext.sentences, projection.project(bitext, (), MACHINE), MACHINE)
         counts = Counter()
-        for sentence in projection.corrected(copies, lexicon, MACHINE):
-            changed = swapped[sentence.id][0].start if sentence.id in swapped else None
+        for sentence in bitext.sentences:
             for tag in (tag for tag in sentence.word_tags() if tag.source is not None):
-                counts[tag.start == changed, tag.outcome == "kept"] += 1
+                is_swapped = span_of(sentence, tag)[0] == swapped.get(sentence.id)
+                counts[is_swapped, tag.outcome == "kept"] += 1
         others = counts[False, True] + counts[False, False]
         print(
             f"{language}: {1 - counts[True, True] / len(swapped):.1%} of {len(swapped)} swapped "

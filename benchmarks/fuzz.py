@@ -1,6 +1,6 @@
 """Feed the readers damaged files. Anything but a result or a `SemprojError` is a fault.
 
-Usage: python benchmarks/fuzz.py [SECONDS]
+Usage: python -m benchmarks.fuzz [SECONDS]
 """
 
 import gzip
@@ -13,7 +13,6 @@ import time
 import traceback
 from pathlib import Path
 
-import data  # noqa: F401  (sets NLTK_DATA)
 from semproj.errors import SemprojError
 from semproj.formats import bitext, raganato
 from semproj.formats.corpus import open_corpus

@@ -1,5 +1,6 @@
-"""Measure a command's time and memory, name this machine, and unpack a commit to compare with."""
+"""Measure a command's time and memory, in this checkout or in any commit, and print tables."""
 
+import argparse
 import io
 import os
 import platform
@@ -7,18 +8,70 @@ import re
 import subprocess
 import sys
 import tarfile
+import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
+
+import psutil
+from joblib import cpu_count
+
+from semproj.system.files import cache_folder
+
+MODEL = "google-t5/t5-small"
 
 
-def machine():
-    from joblib import cpu_count
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float
+    """The peak of the sum over the command's processes."""
 
-    info = Path("/proc/cpuinfo")
-    text = info.read_text() if info.exists() else ""
-    name = re.search(r"model name\s*: (.*)", text)
-    features = [flag for flag in ("avx2", "avx512_vnni", "avx512_bf16") if f" {flag}" in text]
-    return f"{name[1] if name else platform.processor()}, {cpu_count()} cores, {' '.join(features)}"
+    def __str__(self):
+        return f"{self.seconds:.1f} s, {self.megabytes:,.0f} MB"
+
+
+class Version:
+    """This checkout or a commit, which runs commands in a working folder of its own."""
+
+    def __init__(self, scratch, commit=None, *, empty_cache=False):
+        """With `empty_cache`, its cache starts with the converted models and nothing else."""
+        self.commit, self.name = commit, commit or "now"
+        self.folder = Path(tempfile.mkdtemp(dir=scratch)).resolve()
+        self.environment = os.environ | (unpack_commit(commit, self.folder) if commit else {})
+        if empty_cache:
+            cache = self.folder / "cache"
+            cache.mkdir()
+            for weights in cache_folder().glob("*/model.bin"):
+                (cache / weights.parent.name).symlink_to(weights.parent)
+            self.environment["SEMPROJ_CACHE"] = str(cache)
+
+    def semproj(self, *arguments, may_fail=False):
+        return self.python("-m", "semproj", *arguments, may_fail=may_fail)
+
+    def python(self, *arguments, may_fail=False):
+        """Return a call's cost. If it fails, return None with `may_fail`, or else stop."""
+        command = [sys.executable, *map(str, arguments)]
+        with tempfile.TemporaryFile("w+") as log:
+            start, peak = time.perf_counter(), 0
+            options = {"env": self.environment, "cwd": self.folder, "stdout": log, "stderr": log}
+            process = psutil.Popen(command, **options)
+            while process.poll() is None:
+                with suppress(psutil.Error):
+                    family = [process, *process.children(recursive=True)]
+                    peak = max(peak, sum(member.memory_info().rss for member in family))
+                with suppress(psutil.TimeoutExpired):
+                    process.wait(0.1)
+            cost = Cost(time.perf_counter() - start, peak / 1e6)
+            if process.returncode and not may_fail:
+                log.seek(0)
+                sys.exit(f"Failed: {' '.join(command)}\n{log.read()}")
+        return None if process.returncode else cost
+
+
+def versions(scratch, commit, **options):
+    """Return this checkout, and then the commit if there is one."""
+    return [Version(scratch, name, **options) for name in dict.fromkeys([None, commit])]
 
 
 def unpack_commit(commit, folder):
@@ -37,18 +90,27 @@ def unpack_commit(commit, folder):
     return variables
 
 
-def measured(command, **options):
-    """Return the command's seconds and its largest process's peak megabytes, or None on failure."""
-    start = time.perf_counter()
-    process = subprocess.Popen(command, **options)
-    _, process.returncode, usage = os.wait4(process.pid, 0)
-    megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-    return None if process.returncode else (time.perf_counter() - start, megabytes)
+def machine():
+    info = Path("/proc/cpuinfo")
+    text = info.read_text() if info.exists() else ""
+    name = re.search(r"model name\s*: (.*)", text)
+    features = [flag for flag in ("avx2", "avx512_vnni", "avx512_bf16") if f" {flag}" in text]
+    return f"{name[1] if name else platform.processor()}, {cpu_count()} cores, {' '.join(features)}"
 
 
-def semproj(*arguments):
-    """Run a semproj command, and return its seconds and peak megabytes."""
-    command = [sys.executable, "-m", "semproj", *map(str, arguments)]
-    seconds, megabytes = measured(command, stdout=sys.stderr) or sys.exit(f"Failed: {command}")
-    print(f"{arguments[0]}: {seconds:.0f} s, {megabytes:.0f} MB", file=sys.stderr)
-    return seconds, megabytes
+def row(*cells):
+    """Print a row of a Markdown table."""
+    texts = (f"{cell:.1f}" if isinstance(cell, float) else str(cell) for cell in cells)
+    print(f"| {' | '.join(texts)} |", flush=True)
+
+
+def header(*names):
+    print()
+    row(*names)
+    row(*["---"] * len(names))
+
+
+def parser_of(docstring):
+    return argparse.ArgumentParser(
+        description=docstring, formatter_class=argparse.RawDescriptionHelpFormatter
+    )

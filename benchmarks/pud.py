@@ -1,45 +1,27 @@
 """Project English PUD onto its translations, and score the tagged words against the treebanks.
 
-    python benchmarks/pud.py --out FOLDER [--languages ru,pl] [--part tuning]
+    python -m benchmarks.pud --out FOLDER [--languages ru,pl] [--part tuning]
 
 English words get their first sense. A run learns from all 1,000 sentences, and is scored on the
 last 500, or with `--part tuning` on the first 500. Runs in FOLDER are resumed.
 """
 
 import argparse
-import gzip
 from collections import Counter
 from pathlib import Path
-from typing import NamedTuple
 
-import conllu
 from lxml import etree
 
-from data import DATA
 from semproj import api
 from semproj.alignment.fit import likeness_of
-from semproj.commands.job import Job
 from semproj.records import LETTER_OF_POS
 from semproj.text.languages import find_language
-from semproj.text.normal import key_function, normalise
+from semproj.text.normal import key_function
 from semproj.wordnets.princeton import load_wordnet
+from training.gold import CHECKED_LEMMAS, PUD_PARTS, gold_words, treebank
 
 LANGUAGES = "ar,hi,id,ko,pl,ru,tr"
-CHECKED_LEMMAS = {"id", "pl", "ru"}
 CLOSED_CLASSES = {"ADP", "CCONJ", "SCONJ", "PRON", "PART"}
-PARTS = {"tuning": slice(500), "test": slice(500, None)}
-
-
-class GoldWord(NamedTuple):
-    start: int
-    end: int
-    lemma: str
-    pos: str
-
-
-def treebank(code):
-    with gzip.open(DATA / f"pud/{code}.conllu.gz", "rt", encoding="utf-8") as file:
-        return list(conllu.parse_incr(file))
 
 
 def id_of(tree):
@@ -68,25 +50,6 @@ def write_english(stem):
                 keys.append(f"{element.get('id')} {wordnet.sense_in(synset, word['lemma']).key}\n")
     etree.ElementTree(corpus).write(f"{stem}.data.xml", encoding="utf-8", pretty_print=True)
     Path(f"{stem}.gold.key.txt").write_text("".join(keys), "utf-8")
-
-
-def gold_words(tree, text, language):
-    """The parts of a multiword token all get the whole token's place."""
-    found, position, last_part, span = [], 0, 0, None
-    for word in tree:
-        number = word["id"]
-        if isinstance(number, tuple) and number[1] == ".":
-            continue
-        if isinstance(number, tuple) or number > last_part:
-            form = normalise(word["form"], language)
-            start = text.find(form, position, position + len(form) + 3)
-            span = (start, start + len(form)) if start >= 0 else None
-            position = span[1] if span else position + len(form)
-        if isinstance(number, tuple):
-            last_part = number[2]
-        elif span:
-            found.append(GoldWord(*span, word["lemma"], word["upos"]))
-    return found
 
 
 def score(sentences, trees, language, errors=None):
@@ -122,7 +85,7 @@ def row(code, folder, part):
     lines = (f"{id_of(tree)}\t{tree.metadata['text']}\n" for tree in trees)
     (folder / f"{code}.tsv").write_text("".join(lines), "utf-8")
     corpus, translations = str(folder / "en.data.xml"), folder / f"{code}.tsv"
-    api.translate(Job(code, corpus, translations=translations, out=folder / code))
+    api.translate(api.Job(code, corpus, translations=translations, out=folder / code))
     scores = {}
     for lemmas in ["learn"] * (code in CHECKED_LEMMAS) + ["default"]:
         (run,) = api.project([folder / code], lemmas=lemmas)
@@ -147,7 +110,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--out", type=Path, required=True)
     parser.add_argument("--languages", default=LANGUAGES)
-    parser.add_argument("--part", choices=PARTS, default="test")
+    parser.add_argument("--part", choices=PUD_PARTS, default="test")
     options = parser.parse_args()
     options.out.mkdir(parents=True, exist_ok=True)
     write_english(options.out / "en")
@@ -156,7 +119,7 @@ def main():
         "classes, % | Gold lemma: bare form | learnt | default |\n" + "|---" * 9 + "|"
     )
     for code in options.languages.split(","):
-        print("| " + " | ".join(row(code, options.out, PARTS[options.part])) + " |", flush=True)
+        print("| " + " | ".join(row(code, options.out, PUD_PARTS[options.part])) + " |", flush=True)
 
 
 if __name__ == "__main__":

@@ -1,18 +1,19 @@
 """The quality tables of docs/results.md.
 
-Usage: python benchmarks/results.py RUN [PART...]     RUN is all of SemCor in French.
+Usage: python -m benchmarks.results RUN [PART...]     RUN is all of SemCor in French.
 """
 
 import shutil
 import sys
 import tempfile
+import time
 from functools import cache
 from pathlib import Path
 
-from data import BABELNET_MAP, DATA, HELD_OUT, gold
+from benchmarks.measure import header, row
 from semproj import api
 from semproj.evaluation import scoring
-from semproj.evaluation.gold import write_predictions
+from semproj.evaluation.scoring import write_predictions
 from semproj.evaluation.wsd_benchmark import WsdBenchmark, synsets_of
 from semproj.evaluation.wsd_system import (
     ENGLISH_EMBEDDING,
@@ -30,17 +31,11 @@ from semproj.runs.training import TrainingOptions, read_training
 from semproj.text.languages import find_language
 from semproj.wordnets.labels import Labels
 from semproj.wordnets.princeton import load_wordnet
+from training.gold import BABELNET_MAP, DATA, HELD_OUT, gold
 
 RUN = Path(sys.argv[1])
 INVENTORY = DATA / "wsd/inventory.fr.txt"
 MACHINE = api.Machine()
-
-
-def row(*cells):
-    print(
-        "| " + " | ".join(f"{c:.1f}" if isinstance(c, float) else str(c) for c in cells) + " |",
-        flush=True,
-    )
 
 
 def held_out(answers):
@@ -71,18 +66,26 @@ def answers_of(contestant, name):
 
 
 def alignment():
-    row("Gold", "P", "R", "AER")
-    for name in ("enfr", "roen", "zhen", "jaen"):
-        found = api.evaluate_alignment(DATA / f"alignment/{name}.src-tgt")
-        row(name, found.precision, found.recall, found.aer)
-    rates = [api.evaluate_alignment(path).aer for path in sorted(DATA.glob("alignment/xlwa*.tsv"))]
-    row("XL-WA, mean of ten (tuning)", "", "", sum(rates) / len(rates))
+    """Score semproj's links and SimAlign's, and time both in processor time, once loaded."""
+
+    def aligned(paths, simalign):
+        start = time.process_time()
+        scores = [api.evaluate_alignment(path, simalign=simalign) for path in paths]
+        return sum(score.aer for score in scores) / len(scores), time.process_time() - start
+
+    sets = {name: [DATA / f"alignment/{name}.src-tgt"] for name in ("enfr", "roen", "zhen", "jaen")}
+    sets["XL-WA, mean of ten (tuning)"] = sorted(DATA.glob("alignment/xlwa*.tsv"))
+    for simalign in (False, True):
+        aligned(sets["roen"], simalign)  # loads the encoder and the libraries
+    header("Gold", "AER", "Processor seconds", "SimAlign's AER", "SimAlign's processor seconds")
+    for name, paths in sets.items():
+        row(name, *aligned(paths, False), *aligned(paths, True))
 
 
 def wsd():
     key = bench().gold
     taggers, free = WsdSystem(bench(), training()), WsdSystem(bench(inventory=None), training())
-    row("Tagger", "d006-d013", "95%", "All 13", "All 13, no inventory")
+    header("Tagger", "d006-d013", "95%", "All 13", "All 13, no inventory")
     for name in (ENGLISH_FREQUENCY, ENGLISH_EMBEDDING, ENGLISH_FUSION, *TAGGERS):
         found = scoring.score(answers_of(taggers, name), held_out(key))
         without = (
@@ -140,7 +143,7 @@ def real_errors():
     for name in ("nb", ENGLISH_FREQUENCY):
         print(f"English, {name}:", f1(answers_of(taggers["source"], name), sides["source"].gold))
     before = {side: answers_of(taggers[side], "nb") for side in sides}
-    row("Method", "Side", "Fixed", "Broke", "Neither", "McNemar p")
+    header("Method", "Side", "Fixed", "Broke", "Neither", "McNemar p")
     with tempfile.TemporaryDirectory() as scratch:
         paths = {side: Path(scratch, f"{side}.data.xml") for side in sides}
         for side, language in zip(sides, ("en", "fr"), strict=True):
@@ -173,7 +176,7 @@ def real_errors():
 def bengali_lemmas():
     lemmatiser = Lemmatiser(find_language("bn"))
     tokens = [t for s in raganato.read_untagged(gold("bn")) for t in s.tokens if "id" in t.attrs]
-    row("Instances", "Count", "Form is the gold lemma", "Rules give it")
+    header("Instances", "Count", "Form is the gold lemma", "Rules give it")
     for name, own in {"nouns": [t for t in tokens if t.pos == "NOUN"], "all": tokens}.items():
         as_is = sum(t.text == t.lemma for t in own)
         by_rule = sum(lemmatiser.lemma(t.text, t.pos) == t.lemma for t in own)

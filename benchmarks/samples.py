@@ -1,6 +1,6 @@
 """What `--sample N` covers of SemCor, and how a tagger trained on the sample scores.
 
-Usage: python benchmarks/samples.py RUN     (all of SemCor in French)
+Usage: python -m benchmarks.samples RUN     (all of SemCor in French)
 
 Each sample gets the run's translations as a file, and is projected and corrected with no wordnet,
 so that all that the tagger knows of French comes from the sample. The score is F1 on SemEval-2013
@@ -11,8 +11,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tagging import row, score
-
+from benchmarks.measure import row
+from benchmarks.tagging import score
 from semproj import api
 from semproj.runs.sampling import most_senses
 from semproj.tagging.tagger import TagOptions

@@ -1,16 +1,14 @@
 """Time and memory of each command, on a run's sentences and on ten copies of them.
 
 The run's translations are given as the user's own, so no model translates. Takes about an hour.
-Usage: python benchmarks/scale.py RUN
+Usage: python -m benchmarks.scale RUN
 """
 
 import sys
 import tempfile
 from pathlib import Path
 
-from measure import machine, semproj
-
-import data  # noqa: F401  (sets NLTK_DATA)
+from benchmarks.measure import Version, machine
 from semproj.formats.semcor import write_semcor
 from semproj.records import Document
 from semproj.runs.run import Run
@@ -42,7 +40,7 @@ def costs(run, times):
                 for name in FORMATS
             },
         }
-        return {name: semproj(*arguments) for name, arguments in commands.items()}
+        return {name: Version(scratch).semproj(*arguments) for name, arguments in commands.items()}
 
 
 def main():

@@ -1,24 +1,21 @@
 """What the learnt shortlist saves and what it changes, in processor time on one core.
 
-    python benchmarks/shortlist.py --languages fr de
+    python -m benchmarks.shortlist --languages fr de
 
 The list is learnt for t5-small from SemCor. The last sentences of PUD are then translated with it
-and without it. `shapes.py` times other models.
+and without it.
 """
 
-import argparse
-import gzip
 import time
 from itertools import islice
 
-from measure import machine
-
-from data import DATA
+from benchmarks.measure import machine, parser_of
 from semproj.formats.corpus import open_corpus
 from semproj.inference.decoder import Decoder, Search
 from semproj.inference.machine import Machine
 from semproj.inference.translators import choose_model, prepare_model
 from semproj.text.languages import find_language
+from training.gold import treebank
 
 
 def timed(work, *arguments, **options):
@@ -30,9 +27,7 @@ def timed(work, *arguments, **options):
 def compare(codes, size):
     with open_corpus("semcor") as corpus:
         english = [sentence.english for sentence in islice(corpus.sentences(), 6000)]
-    (pud,) = (DATA / "pud").glob("en*.conllu.gz")
-    with gzip.open(pud, "rt", encoding="utf-8") as lines:
-        texts = [line[9:].strip() for line in lines if line.startswith("# text = ")][-size:]
+    texts = [tree.metadata["text"] for tree in treebank("en")[-size:]]
     for language in map(find_language, codes):
         model = choose_model(language, "t5-small", "")
         decoder = Decoder(prepare_model(model), model.name, language, Machine("cpu", 1))
@@ -48,9 +43,7 @@ def compare(codes, size):
 
 
 def main():
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
+    parser = parser_of(__doc__)
     parser.add_argument("--sentences", type=int, default=500)
     parser.add_argument("--languages", nargs="+", default=["fr", "de"])
     options = parser.parse_args()

@@ -1,36 +1,35 @@
 """Time translate + project with t5-small, beside an earlier commit or the usual recipe.
 
-    python benchmarks/speed.py --commit 55420b5 --languages fr de --sentences 3000 --recipe 300
+    python -m benchmarks.speed --languages fr de --sentences 1000 --recipe 128 [--commit COMMIT]
 
 Each side gets the same sentences from all over SemCor, and starts with no vectors in its cache.
 Start-up is timed on eight sentences, and the ratios are given with it and without it. After the
-first language, `project` is also timed with the English that the first one left in the cache.
+first language, the stages are also timed with the English that it left in the cache.
 
 The recipe is transformers' `generate` in batches of 32, then simalign's `SentenceAligner` with
 itermax. It is slow, so it gets a random part of the sentences, and its time is scaled by their
 characters.
 """
 
-import argparse
 import logging
 import random
-import shutil
 import tempfile
 import time
 from pathlib import Path
 
-from measure import machine
-from versions import MODEL, Version
+import numpy as np
 
-from data import french_references, gold
+from benchmarks.measure import MODEL, machine, parser_of, versions
 from semproj.formats.corpus import open_corpus
 from semproj.formats.semcor import write_semcor
 from semproj.runs.run import Run
 from semproj.text.english import english_words
 from semproj.text.languages import find_language
 from semproj.text.tokenise import tokenise
+from training.gold import french_references, gold
 
 START_UP_SENTENCES = 8
+ON_CPU = ("--device", "cpu")
 
 
 def seconds_of(work, *arguments, **options):
@@ -41,37 +40,25 @@ def seconds_of(work, *arguments, **options):
 
 def translate(version, language, corpus, out):
     options = ("--lang", language, "--corpus", corpus, "--model", MODEL, "--out", out)
-    return version.semproj("translate", *options).seconds
+    return version.semproj("translate", *options, *ON_CPU).seconds
 
 
-def time_stages(version, language, scratch):
+def time_stages(version, language, scratch, note=""):
     """Return the seconds of both stages together: without start-up, and with it."""
 
-    def stages(corpus, out):
-        return translate(version, language, corpus, out), version.semproj("project", out).seconds
+    def stages(corpus):
+        out = f"{corpus}-{language}"
+        translating = translate(version, language, scratch / corpus, out)
+        return translating, version.semproj("project", out, *ON_CPU).seconds
 
-    stages(scratch / "few", f"warm-up-{language}")
-    forget_vectors(version, "translations")
-    start_up = stages(scratch / "few", f"few-{language}")
-    translating = translate(version, language, scratch / "corpus", language)
-    second = ""
-    if version.name == "now" and any(version.folder.glob("??/projected")):
-        shutil.copytree(version.folder / language, version.folder / f"second-{language}")
-        seconds = version.semproj("project", f"second-{language}").seconds
-        second = f"; project with the English in the cache {seconds:.1f} s"
-    forget_vectors(version, "*")
-    projecting = version.semproj("project", language).seconds
+    stages("warm-up")
+    start_up, whole = stages("start-up"), stages("corpus")
     print(
-        f"{language}, {version.name}: translate {translating:.1f} s, project {projecting:.1f} s, "
-        f"of which start-up is {start_up[0]:.1f} s and {start_up[1]:.1f} s{second}",
+        f"{language}, {version.name}{note}: translate {whole[0]:.1f} s, project {whole[1]:.1f} s, "
+        f"of which start-up is {start_up[0]:.1f} s and {start_up[1]:.1f} s",
         flush=True,
     )
-    return translating + projecting - sum(start_up), translating + projecting
-
-
-def forget_vectors(version, pattern):
-    for file in version.cache.glob(f"vectors-*/{pattern}-*.sqlite"):
-        file.unlink()
+    return sum(whole) - sum(start_up), sum(whole)
 
 
 class Recipe:
@@ -115,12 +102,12 @@ class Recipe:
         return translating + aligning
 
 
-def print_chrf(versions, recipe):
+def print_chrf(sides, recipe):
     """Score each side's French for SemEval-2013 against the human translation."""
     import sacrebleu
 
     systems = {}
-    for version in versions:
+    for version in sides:
         translate(version, "fr", gold("en", 2013), "chrf")
         sentences = list(Run.open(version.folder / "chrf").sentences("translated"))
         systems[version.name] = [sentence.translation for sentence in sentences]
@@ -132,9 +119,7 @@ def print_chrf(versions, recipe):
 
 
 def main():
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
+    parser = parser_of(__doc__)
     parser.add_argument("--sentences", type=int, default=3000)
     parser.add_argument("--languages", nargs="+", default=["fr"], choices=["fr", "de", "ro"])
     parser.add_argument("--commit", help="also time this commit")
@@ -145,18 +130,24 @@ def main():
     with open_corpus("semcor") as corpus:
         everything = list(corpus.sentences())
     draw = random.Random(0)
-    drawn = draw.sample(range(len(everything)), options.sentences + START_UP_SENTENCES)
-    sentences = [everything[index] for index in sorted(drawn)]
+    drawn = draw.sample(range(len(everything)), options.sentences + 3 * START_UP_SENTENCES)
+    # No two corpora share a sentence, so none finds its vectors in the cache.
+    warm_up, start_up, sentences = (
+        [everything[index] for index in sorted(part)]
+        for part in np.split(drawn, [START_UP_SENTENCES, 2 * START_UP_SENTENCES])
+    )
     del everything
     recipe = Recipe() if options.recipe else None
     with tempfile.TemporaryDirectory() as folder:
-        scratch = Path(folder)
-        write_semcor(sentences, scratch / "corpus", xml=True)
-        write_semcor(sentences[:START_UP_SENTENCES], scratch / "few", xml=True)
-        now = Version(scratch)
-        earlier = [Version(scratch, options.commit)] if options.commit else []
+        scratch, first = Path(folder), None
+        for name, part in {"warm-up": warm_up, "start-up": start_up, "corpus": sentences}.items():
+            write_semcor(part, scratch / name, xml=True)
         for code in options.languages:
+            now, *earlier = versions(scratch, options.commit, empty_cache=True)
             net, total = time_stages(now, code, scratch)
+            if first:
+                time_stages(first, code, scratch, ", with the English in the cache")
+            first = first or now
             print(f"{code}: {options.sentences / net:.1f} sentences a second", flush=True)
             for version in earlier:
                 their_net, their_total = time_stages(version, code, scratch)

@@ -1,8 +1,8 @@
 """The tagger's tables in docs/results.md.
 
-Usage: python benchmarks/tagging.py scores [RUN [RUN_WITHOUT_WORDNET]]
-       python benchmarks/tagging.py speed [--words 30000] [--tagger DIR]
-       python benchmarks/tagging.py cache [--synsets 2000]
+Usage: python -m benchmarks.tagging scores [RUN [RUN_WITHOUT_WORDNET]]
+       python -m benchmarks.tagging speed [--words 30000] [--tagger DIR]
+       python -m benchmarks.tagging cache [--synsets 2000]
 
 RUN is all of SemCor in French. `speed` times a warm cache, and `cache` the filling of an empty one.
 """
@@ -16,9 +16,7 @@ import time
 from itertools import cycle
 from pathlib import Path
 
-from measure import machine, semproj
-
-from data import BABELNET_MAP, DATA, gold
+from benchmarks.measure import Version, header, machine, row
 from semproj.evaluation import scoring
 from semproj.evaluation.wsd_benchmark import WsdBenchmark, WsdTest, synsets_of
 from semproj.evaluation.wsd_system import ENGLISH_FUSION, WsdSystem
@@ -29,6 +27,7 @@ from semproj.tagging.english import EnglishSenses
 from semproj.tagging.tagger import TagOptions
 from semproj.text.sentences import split_sentences
 from semproj.wordnets.princeton import FULL
+from training.gold import BABELNET_MAP, DATA, gold
 
 # Instance ids of the tuning documents. `all-en` counts its documents from 0.
 TUNED = {
@@ -40,11 +39,6 @@ TUNED = {
         *(f"semeval2015.d00{n}" for n in range(2)),
     ),
 }
-
-
-def row(*cells):
-    texts = (f"{cell:.1f}" if isinstance(cell, float) else str(cell) for cell in cells)
-    print(f"| {' | '.join(texts)} |", flush=True)
 
 
 def score(language, year, source="none", plain=None, wordnet=()):
@@ -69,7 +63,7 @@ def score(language, year, source="none", plain=None, wordnet=()):
 
 
 def scores(options):
-    row("Test set", "Words", "Tagger", "F1, whole", "F1, not tuned on", "Whole; not tuned on")
+    header("Test set", "Words", "Tagger", "F1, whole", "F1, not tuned on", "Whole; not tuned on")
     for plain in (None, TagOptions(), TagOptions(names=True)):
         for language, year in (("fr", 2013), ("es", 2013), ("es", 2015)):
             score(language, year, plain=plain)
@@ -95,7 +89,7 @@ def speed(options):
         def tag(texts):
             Path(scratch, "in.txt").write_text("\n".join(texts), "utf-8")
             out = ("--format", "jsonl", "--to", Path(scratch, "out.jsonl"))
-            return semproj("tag", Path(scratch, "in.txt"), *source, *out)
+            return Version(scratch).semproj("tag", Path(scratch, "in.txt"), *source, *out)
 
         tag(lines[: len(bench.lines)])
         (first, _), (seconds, megabytes) = tag(lines[:1]), tag(lines)

@@ -1,15 +1,15 @@
-"""The checks on translations, and an endpoint's rate: translations.py [RUN]...
+"""The checks on translations, and an endpoint's rate.
+
+    python -m benchmarks.translations [RUN]...
 
 Right files are PUD, SemEval's human translations, and the translations of each RUN.
 """
 
-import gzip
 import sys
 import tempfile
 import time
 from pathlib import Path
 
-from data import DATA, gold
 from semproj import api
 from semproj.formats import raganato
 from semproj.text.language_check import TextPair, seeming_language
@@ -18,17 +18,15 @@ from semproj.text.normal import clean
 from semproj.translation.backends.file import FileBackend
 from semproj.translation.backends.protocol import Reply
 from semproj.translation.translator import Translator
-
-sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
-from chat_server import chat_server, completion
+from tests.chat_server import chat_server, completion
+from training.gold import gold, treebank
 
 RELATIVES = {"fr": "it", "es": "it", "de": "nl", "ro": "it", "ru": "uk", "pl": "cs", "hi": "mr"}
 RELATIVES |= {"ar": "fa", "id": "tl", "tr": "az", "ko": "ja", "zh": "ja", "bn": "as"}
 
 
 def pud(code):
-    with gzip.open(DATA / f"pud/{code}.conllu.gz", "rt") as file:
-        return [line.removeprefix("# text = ").strip() for line in file if line[:9] == "# text = "]
+    return [tree.metadata["text"] for tree in treebank(code)]
 
 
 def semeval(code, year):

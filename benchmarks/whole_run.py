@@ -1,73 +1,37 @@
-"""Time each stage on all of SemCor in French, then open the result in NLTK and in a browser.
+"""Time each stage of a run into French with t5-small, from a cache that has only the models.
 
-Usage: python benchmarks/whole_run.py RUN     (a folder that does not exist yet)
+    python -m benchmarks.whole_run RUN [--commit COMMIT] [--limit N]
+
+RUN is a folder that does not exist yet, and this checkout's run is left in it. All of SemCor takes
+about half an hour for each version on two cores.
 """
 
-import shutil
-import sys
 import tempfile
-import time
-from collections import Counter
 from pathlib import Path
 
-from measure import machine, semproj
-
-import data  # noqa: F401  (sets NLTK_DATA)
-
-
-def read_with_nltk(folder):
-    import nltk
-    from nltk.corpus.reader import Lemma, SemcorCorpusReader, WordNetCorpusReader
-
-    nltk.data.path.append(str(folder))
-    wordnet = WordNetCorpusReader(nltk.data.find("corpora/wordnet.zip/wordnet/"), None)
-    reader = SemcorCorpusReader(str(folder), r".*\.xml", wordnet)
-    trees = (chunk for chunk in reader.tagged_chunks(tag="sem") if isinstance(chunk, nltk.Tree))
-    found = Counter(isinstance(tree.label(), Lemma) for tree in trees if tree.label() != "NE")
-    print(
-        f"NLTK: {len(reader.fileids())} files, {found[True]:,} senses resolved, {found[False]} not"
-    )
-
-
-def time_report(path):
-    from playwright.sync_api import sync_playwright
-
-    search = """async (query) => {
-        const start = performance.now();
-        history.pushState(null, "", "#q=" + encodeURIComponent(query));
-        await show();
-        await new Promise(requestAnimationFrame);
-        return performance.now() - start;
-    }"""
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-        start = time.perf_counter()
-        page.goto(path.resolve().as_uri())
-        page.wait_for_selector("article")
-        usable = time.perf_counter() - start
-        slowest = max(
-            page.evaluate(search, query) for query in ("de", "banque", "faire", "02604760-v")
-        )
-    print(
-        f"report: {path.stat().st_size / 1e6:.1f} MB, usable in {usable:.1f} s, "
-        f"slowest search {slowest:.0f} ms"
-    )
+from benchmarks.measure import MODEL, Cost, header, machine, parser_of, row, versions
 
 
 def main():
-    run = Path(sys.argv[1])
+    parser = parser_of(__doc__)
+    parser.add_argument("run", type=Path)
+    parser.add_argument("--commit", help="also time this commit")
+    parser.add_argument("--limit", type=int, help="take only the first sentences")
+    options = parser.parse_args()
+    if options.run.exists():
+        parser.error(f"{options.run} exists, so its stages would be resumed and not timed.")
+    source = ["--lang", "fr", "--model", MODEL]
+    source += ["--limit", options.limit] if options.limit else []
     print(machine())
+    header("", "Translate", "Project", "Correct", "Report", "In all", "`run` again")
     with tempfile.TemporaryDirectory() as scratch:
-        commands = {
-            "translate": ("translate", "--lang", "fr", "--model", "t5-small", "--out", run),
-            **{name: (name, run) for name in ("project", "correct", "report")},
-            "export": ("export", run, "--format", "nltk", "--to", Path(scratch, "nltk")),
-        }
-        for name, arguments in commands.items():
-            seconds, memory = semproj(*arguments)
-            print(f"{name}: {seconds:.0f} s, {memory:.0f} MB", flush=True)
-        time_report(run / "report.html")
-        read_with_nltk(Path(scratch, "nltk"))
+        for version in versions(scratch, options.commit, empty_cache=True):
+            run = "run" if version.commit else options.run.resolve()
+            costs = [version.semproj("translate", *source, "--out", run)]
+            costs += [version.semproj(name, run) for name in ("project", "correct", "report")]
+            seconds, megabytes = zip(*costs, strict=True)
+            again = version.semproj("run", *source, "--out", run)
+            row(version.name, *costs, Cost(sum(seconds), max(megabytes)), again)
 
 
 if __name__ == "__main__":

@@ -1,27 +1,23 @@
 """Fit models/confidence.json on the model-labelled tags and the tuning gold.
 
-    fit_confidence.py RUN...     the runs that benchmarks/labels/fit-*.tsv were drawn from
+    python -m training.fit_confidence RUN...     the runs that labels/fit-*.tsv were drawn from
 
 Users' runs are of any size and have any wordnet. So each labelled tag is seen six times: with the
 evidence of the whole run or of three documents, and with the wordnet, a tenth of it, or none.
 The gold is SemEval-2013 d001-d005 (French, Spanish) and SemEval-2015 (Bengali, Chinese).
 """
 
-import json
 import random
 import sys
 import zlib
 from collections import defaultdict
-from pathlib import Path
 
 import msgspec
 import numpy as np
-from label_tags import LABELS, read_labels
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import GroupKFold, cross_val_predict
 
-from data import TUNING, YEAR_OF, gold_pair
 from semproj.correction import moves
 from semproj.correction.evidence import OtherDocuments, RunCounts, count_document
 from semproj.correction.features import (
@@ -33,20 +29,20 @@ from semproj.correction.features import (
     pair_features,
 )
 from semproj.correction.judge import build_judge, confidence_of
-from semproj.correction.opinion import Opinion
-from semproj.correction.survey import second_opinions, survey_of
+from semproj.correction.survey import Opinion, second_opinions, survey_of
 from semproj.evaluation import projection
-from semproj.inference import confidence
 from semproj.inference.machine import Machine
+from semproj.inference.weights import load_weights, log_odds, save_weights
 from semproj.lexicon.lexicon import Lexicon
-from semproj.projection.projector import project_sentence
+from semproj.projection.projector import link_features, project_sentence
 from semproj.records import Sentence
-from semproj.runs.lexicon import lexicon_data
+from semproj.runs.lexicon import read_lexicon
 from semproj.runs.run import Run
 from semproj.wordnets.omw import load_target_wordnet
 from semproj.wordnets.princeton import FULL, load_wordnet
+from training.gold import TUNING, YEAR_OF, gold_pair
+from training.label_tags import LABELS, read_labels
 
-WEIGHTS = Path(__file__).parent.parent / "models/confidence.json"
 WORDNET_WEIGHTS = {1.0: 1.0, 0.1: 0.3, 0.0: 0.3}
 """For each share of the wordnet that is kept, the weight of its examples."""
 
@@ -64,7 +60,7 @@ class Example(msgspec.Struct):
 
 
 def thinned(run, share):
-    data = lexicon_data(run, "projected")
+    data = read_lexicon(run, run.tagging("projected").lexicon)
     data.entries = [e for e in data.entries if zlib.crc32(repr(e).encode()) < share * 2**32]
     return Lexicon.from_data(run.language, data)
 
@@ -80,9 +76,9 @@ def merged(parts, lexicon):
 def labelled_tags(run):
     """Return the run's documents, and each labelled tag with its sentence and labels."""
     code = run.language.code
-    labels, moved = read_labels(f"fit-{code}"), defaultdict(dict)
-    if (LABELS / f"fit-{code}-moves.tsv").exists():
-        for (tag_id, word, synset), label in read_labels(f"fit-{code}-moves").items():
+    labels, moved = read_labels(LABELS / f"fit-{code}.tsv"), defaultdict(dict)
+    if (path := LABELS / f"fit-{code}-moves.tsv").exists():
+        for (tag_id, word, synset), label in read_labels(path).items():
             moved[tag_id, word][synset] = label == "right"
     documents, labelled = defaultdict(list), []
     for sentence in run.sentences("projected"):
@@ -136,22 +132,23 @@ def machine_examples(run):
 
 
 def gold_examples(language):
-    bitext = projection.read_gold_bitext(*gold_pair(language))
-    projection.align(bitext.sentences, Machine())
     for choice, weight in (((), 0.6), (("none",), 0.15)):
+        bitext = projection.read_gold_bitext(*gold_pair(language))
         lexicon = Lexicon(bitext.language, load_target_wordnet(bitext.language, choice))
-        sentences = msgspec.json.decode(msgspec.json.encode(bitext.sentences), type=list[Sentence])
+        sentences = bitext.sentences
+        projection.align(sentences, Machine())
         for sentence in sentences:
             project_sentence(sentence, lexicon)
         survey = survey_of(sentences, lexicon, FULL, Machine())
-        contexts = build_judge(lexicon, load_wordnet(), [survey]).contexts(sentences)
+        judged = build_judge(lexicon, load_wordnet(), [survey]).contexts(sentences)
+        contexts = {s.id: context for s, context in zip(sentences, judged, strict=True)}
         for key, gold in bitext.gold(TUNING if YEAR_OF[language] == 2013 else None).items():
             instance = bitext.instances[key]
-            if tag := bitext.tag_of(instance, sentences):
+            if tag := bitext.tag_of(instance):
                 yield Example(
                     f"{language}, gold, wordnet {int(not choice)}", tag,
-                    sentences[instance.sentence], survey.opinions.get(tag.id),
-                    contexts[instance.sentence], weight,
+                    instance.sentence, survey.opinions.get(tag.id),
+                    contexts[instance.sentence.id], weight,
                     any(sense.synset in gold for sense in tag.senses),
                     defaultdict(bool, dict.fromkeys(gold, True)),
                 )  # fmt: skip
@@ -170,12 +167,12 @@ def rows_of(model, example):
     elif example.right is None:
         return
     elif model == "projected":
-        yield confidence.link_features(tag.evidence), example.right
+        yield link_features(tag.evidence), example.right
     elif model == "kept" and context.by_model:
         yield keep_features(example.sentence, tag, example.opinion, context), example.right
     elif model == "free" and not context.by_model:
         features = keep_features(example.sentence, tag, example.opinion, context)
-        odds = confidence.log_odds("kept", features)
+        odds = log_odds(load_weights("confidence")["kept"], features)
         yield free_features(tag, features, odds, context), example.right
     elif model == "word" and context.by_model:
         pair = (tag.lemma, tag.senses[0].synset, tag.english_lemma, tag.evidence.attested)
@@ -207,7 +204,8 @@ def fit(model, examples):
             print(f"{view:26}{len(predicted):5}", *(f"{figure:.3f}" for figure in figures))
     regression.fit(matrix, right, weights)
     values = [regression.intercept_[0], *regression.coef_[0]]
-    confidence.weights()[model] = {
+    # The later models are fitted on what the earlier ones say, so these take effect at once.
+    load_weights("confidence")[model] = {
         k: round(float(v), 3) for k, v in zip(["bias", *names], values, strict=True)
     }
 
@@ -217,7 +215,7 @@ def main():
     examples += [example for language in YEAR_OF for example in gold_examples(language)]
     for model in ("projected", "word", "kept", "free", "moved"):
         fit(model, examples)
-    WEIGHTS.write_text(json.dumps(confidence.weights(), indent=2) + "\n")
+    save_weights("confidence", load_weights("confidence"))
 
 
 if __name__ == "__main__":

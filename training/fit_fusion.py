@@ -1,28 +1,27 @@
 """Fit models/fusion.json: how the tagger weighs its evidence, and how sure it is of an answer.
 
-Usage: python benchmarks/fit_fusion.py RUN     RUN is all of SemCor in French.
+Usage: python -m training.fit_fusion RUN     RUN is all of SemCor in French.
 
 Only tuning documents are read: SemEval-2013 d001-d005, SemEval-2015 d001-d002 and SemEval-2007.
 """
 
-import json
 import sys
 from collections import Counter
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from data import BABELNET_MAP, DATA, gold
 from semproj.evaluation.wsd_benchmark import WsdBenchmark, WsdTest
 from semproj.evaluation.wsd_system import WsdSystem
 from semproj.inference.machine import Machine
+from semproj.inference.weights import save_weights
 from semproj.runs.training import TrainingOptions, read_training
 from semproj.tagging.candidates import CORPUS_FACTS
 from semproj.tagging.evidence import CORPUS_COSINES, COSINES, SenseEvidence
 from semproj.tagging.tagger import TagOptions
+from training.gold import BABELNET_MAP, DATA, gold
 
 ANSWER_FACTS = ("bias", "odds", "probability", "candidates")
 CONFIDENCE = (
@@ -196,8 +195,7 @@ def save(tables):
         }
         for kind, table in tables.items()
     }
-    file = Path(__file__).parent.parent / "models/fusion.json"
-    file.write_text(json.dumps(rounded, indent=2) + "\n")
+    save_weights("fusion", rounded)
 
 
 if __name__ == "__main__":

@@ -1,27 +1,26 @@
 """Fit the weights by which lemmas are guessed, on the first 500 sentences of PUD.
 
-    python benchmarks/fit_lemmas.py FOLDER
+    python -m training.fit_lemmas FOLDER
 
-FOLDER holds the runs that `pud.py` made. The guesses feed the examples, so a second fit may
+FOLDER holds the runs that `benchmarks.pud` made. The guesses feed the examples, so a second fit may
 still move the weights a little.
 """
 
-import json
 import sys
-from importlib.resources import files
 from pathlib import Path
 
 import numpy as np
-import pud
 from scipy.optimize import minimize
 
-from semproj.lexicon.guessing import Features, Guesser, weights
+from semproj.inference.weights import load_weights, save_weights
+from semproj.lexicon.guessing import Features, Guesser
 from semproj.lexicon.lemma_learning import SUPPORT, LemmaLearner, Support
 from semproj.lexicon.usage import count_usage
 from semproj.runs.lexicon import lexicon_of
 from semproj.runs.run import Run
 from semproj.text.normal import has_letters, lower
 from semproj.wordnets.princeton import load_wordnet
+from training.gold import CHECKED_LEMMAS, PUD_PARTS, gold_words, treebank
 
 NAMES = [*Features._fields, SUPPORT]
 
@@ -29,9 +28,9 @@ NAMES = [*Features._fields, SUPPORT]
 def gold_lemmas(run):
     """Yield each tagged form with its treebank lemma, unless the wordnet lists only the form."""
     wordnet = lexicon_of(run, "projected").wordnet
-    trees = pud.treebank(run.language.code)[pud.PARTS["tuning"]]
+    trees = treebank(run.language.code)[PUD_PARTS["tuning"]]
     for sentence, tree in zip(run.sentences("projected"), trees, strict=False):
-        gold = {word[:2]: word for word in pud.gold_words(tree, sentence.translation, run.language)}
+        gold = {word[:2]: word for word in gold_words(tree, sentence.translation, run.language)}
         for tag in sentence.word_tags():
             first = sentence.words[tag.start]
             word, synsets = gold.get((first.start, first.end)), [tag.senses[0].synset]
@@ -60,7 +59,7 @@ def choices(run):
 
 
 def main(folder):
-    cases = [c for code in sorted(pud.CHECKED_LEMMAS) for c in choices(Run.open(folder / code))]
+    cases = [c for code in sorted(CHECKED_LEMMAS) for c in choices(Run.open(folder / code))]
     features, right = (np.concatenate([case[part] for case in cases]) for part in (0, 1))
     case_of = np.repeat(np.arange(len(cases)), [len(case[1]) for case in cases])
 
@@ -70,11 +69,9 @@ def main(folder):
         gradient = features.T @ (odds / total[case_of] - odds * right / wanted[case_of])
         return np.log(total / wanted).sum() + values @ values, gradient + 2 * values
 
-    start = [weights()[name] for name in NAMES]
+    start = [load_weights("lemmas")[name] for name in NAMES]
     fitted = minimize(loss, start, jac=True, method="L-BFGS-B").x.round(2).tolist()
-    text = json.dumps(dict(zip(NAMES, fitted, strict=True)), indent=2)
-    Path(str(files("semproj.models")), "lemmas.json").write_text(text + "\n")
-    print(text)
+    save_weights("lemmas", dict(zip(NAMES, fitted, strict=True)))
 
 
 if __name__ == "__main__":

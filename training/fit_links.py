@@ -1,15 +1,11 @@
-"""Fit the network that decides word links on the XL-WA development sets, and write its weights.
+"""Fit models/links.json, the network that decides word links, on XL-WA's development sets.
 
-    python benchmarks/fit_links.py DATA/alignment
+    python -m training.fit_links
 
 It first prints the AER on languages that were held out of the fit.
 """
 
-import json
-import sys
 import warnings
-from importlib.resources import files
-from pathlib import Path
 
 import numpy as np
 from sklearn.neural_network import MLPClassifier
@@ -19,6 +15,8 @@ from semproj.alignment.linking import LINKED, gather_evidence
 from semproj.evaluation.alignment import read_gold
 from semproj.inference.encoder import load_encoder
 from semproj.inference.machine import Machine
+from semproj.inference.weights import save_weights
+from training.gold import DATA
 
 SHARED_FEATURES = 7
 
@@ -56,9 +54,9 @@ def error_rate(model, features, labels, size):
     return 100 * (1 - 2 * labels[linked].sum() / (linked.sum() + size))
 
 
-def main(folder):
+def main():
     encoder = load_encoder(Machine())
-    sets = [examples(path, encoder) for path in sorted(Path(folder).glob("xlwa-*.dev.tsv"))]
+    sets = [examples(path, encoder) for path in sorted(DATA.glob("alignment/xlwa-*.dev.tsv"))]
     models = [fit(sets[half::2]) for half in (0, 1)]
     held_out = [error_rate(models[1 - index % 2], *own) for index, own in enumerate(sets)]
     print(f"AER on held-out languages: {np.mean(held_out):.1f}")
@@ -70,9 +68,8 @@ def main(folder):
             ("hidden", "hidden_bias", "output", "output_bias"), arrays, strict=True
         )
     }
-    path = Path(str(files("semproj.models")), "links.json")
-    path.write_text(json.dumps(weights).replace("], ", "],\n") + "\n")
+    save_weights("links", weights)
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    main()

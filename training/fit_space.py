@@ -1,27 +1,23 @@
 """Fit models/space.npz and count models/coverage.npz. Refit fusion.json afterwards.
 
-Usage: python benchmarks/fit_space.py
+Usage: python -m training.fit_space
 
 It takes minutes once SemCor is in the cache. It reads SemCor, the Open Multilingual Wordnet and
 the first 500 sentences of each PUD file.
 """
 
-import gzip
 import re
 from collections import Counter, defaultdict
-from itertools import islice
-from pathlib import Path
 
-import conllu
 import numpy as np
 import torch
 from sklearn.linear_model import LogisticRegression
 from torch.nn import functional
 
-from data import DATA
 from semproj.formats.corpus import SEMCOR, open_corpus
 from semproj.inference.encoder import ENGLISH, load_encoder
 from semproj.inference.machine import Machine
+from semproj.inference.weights import save_arrays
 from semproj.tagging.english import GLOSS_WEIGHT, EnglishSenses
 from semproj.tagging.examples import MOST_EXAMPLES
 from semproj.tagging.priors import synset_number
@@ -29,23 +25,21 @@ from semproj.tagging.space import CLASSES
 from semproj.tagging.vectors import Text, text_vectors
 from semproj.wordnets import resources
 from semproj.wordnets.princeton import FULL, load_wordnet
+from training.gold import DATA, PUD_PARTS, treebank
 
-MODELS = Path(__file__).parent.parent / "models"
-PUD_TUNING = 500
 WIDTH, FOLDS, STEPS = 384, 4, 700
 CLASS_OF = {"NOUN": "n", "VERB": "v", "ADJ": "a", "ADV": "r", "PROPN": "name"}
 
 
-def read_pud(file):
-    """Return the vectors of a file's sentences and words, and each word's class."""
-    with gzip.open(file, "rt", encoding="utf-8") as lines:
-        parsed = list(islice(conllu.parse_incr(lines), PUD_TUNING))
+def read_pud(code):
+    """Return the vectors of a treebank's sentences and words, and each word's class."""
+    parsed = treebank(code)[PUD_PARTS["tuning"]]
     sentences = [[word for word in own if isinstance(word["id"], int)] for own in parsed]
     texts = [
         Text([word["form"] for word in own], [(i, i + 1) for i in range(len(own))])
         for own in sentences
     ]
-    vectors = list(text_vectors(texts, load_encoder(Machine()), file.name))
+    vectors = list(text_vectors(texts, load_encoder(Machine()), code))
     tags = np.array([word["upos"] for own in sentences for word in own])
     classes = np.array([CLASSES.index(CLASS_OF.get(tag, "function")) for tag in tags])
     kept = ~np.isin(tags, ["PUNCT", "SYM", "X"])
@@ -68,8 +62,8 @@ def count_coverage():
                 found = re.findall(r"(?m)^\d{8}-\w", file.read_bytes().decode())
                 counts[-1].update({synset.replace("-s", "-a") for synset in found})
     synsets = sorted(wordnet, key=synset_number)
-    np.savez_compressed(
-        MODELS / "coverage.npz",
+    save_arrays(
+        "coverage",
         steps=np.diff([0, *map(synset_number, synsets)]).astype(np.int32),
         counts=np.array([[min(own[s], 255) for own in counts] for s in synsets], np.uint8),
     )
@@ -189,15 +183,16 @@ def draw_batch(exercises, random):
 
 
 def main():
-    pud = {file.name[:2]: read_pud(file) for file in sorted(DATA.glob("pud/*.conllu.gz"))}
+    codes = sorted(file.name[:2] for file in DATA.glob("pud/*.conllu.gz"))
+    pud = {code: read_pud(code) for code in codes}
     differences = np.concatenate(
         [own[0] - pud["en"][0] for name, own in pud.items() if name != "en"]
     )
     semcor = SemCor()
     start = whitening(semcor, differences)
     class_weights, class_biases = fit_classes(pud.values())
-    np.savez_compressed(
-        MODELS / "space.npz",
+    save_arrays(
+        "space",
         centre=semcor.centre,
         sentence_centre=semcor.sentence_centre,
         gloss_centre=semcor.glosses[:, 0].mean(axis=0),

@@ -1,8 +1,11 @@
-"""Draw tags for blind labelling, and store the labels. benchmarks/labels/README.md has the rule.
+"""Draw tags for blind labelling, and store the labels. labels/README.md has the rule.
 
-label_tags.py draw RUN STAGE POPULATION SIZE SEED SHEET   writes SHEET.txt, and SHEET.key to keep
-label_tags.py moves RUN SIZE SEED SHEET                   the same, for proposed moves
-label_tags.py store SHEET NAME     reads SHEET.answers, with lines such as `17 M`
+    python -m training.label_tags draw RUN STAGE POPULATION SIZE SEED SHEET
+    python -m training.label_tags moves RUN SIZE SEED SHEET
+    python -m training.label_tags store SHEET FILE
+
+`draw` writes SHEET.txt for the judge, and SHEET.key to keep. `moves` does the same for proposed
+moves. `store` reads SHEET.answers, with lines such as `17 M`, and adds the labels to FILE.
 """
 
 import csv
@@ -12,8 +15,8 @@ import sys
 from pathlib import Path
 
 from semproj.correction.judge import build_judge
+from semproj.correction.judgements import span_of
 from semproj.correction.moves import proposals
-from semproj.correction.overrides import span_of
 from semproj.correction.survey import survey_of
 from semproj.inference.machine import Machine
 from semproj.records import POS_OF_LETTER
@@ -79,19 +82,19 @@ def draw_moves(run, size, seed, sheet):
     write_sheet(chance.sample(items, min(int(size), len(items))), sheet)
 
 
-def store(sheet, name):
+def store(sheet, file):
     answers = dict(line.split()[:2] for line in Path(f"{sheet}.answers").read_text().splitlines())
-    path = LABELS / f"{name}.tsv"
+    path = Path(file)
     rows = [] if path.exists() else ["tag\tword\tsynset\tlabel"]
     for number, line in enumerate(Path(f"{sheet}.key").read_text().splitlines(), 1):
         rows.append(f"{line}\t{NAMES[answers[str(number)]]}")
-    with path.open("a") as file:
-        file.write("\n".join(rows) + "\n")
+    with path.open("a", encoding="utf-8") as labels:
+        labels.write("\n".join(rows) + "\n")
 
 
-def read_labels(name):
+def read_labels(path):
     """Return each label by its tag's id, word and synset."""
-    with (LABELS / f"{name}.tsv").open(encoding="utf-8") as file:
+    with path.open(encoding="utf-8") as file:
         rows = csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)
         return {(row["tag"], row["word"], row["synset"]): row["label"] for row in rows}
 
