@@ -8,16 +8,16 @@ from hypothesis import strategies as st
 
 from semproj.correction import bp, mending, moves
 from semproj.correction.evidence import count_shard
-from semproj.correction.judge import build_judge
-from semproj.correction.opinion import Opinion
-from semproj.correction.survey import Survey
+from semproj.correction.judge import OTHER_POS_CONFIDENCE, build_judge
+from semproj.correction.survey import Opinion, Survey, survey_of
+from semproj.inference.machine import Machine
 from semproj.lexicon.lexicon import Lexicon
 from semproj.records import Document, Doubt, Evidence, Sentence, Tag, Token
 from semproj.text.english import set_english
 from semproj.text.languages import find_language
 from semproj.text.tokenise import tokenise
 from semproj.translation.backends.steering import spliced, steered_english
-from semproj.wordnets.princeton import load_wordnet
+from semproj.wordnets.princeton import FULL, load_wordnet
 from semproj.wordnets.target import Entry, TargetWordnet
 
 FRENCH = find_language("fr")
@@ -28,8 +28,16 @@ GUN, CANNON, DOG, SPRING, SEASON = (
     "09443453-n",
     "15237044-n",
 )
+YOUTH = "15147097-n"
 PRAY, PRAYER = "00759944-v", "01041968-n"
-WORDNET = {GUN: "fusil", CANNON: "canon", DOG: "chien", SEASON: "printemps", PRAYER: "prière"}
+WORDNET = {
+    GUN: "fusil",
+    CANNON: "canon",
+    DOG: "chien",
+    SEASON: "printemps",
+    PRAYER: "prière",
+    PRAY: "prier",
+}
 
 
 @pytest.fixture(scope="module")
@@ -63,9 +71,10 @@ def tagged(english):
 
 @pytest.fixture(scope="module")
 def judged(english, lexicon, tagged):
-    def judge(sentence, opinion="", others=(), fit=0.2, **options):
+    def judge(sentence, opinion="", fit=0.2, **options):
         """Judge the sentence in a run where the wordnet attests nearly all else."""
-        run = [sentence, *others, *(tagged("dog", DOG, "le chien", f"d{n}") for n in range(40))]
+        run = [sentence, *(tagged("dog", DOG, "le chien", f"d{n}") for n in range(40))]
+        run += [tagged("pray", PRAY, "va prier", f"v{n}") for n in range(20)]
         survey = Survey(count_shard(run, lexicon), {}, {})
         own = build_judge(lexicon, english, [survey], **{"by_model": True} | options)
         classes = dict.fromkeys("nvar", 0.03) | {"n": 0.9}
@@ -84,9 +93,16 @@ def test_an_attested_word_is_kept_and_another_senses_word_is_not(judged, tagged)
     assert GUN not in [sense.synset for sense in wrong.current]
 
 
-def test_a_repeated_mistake_does_not_sway_the_second_opinion(judged, tagged):
-    others = [tagged("spring", SPRING, "le printemps", f"o{n}") for n in range(9)]
-    tag, _ = judged(tagged("spring", SPRING, "le printemps"), SEASON, others, method="mwn")
+def test_a_repeated_mistake_does_not_sway_the_second_opinion(english, tagged):
+    entries = [Entry(SEASON, "printemps"), Entry(YOUTH, "printemps")]
+    lexicon = Lexicon(FRENCH, TargetWordnet(entries, [], FRENCH))
+    run = [tagged("spring", SPRING, "les fleurs du printemps", f"d{n}") for n in range(10)]
+    alone, repeated = (survey_of(part, lexicon, FULL, Machine()) for part in (run[:1], run))
+    tag = run[0].tags[0]
+    assert alone.opinions[tag.id].synset == SEASON
+    assert repeated.opinions[tag.id] == alone.opinions[tag.id]
+    judge = build_judge(lexicon, english, [repeated], method="mwn", by_model=True)
+    judge.judge(run[0], repeated.opinions, judge.contexts(run)[0])
     assert (tag.verdict.rule, tag.current[0].synset) == ("mwn", SEASON)
 
 
@@ -99,10 +115,16 @@ def test_bp_proposes_the_mapped_synset_only_if_the_word_has_it(judged, tagged):
         assert moves.proposals(sentence, tag, opinion, mapping, context) == found
 
 
-def test_a_noun_does_not_keep_a_verbs_sense(judged, tagged):
-    tag, context = judged(tagged("pray", PRAY, "la prière"), PRAYER)
-    assert moves.derived_senses("prière", PRAY, context) == [("part of speech", PRAYER, "prière")]
-    assert [sense.synset for sense in tag.current] in ([], [PRAYER])
+def test_a_noun_trades_a_verbs_sense_for_the_derived_one(judged, tagged):
+    tag, _ = judged(tagged("pray", PRAY, "la prière"), PRAYER)
+    assert (tag.outcome, tag.verdict.rule) == ("moved", "part of speech")
+    assert [sense.synset for sense in tag.current] == [PRAYER]
+
+
+def test_a_noun_with_no_derived_sense_loses_a_verbs_sense(judged, tagged):
+    tag, _ = judged(tagged("pray", PRAY, "le canon", similarity=0.9), CANNON, fit=0.7)
+    assert (tag.outcome, tag.verdict.rule) == ("rejected", "other part of speech")
+    assert tag.confidence <= OTHER_POS_CONFIDENCE
 
 
 def test_a_hinted_word_is_no_evidence(lexicon, tagged, judged):
