@@ -1,19 +1,23 @@
-"""The cache of parsed corpora, wordnets and dictionaries never changes a result."""
+"""The cache never changes a result."""
 
+import multiprocessing
 import os
 import shutil
-from concurrent.futures import ThreadPoolExecutor
+import zipfile
 from pathlib import Path
 
 import pytest
 import simplemma
 from corpora import write
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from semproj.errors import InputError, SemprojWarning
 from semproj.formats import corpus as corpora
+from semproj.inference import labse
 from semproj.lexicon.simplemma_tries import SimplemmaDictionary
 from semproj.system import cache
+from semproj.system.cache import Cache
 from semproj.text.languages import find_language
 from semproj.wordnets import omw, princeton, resources
 
@@ -25,8 +29,8 @@ def _empty_cache(monkeypatch, tmp_path):
     monkeypatch.setenv("SEMPROJ_CACHE", str(tmp_path / "cache"))
 
 
-def entries():
-    return sorted(Path("cache/parsed").glob("*.zip"))
+def cache_of(*inputs, code=(), **options):
+    return Cache("x", code, inputs, **options)
 
 
 def fail(*_):
@@ -34,68 +38,101 @@ def fail(*_):
 
 
 def test_items_are_made_once_for_each_key():
-    first, second = cache.entry_path("x", [1]), cache.entry_path("x", [2])
-    assert list(cache.cached_stream(first, str, lambda: ITEMS)) == ITEMS
-    assert list(cache.cached_stream(first, str, fail)) == ITEMS
-    assert list(cache.cached_stream(second, str, lambda: ITEMS[:1])) == ITEMS[:1]
+    assert list(cache_of(1).stream(str, lambda: ITEMS)) == ITEMS
+    assert list(cache_of(1).stream(str, fail)) == ITEMS
+    assert list(cache_of(2).stream(str, lambda: ITEMS[:1])) == ITEMS[:1]
 
 
+@pytest.mark.parametrize("name", ["index.sense", "wordnet/index.sense", "wordnet.zip"])
+def test_a_file_counts_by_its_content_and_not_its_size_date_or_place(name):
+    def key(folder, text):
+        path = Path(write(f"{folder}/{name}", text))
+        if path.suffix == ".zip":
+            with zipfile.ZipFile(path, "w") as archive:
+                archive.writestr("index.sense", text)
+        os.utime(path, (len(folder), len(folder)))
+        return cache_of(Path(folder, Path(name).parts[0])).key
+
+    assert key("a", "bank") == key("elsewhere", "bank") != key("a", "tank")
+
+
+@pytest.mark.parametrize("edited", ["text/normal.py", "text/lang/fr.toml", "records.py"])
+def test_a_change_to_the_code_or_a_grammar_changes_the_key(monkeypatch, edited):
+    package = shutil.copytree(Path(cache.__file__).parents[1], Path("semproj").resolve())
+    monkeypatch.setattr(cache, "__file__", str(package / "system" / "cache.py"))
+    monkeypatch.setattr(cache, "code_digest", cache.code_digest.__wrapped__)
+    made_by = (corpora.READERS, [labse.__name__])
+    corpus_key, vectors_key = (cache_of(code=code).key for code in made_by)
+    write(package / edited, (package / edited).read_text("utf-8") + "# edited\n")
+    assert cache_of(code=corpora.READERS).key != corpus_key
+    assert cache_of(code=[labse.__name__]).key == vectors_key
+
+
+def test_a_module_that_has_moved_is_not_taken_for_unchanged():
+    with pytest.raises(InputError, match="gone"):
+        cache_of(code=["semproj.gone"])
+
+
+@settings(deadline=None)
 @given(st.floats(0, 1, exclude_max=True), st.sampled_from(["cut", "flip", "zero"]))
-def test_a_damaged_entry_gives_the_right_items_and_is_repaired(tmp_path_factory, where, damage):
-    path = tmp_path_factory.mktemp("entry") / "x-1.zip"
-    list(cache.cached_stream(path, str, lambda: ITEMS))
-    data = path.read_bytes()
-    at = int(where * len(data))
+def test_a_damaged_file_gives_the_right_items_and_is_repaired(tmp_path_factory, where, damage):
+    stored = cache_of(1)
+    stored.path = tmp_path_factory.mktemp("entry") / "x.sqlite"
+    list(stored.stream(str, lambda: ITEMS))
+    data = stored.path.read_bytes()
+    used = [at for at, byte in enumerate(data) if byte]
+    at = used[int(where * len(used))]
     rest = {
         "cut": b"",
-        "flip": bytes([data[at] ^ 1]) + data[at + 1 :],
+        "flip": bytes([data[at] ^ 2]) + data[at + 1 :],
         "zero": bytes(len(data) - at),
     }
-    path.write_bytes(data[:at] + rest[damage])
-    assert list(cache.cached_stream(path, str, lambda: ITEMS)) == ITEMS
-    assert list(cache.cached_stream(path, str, fail)) == ITEMS
+    stored.path.write_bytes(data[:at] + rest[damage])
+    for _ in range(2):  # the first may find the damage only when it is half done
+        assert list(stored.stream(str, lambda: ITEMS)) == ITEMS
+    assert list(stored.stream(str, fail)) == ITEMS
 
 
-def test_an_unfinished_stream_leaves_nothing():
-    stream = cache.cached_stream(cache.entry_path("x", 1), str, lambda: ITEMS)
+def test_an_unfinished_stream_is_not_taken_for_the_whole():
+    stream = cache_of(1).stream(str, lambda: ITEMS)
     next(stream)
     stream.close()
-    assert not list(Path("cache/parsed").iterdir())
+    assert not cache_of(1).has()
+    assert list(cache_of(1).stream(str, lambda: ITEMS)) == ITEMS
 
 
 def test_two_writers_of_one_entry_both_get_every_item():
-    path = cache.entry_path("x", 1)
-    streams = [cache.cached_stream(path, str, lambda: ITEMS) for _ in range(2)]
+    streams = [cache_of(1).stream(str, lambda: ITEMS) for _ in range(2)]
     assert list(zip(*streams, strict=True)) == [(item, item) for item in ITEMS]
-    assert list(cache.cached_stream(path, str, fail)) == ITEMS
+    assert list(cache_of(1).stream(str, fail)) == ITEMS
 
 
-def test_a_value_that_many_need_at_once_is_made_once():
-    path, made = cache.entry_path("x", 1), []
+def id_of_the_maker(_):
+    return cache_of(1).value(int, os.getpid)
 
-    def load(_):
-        return cache.cached_value(path, int, lambda: made.append(1) or 7)
 
-    with ThreadPoolExecutor(4) as pool:
-        assert list(pool.map(load, range(4))) == [7] * 4
-    assert made == [1]
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="it forks")
+def test_a_value_that_many_processes_need_at_once_is_made_once():
+    cache_of(0).value(int, int)  # the file has been used before the fork
+    with multiprocessing.get_context("fork").Pool(4) as pool:
+        makers = pool.map(id_of_the_maker, range(4))
+    assert set(makers) == {cache_of(1).value(int, fail)}
 
 
 def test_a_cache_that_cannot_be_written_is_done_without():
     write("cache", "a file in the folder's place")
-    assert cache.cached_value(cache.entry_path("x", 1), int, lambda: 7) == 7
+    with pytest.warns(SemprojWarning, match="cannot write to the cache"):
+        assert cache_of(1).value(int, lambda: 7) == 7
 
 
-def test_the_entries_unused_for_longest_go_when_the_cache_is_full(monkeypatch):
-    monkeypatch.setattr(cache, "MAX_BYTES", 3500)
-    paths = [cache.entry_path("x", number) for number in range(5)]
-    for number, path in enumerate(paths[:3]):
-        cache.cached_value(path, bytes, lambda: os.urandom(1000))
-        os.utime(path, (number, number))
-    cache.cached_value(paths[0], bytes, fail)
-    cache.cached_value(paths[3], bytes, lambda: os.urandom(1000))
-    assert len(cache.cached_value(paths[4], bytes, lambda: os.urandom(2000))) == 2000
-    assert [path.exists() for path in paths] == [True, False, True, True, False]
+def test_a_full_file_drops_its_oldest_items():
+    stored, keys = cache_of(limit=500_000), [b"%d" % number for number in range(100)]
+    for key in keys:
+        stored.put({key: bytes(20_000)})
+    stored.put({b"too large": bytes(600_000)})
+    kept = stored.get([*keys, b"too large"]).keys()
+    assert len(kept) >= 15 and kept == set(keys[-len(kept) :])
+    assert stored.path.stat().st_size < 520_000
 
 
 @pytest.fixture
@@ -114,7 +151,8 @@ def read(corpus, limit=None):
 
 def test_a_corpus_is_parsed_once_and_a_limit_does_not_parse_it_all(corpus, monkeypatch):
     first = read(corpus, 3)
-    assert not entries()
+    with corpora.open_corpus(str(corpus)) as opened:
+        assert not opened._cache().has()
     whole = read(corpus)
     monkeypatch.setattr(corpora, "read_semcor", fail)
     assert read(corpus) == whole and read(corpus, 3) == first == whole[:3]
@@ -124,15 +162,6 @@ def test_an_edited_corpus_is_parsed_again(corpus):
     assert "farmer" in read(corpus)[0].english
     write(corpus / "river", (corpus / "river").read_text("utf-8").replace(">farmer<", ">porter<"))
     assert "porter" in read(corpus)[0].english
-
-
-def test_what_is_cached_from_wordnet_notices_a_changed_copy(monkeypatch):
-    index = Path(write("wordnet/index.sense", "bank%1:14:00:: 08420278 2 20\n"))
-    monkeypatch.setattr(resources, "path_of", lambda package: index.parent)
-    before = princeton.cache_key(princeton.FULL)
-    assert princeton.cache_key(princeton.FULL) == before
-    index.write_text("")
-    assert princeton.cache_key(princeton.FULL) != before
 
 
 def test_the_trie_answers_as_simplemma_does():
@@ -150,6 +179,7 @@ def test_a_cached_wordnet_equals_the_parsed_one(shared, monkeypatch):
     parsed = load(greek, princeton.FULL)
     monkeypatch.setattr(omw, "read_packaged", fail)
     cached = load(greek, princeton.FULL)
+    assert omw.default_wordnet_summary(greek) == (len(parsed), parsed.sources)
     assert len(cached) > 20_000
     assert (cached.entries(), cached.sources) == (parsed.entries(), parsed.sources)
 

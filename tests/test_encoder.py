@@ -11,12 +11,9 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 
 from semproj.alignment.similarity import mutual_best
-from semproj.errors import ResourceError
-from semproj.inference import vector_store
 from semproj.inference.encoder import ENGLISH, Encoder, load_encoder, unit
 from semproj.inference.labse import Labse
 from semproj.inference.machine import Machine
-from semproj.inference.vector_store import VectorStore
 
 
 @pytest.fixture
@@ -42,7 +39,7 @@ def encoded_sentences(monkeypatch):
 
 
 def empty_the_cache():
-    for file in Path("cache").glob("vectors*/*.sqlite"):
+    for file in Path("cache").glob("entries/*vectors.sqlite"):
         file.unlink()
 
 
@@ -92,33 +89,15 @@ def test_no_sentence_is_encoded_twice_across_commands(semproj, own_cache, encode
     assert snapshot("first/corrected") == snapshot("second/corrected")
 
 
-def test_a_full_store_drops_its_oldest_items(monkeypatch):
-    monkeypatch.setenv("SEMPROJ_CACHE", "cache")
-    monkeypatch.setattr(vector_store, "MAX_BYTES", 500_000)
-    store, keys = VectorStore("test"), [b"%d" % number for number in range(100)]
-    for key in keys:
-        store.put({key: bytes(20_000)})
-    kept = store.present(keys)
-    assert len(kept) >= 15 and kept == set(keys[-len(kept) :])
-    assert store.path.stat().st_size < 520_000
-
-
 def test_a_damaged_vector_is_made_again(encoder, encoded_sentences):
     sentence = [tiny_models.english()[0].split()]
     (before,) = encoder.encode(sentence, cache=ENGLISH)
-    (file,) = Path("cache").glob("vectors*/*.sqlite")
+    (file,) = Path("cache").glob("entries/*vectors.sqlite")
     data = file.read_bytes()
     last_page = len(data) - 4096
     file.write_bytes(data[: last_page + 100] + b"damage" + data[last_page + 106 :])
     (after,) = encoder.encode(sentence, cache=ENGLISH)
     assert len(encoded_sentences) == 2 and np.array_equal(before.vectors, after.vectors)
-
-
-def test_a_damaged_store_is_named(monkeypatch):
-    monkeypatch.setenv("SEMPROJ_CACHE", "cache")
-    VectorStore("test").path.write_bytes(b"no database" * 100)
-    with pytest.raises(ResourceError, match=r"test\.sqlite.*delete the file"):
-        VectorStore("test")
 
 
 @given(arrays(np.float32, array_shapes(min_dims=2, max_dims=2), elements=st.integers(0, 4)))

@@ -1,13 +1,10 @@
 """The `languages` command: list the models, tokeniser and wordnet of a language."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
-from semproj import __version__
 from semproj.inference.catalogue import Entry, Score, catalogued_tags, entries_for
 from semproj.inference.translators import alternatives, command_for, no_default_reason
 from semproj.lexicon.lemmas import lemmatiser_name
-from semproj.system.files import cache_folder, digest, made_once
 from semproj.text.grammar import grammar_of
 from semproj.text.languages import Language, find_language
 from semproj.text.tokenise import tokeniser_name
@@ -79,10 +76,9 @@ def describe_language(name: str) -> LanguageFacts:
     lemmatiser = lemmatiser_name(language)
     candidates = _candidates(language)
     expect = _how_to_translate(language)
-    packages = [resources.find(name) for name in ("wordnet", *omw.PACKAGES)]
-    if all(packages):
-        size, sources = _wordnet_summary(language, [path for path in packages if path])
-        lines = [f"{size:,} senses", *sources]
+    if all(map(resources.find, ("wordnet", *omw.PACKAGES))):
+        size, sources = omw.default_wordnet_summary(language)
+        lines = [f"{size:,} senses", *(f"{source.name} ({source.licence})" for source in sources)]
         expect.append(
             "The wordnet is rich, so `correct` can find many wrong tags."
             if size >= _RICH_WORDNET
@@ -107,18 +103,6 @@ def describe_language(name: str) -> LanguageFacts:
         wordnet=lines,
         expect=expect,
     )
-
-
-def _wordnet_summary(language: Language, packages: list[Path]) -> tuple[int, list[str]]:
-    """Return the number of senses and the sources. They are cached, since reading takes seconds."""
-
-    def read() -> tuple[int, list[str]]:
-        wordnet = omw.load_target_wordnet(language)
-        return len(wordnet), [f"{source.name} ({source.licence})" for source in wordnet.sources]
-
-    subject = repr((__version__, language, [(path, path.stat().st_mtime) for path in packages]))
-    path = cache_folder() / "wordnet-sizes" / digest(subject.encode())[:32]
-    return made_once(path, tuple[int, list[str]], read)
 
 
 def _how_to_translate(language: Language) -> list[str]:

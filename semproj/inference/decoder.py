@@ -20,7 +20,7 @@ from semproj.inference.machine import (
     tuned_ctranslate2,
 )
 from semproj.inference.subwords import END, Subwords, read_vocabulary
-from semproj.system.files import cache_folder, digest, made_once
+from semproj.system.cache import Cache
 from semproj.system.progress import Advance, ignore
 from semproj.text.languages import Language
 from semproj.text.normal import normalise
@@ -182,10 +182,10 @@ class Decoder:
             return
         tokens: frozenset[str] = frozenset()
         if examples:
-            versions = (shortlists.VERSION, PREPARATION)
-            subject = repr((self._folder.name, self.prompt, versions, examples))
-            path = cache_folder() / "shortlists" / digest(subject.encode())[:32]
-            tokens = frozenset(made_once(path, list[str], lambda: self._choose_shortlist(examples)))
+            code = [__name__, shortlists.__name__, Subwords.__module__]
+            model = [self._folder.name, self.compute_type, tuned_ctranslate2().__version__]
+            cache = Cache("shortlists", code, [model, self.prompt, examples])
+            tokens = frozenset(cache.value(list[str], lambda: self._choose_shortlist(examples)))
         if tokens:
             # CTranslate2 reads the map only while it loads, and the folder serves every language.
             files = {file.name: file.read_bytes() for file in self._folder.iterdir()}

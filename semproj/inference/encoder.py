@@ -1,37 +1,28 @@
 """Contextual vectors for the subwords of sentences, from the cache or else from LaBSE."""
 
-import hashlib
 import sys
 import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from pathlib import Path
 
 import numpy as np
 
-from semproj.inference.labse import (
-    BATCH_TOKENS,
-    WIDTH,
-    Encoded,
-    Labse,
-    Matrix,
-    is_downloaded,
-    prepare_encoder,
-)
-from semproj.inference.machine import Machine, after_fork
-from semproj.inference.vector_store import VectorStore
+from semproj.inference import convert, hub, labse
+from semproj.inference.catalogue import ENCODER
+from semproj.inference.labse import BATCH_TOKENS as BATCH_TOKENS
+from semproj.inference.labse import WIDTH as WIDTH
+from semproj.inference.labse import Encoded as Encoded
+from semproj.inference.labse import Matrix as Matrix
+from semproj.inference.machine import Machine, after_fork, tuned_ctranslate2
+from semproj.system.cache import MAX_VECTOR_BYTES, Cache
 from semproj.system.progress import Advance, ignore
 from semproj.text.languages import Language
 
-__all__ = [
-    "BATCH_TOKENS", "ENGLISH", "TRANSLATIONS", "WIDTH", "Encoded", "Encoder", "Matrix",
-    "ModelNeededError", "cache_for", "forbid_model", "load_encoder", "loading_encoder",
-    "prepare_encoder", "unit",
-]  # fmt: skip
-
-ENGLISH, TRANSLATIONS = "english", "translations"
+ENGLISH, TRANSLATIONS = "english-vectors", "translation-vectors"
 """The two caches. English has its own, so that a new language never pushes it out."""
-_SUBWORD = np.dtype([("word", "<i4"), ("scale", "<f4"), ("vector", "i1", WIDTH)])
+_FOLDER = f"{ENCODER.name}@{ENCODER.revision}-{ENCODER.layers}"
 
 
 class ModelNeededError(Exception):
@@ -46,9 +37,9 @@ class Encoder:
     def __init__(self, machine: Machine) -> None:
         self.compute_type = machine.compute_type(half_is_safe=True)
         self._machine = machine
-        self._model: Labse | None = None
+        self._model: labse.Labse | None = None
         self._loading = threading.Lock()
-        self._inherited: list[Labse | None] = []
+        self._inherited: list[labse.Labse | None] = []
         after_fork(self._set_model_aside)
 
     def _set_model_aside(self) -> None:
@@ -56,11 +47,12 @@ class Encoder:
         self._inherited.append(self._model)
         self._model, self._loading = None, threading.Lock()
 
-    def model(self) -> Labse:
+    def model(self) -> labse.Labse:
         if not self.may_load_model:
             raise ModelNeededError
         with self._loading:
-            self._model = self._model or Labse(self._machine, self.compute_type)
+            if not self._model:
+                self._model = labse.Labse(prepare_encoder(), self._machine, self.compute_type)
             return self._model
 
     def encode(
@@ -73,7 +65,7 @@ class Encoder:
         """
         if not cache:
             return self.model().encode(sentences, advance) if sentences else []
-        store, keys = self._store(cache), list(map(_key, sentences))
+        store, keys = self.cache(cache), list(map(labse.sentence_key, sentences))
         packed = store.get(keys)
         missing = {
             key: " ".join(words).split(" ")
@@ -83,18 +75,27 @@ class Encoder:
         advance(len(sentences) - len(missing))
         if missing:
             encoded = self.model().encode(list(missing.values()), advance)
-            new = dict(zip(missing, map(_pack, encoded), strict=True))
+            new = dict(zip(missing, map(labse.pack, encoded), strict=True))
             store.put(new)
             packed |= new
-        return [_unpack(packed[key], words) for key, words in zip(keys, sentences, strict=True)]
+        return list(map(labse.unpack, (packed[key] for key in keys), sentences))
 
     def has_all(self, sentences: Sequence[list[str]], cache: str) -> bool:
         """Return whether every sentence is in the cache."""
-        keys = set(map(_key, sentences))
-        return self._store(cache).present(keys) == keys
+        return self.cache(cache).has(map(labse.sentence_key, sentences))
 
-    def _store(self, cache: str) -> VectorStore:
-        return VectorStore(f"{cache}-{self.compute_type}")
+    def cache(self, name: str) -> Cache:
+        inputs = [_FOLDER, self.compute_type, tuned_ctranslate2().__version__]
+        return Cache(name, [labse.__name__], inputs, MAX_VECTOR_BYTES)
+
+
+def prepare_encoder() -> Path:
+    """Return the converted encoder's folder. It is downloaded and converted on first use."""
+
+    def build(target: Path) -> None:
+        convert.convert_encoder(hub.download(ENCODER.name, ENCODER.revision), target)
+
+    return convert.converted(_FOLDER, build)
 
 
 def forbid_model() -> None:
@@ -104,26 +105,6 @@ def forbid_model() -> None:
 
 def cache_for(language: Language) -> str:
     return ENGLISH if language.code == "en" else TRANSLATIONS
-
-
-def _key(words: list[str]) -> bytes:
-    """Return a sentence's key. It is the same whether or not a multiword is given as one word."""
-    return hashlib.blake2b(" ".join(words).encode(), digest_size=16).digest()
-
-
-def _pack(encoded: Encoded) -> bytes:
-    subwords = np.empty(len(encoded.words), _SUBWORD)
-    scales = np.maximum(np.abs(encoded.vectors).max(axis=1), 1e-9) / 127
-    subwords["word"], subwords["scale"] = encoded.words, scales
-    subwords["vector"] = np.rint(encoded.vectors / scales[:, None])
-    return subwords.tobytes()
-
-
-def _unpack(packed: bytes, words: list[str]) -> Encoded:
-    """Return the vectors of `words`. The stored ones count each part of a multiword as a word."""
-    subwords = np.frombuffer(packed, _SUBWORD)
-    word_of_part = np.repeat(np.arange(len(words)), [word.count(" ") + 1 for word in words])
-    return Encoded(subwords["vector"] * subwords["scale"][:, None], word_of_part[subwords["word"]])
 
 
 def unit(vectors: Matrix) -> Matrix:
@@ -143,7 +124,7 @@ def load_encoder(machine: Machine) -> Encoder:
 def loading_encoder(machine: Machine) -> Iterator[None]:
     """Load the model while other work goes on, unless it would first have to be downloaded."""
     pool = ThreadPoolExecutor(1)
-    if is_downloaded():
+    if convert.folder_for(_FOLDER).exists():
         pool.submit(load_encoder(machine).model)  # if this fails, the next call says why
     try:
         yield

@@ -1,5 +1,9 @@
-"""Convert, load and run the first layers of LaBSE."""
+"""Run the first layers of LaBSE, and pack its vectors for the cache.
 
+Cached vectors depend on this file alone, and any change to it has them all made again.
+"""
+
+import hashlib
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -9,8 +13,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from semproj.errors import ResourceError
-from semproj.inference import convert, hub
-from semproj.inference.catalogue import ENCODER
 from semproj.inference.machine import (
     Machine,
     check_not_gpu,
@@ -18,15 +20,13 @@ from semproj.inference.machine import (
     map_batches,
     tuned_ctranslate2,
 )
-from semproj.system.progress import Advance, progress_bar
+from semproj.system.progress import Advance
 
 Matrix = NDArray[np.float32]
 WIDTH = 768
 BATCH_TOKENS = 256
 _WINDOW = 510  # LaBSE's 512, less [CLS] and [SEP]
-_CACHE_KEY = f"{ENCODER.name}@{ENCODER.revision}-{ENCODER.layers}"
-_EMBEDDINGS = "embeddings.word_embeddings.weight"
-_ROWS_AT_ONCE = 20_000
+_SUBWORD = np.dtype([("word", "<i4"), ("scale", "<f4"), ("vector", "i1", WIDTH)])
 
 
 class Encoded(NamedTuple):
@@ -39,10 +39,9 @@ class Encoded(NamedTuple):
 
 
 class Labse:
-    def __init__(self, machine: Machine, compute_type: str) -> None:
+    def __init__(self, folder: Path, machine: Machine, compute_type: str) -> None:
         from tokenizers import Tokenizer
 
-        folder = prepare_encoder()
         self._replicas, self._budget = machine.replicas, BATCH_TOKENS * machine.batch_factor
         with ThreadPoolExecutor(1) as pool:  # each takes a second, and neither holds the GIL
             tokeniser = pool.submit(Tokenizer.from_file, str(folder / "tokenizer.json"))
@@ -101,55 +100,22 @@ def _load_model(folder: Path, machine: Machine, compute_type: str) -> Any:
         ) from None
 
 
-def is_downloaded() -> bool:
-    return convert.folder_for(_CACHE_KEY).exists()
+def sentence_key(words: list[str]) -> bytes:
+    """Return a sentence's key. It is the same whether or not a multiword is given as one word."""
+    return hashlib.blake2b(" ".join(words).encode(), digest_size=16).digest()
 
 
-def prepare_encoder() -> Path:
-    """Return the converted encoder's folder. It is downloaded and converted on first use."""
-    return convert.converted(
-        _CACHE_KEY, lambda target: _convert(hub.download(ENCODER.name, ENCODER.revision), target)
-    )
+def pack(encoded: Encoded) -> bytes:
+    """Return a sentence's vectors in 8 bits."""
+    subwords = np.empty(len(encoded.words), _SUBWORD)
+    scales = np.maximum(np.abs(encoded.vectors).max(axis=1), 1e-9) / 127
+    subwords["word"], subwords["scale"] = encoded.words, scales
+    subwords["vector"] = np.rint(encoded.vectors / scales[:, None])
+    return subwords.tobytes()
 
 
-def _convert(source: Path, target: Path) -> None:
-    """Save the first layers in int8. The 1.5 GB of embeddings are read a slice at a time."""
-    transformers = convert.quiet_transformers()
-    from ctranslate2.converters.transformers import BertLoader
-    from ctranslate2.specs.model_spec import NumpyVariable
-    from safetensors import safe_open
-
-    weights = source / "model.safetensors"
-    config = transformers.BertConfig.from_pretrained(source, num_hidden_layers=ENCODER.layers)
-    rows, config.vocab_size = config.vocab_size, 1
-    matrix = np.empty((rows, config.hidden_size), np.int8)
-    scales = np.empty(rows, np.float32)
-    with progress_bar(f"Converting {ENCODER.name}", rows + rows // 2) as advance:
-        for start in range(0, rows, _ROWS_AT_ONCE):
-            part = slice(start, min(start + _ROWS_AT_ONCE, rows))
-            with safe_open(weights, "np") as file:
-                values = file.get_slice(_EMBEDDINGS)[part]
-            scales[part] = 127 / np.maximum(np.abs(values).max(axis=1), 1e-9)
-            matrix[part] = np.rint(values * scales[part, None])
-            advance(len(values))
-        model = transformers.BertModel(config)
-        with safe_open(weights, "pt") as file:
-            state = {
-                k: v if k == _EMBEDDINGS else file.get_tensor(k)
-                for k, v in model.state_dict().items()
-            }
-        model.load_state_dict(state)
-        config.vocab_size = rows
-        spec = BertLoader()(model, transformers.AutoTokenizer.from_pretrained(source))
-        embeddings = spec.encoder.embeddings[0]
-        embeddings.weight, embeddings.weight_scale = matrix, scales
-        spec.validate()
-        # `optimize` would widen the matrix to float32 again, so it sees one row in its place.
-        quantised = embeddings.weight, embeddings.weight_scale
-        embeddings.weight = NumpyVariable(np.ones((1, config.hidden_size), np.float32))
-        spec.optimize(quantization="int8")
-        embeddings.weight, embeddings.weight_scale = quantised
-        target.mkdir()
-        spec.save(str(target))
-        convert.copy_files(source, target, ("tokenizer.json",))
-        advance(rows // 2)
+def unpack(packed: bytes, words: list[str]) -> Encoded:
+    """Return the vectors of `words`. The stored ones count each part of a multiword as a word."""
+    subwords = np.frombuffer(packed, _SUBWORD)
+    word_of_part = np.repeat(np.arange(len(words)), [word.count(" ") + 1 for word in words])
+    return Encoded(subwords["vector"] * subwords["scale"][:, None], word_of_part[subwords["word"]])

@@ -8,7 +8,6 @@ from msgspec import Struct
 from semproj.errors import InputError, ModelRefusedError, ResourceError
 from semproj.inference import convert, hub
 from semproj.inference.catalogue import Entry, entries_for
-from semproj.inference.checkpoints import convert_translator
 from semproj.system.files import digest_files
 from semproj.system.progress import warn
 from semproj.text.languages import Language
@@ -117,6 +116,6 @@ def prepare_model(model: Model) -> Path:
 
     def build(target: Path) -> None:
         source = Path(model.name) if is_folder else hub.download(model.name, model.revision)
-        convert_translator(source, target, model.name)
+        convert.convert_translator(source, target, model.name)
 
     return convert.converted(key, build)

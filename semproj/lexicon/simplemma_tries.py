@@ -4,24 +4,36 @@ As Python dictionaries they take seconds to load and hundreds of megabytes, in e
 """
 
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 import simplemma
 from marisa_trie import BytesTrie, Trie
 from simplemma.strategies import DefaultDictionaryFactory, DefaultStrategy, DictionaryLookupStrategy
-from simplemma.strategies.dictionaries.trie_dictionary_factory import TrieWrapDict
 
-from semproj.system import cache
+from semproj.system.cache import Cache
+
+
+class _Forms(Mapping[str, str]):
+    def __init__(self, trie: BytesTrie) -> None:
+        self._trie = trie
+
+    def __getitem__(self, form: str) -> str:
+        return self._trie[form][0].decode()
+
+    def __iter__(self) -> Iterator[str]:
+        return self._trie.iterkeys()
+
+    def __len__(self) -> int:
+        return len(self._trie)
 
 
 class SimplemmaDictionary:
     """One language's dictionary. It is also the `DictionaryFactory` that simplemma reads from."""
 
     def __init__(self, code: str) -> None:
-        key = [code, simplemma.__version__, cache.code_digest("lexicon/simplemma_tries")]
-        entry = cache.entry_path("dictionary", key)
-        forms, lemmas = cache.cached_value(entry, tuple[bytes, bytes], lambda: _build_tries(code))
-        self.forms: Mapping[str, str] = TrieWrapDict(BytesTrie().frombytes(forms))
+        cache = Cache("dictionaries", [__name__], [code, simplemma.__version__])
+        forms, lemmas = cache.value(tuple[bytes, bytes], lambda: _build_tries(code))
+        self.forms = _Forms(BytesTrie().frombytes(forms))
         """The lemma of each form."""
         self.lemmas = Trie().frombytes(lemmas)
         """Every lemma. Many of them are not among the forms."""

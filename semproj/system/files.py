@@ -18,7 +18,6 @@ from typing import IO, TypeVar
 
 import msgspec
 from filelock import FileLock, Timeout
-from platformdirs import user_cache_path
 
 from semproj.errors import RunError
 from semproj.system.reading import require_file
@@ -26,11 +25,6 @@ from semproj.system.reading import require_file
 T = TypeVar("T")
 PARTIAL = ".partial"
 BAD_JSON = (msgspec.DecodeError, UnicodeDecodeError)
-
-
-def cache_folder() -> Path:
-    """Return the folder that holds converted models and whatever else runs share."""
-    return Path(os.environ.get("SEMPROJ_CACHE") or user_cache_path("semproj")).resolve()
 
 
 def as_json(value: object) -> bytes:

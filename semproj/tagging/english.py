@@ -9,19 +9,21 @@ from collections.abc import Collection, Iterable, Sequence
 from functools import cache, cached_property
 from typing import NamedTuple
 
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
 from semproj.formats import corpus as corpora
 from semproj.inference.encoder import ENGLISH, Encoded, Matrix, load_encoder, unit
 from semproj.inference.machine import Machine
-from semproj.inference.vector_store import VectorStore, vectors_folder
-from semproj.system.files import made_once
-from semproj.tagging.examples import MOST_EXAMPLES, Examples
-from semproj.tagging.space import load_space
-from semproj.tagging.vectors import Span, Text, size_of, span_vectors, text_vectors
+from semproj.system.cache import MAX_VECTOR_BYTES, Cache
+from semproj.system.files import digest
+from semproj.tagging.examples import Examples
+from semproj.tagging.space import Space, load_space
+from semproj.tagging.vectors import Span, Text, span_vectors, text_vectors
 from semproj.text.english import english_words
 from semproj.wordnets import princeton, resources
+from semproj.wordnets.princeton import WordNet
 
 _PARTS = 4
 CENTROID, GLOSS, TOPIC, GLOSS_TOPIC = range(_PARTS)
@@ -98,19 +100,24 @@ class EnglishSenses:
                     corpus.sentences(), english_words, lambda t: [s.synset for s in t.meanings]
                 )
 
-        return made_once(vectors_folder() / self._name, Examples, read)
+        return self._examples_cache().value(Examples, read)
 
-    @cached_property
-    def _name(self) -> str:
+    def _examples_cache(self) -> Cache:
         is_sample = self.corpus == corpora.SAMPLE
-        path = resources.SAMPLE if is_sample else resources.path_of(corpora.SEMCOR)
-        return f"{self.corpus}-{size_of(path)}"
+        corpus = resources.SAMPLE if is_sample else resources.path_of(corpora.SEMCOR)
+        code = [__name__, Examples.__module__, *corpora.READERS]
+        return Cache("examples", code, [corpus, princeton.path_of(self.edition)])
 
     @cached_property
-    def store(self) -> VectorStore:
-        """The cache of vectors that are already in the tagger's space."""
-        settings = f"{MOST_EXAMPLES}-{_PARTS}-{self.space.digest}-{self.encoder.compute_type}"
-        return VectorStore(f"synsets-{self._name}-{settings}")
+    def store(self) -> Cache:
+        """The synsets' vectors. They outlast a change to a reader that gives the same examples."""
+        examples = self._examples_cache().value(
+            str, lambda: digest(msgspec.msgpack.encode(self.examples)), b"-digest"
+        )
+        code = [__name__, *(each.__module__ for each in (Examples, Text, Space, WordNet, unit))]
+        encoder = self.encoder.cache(ENGLISH).key
+        inputs = [examples, princeton.path_of(self.edition), self.space.digest, encoder]
+        return Cache("synset-vectors", code, inputs, MAX_VECTOR_BYTES)
 
     def _sums(self, synsets: list[str]) -> Matrix:
         """Return each synset's four vectors before normalising, from the cache if possible."""

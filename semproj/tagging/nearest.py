@@ -5,11 +5,11 @@ from functools import cached_property
 import numpy as np
 
 from semproj.inference.encoder import Matrix
+from semproj.system.cache import Cache
 from semproj.tagging.english import EnglishSenses
 from semproj.tagging.vectors import Text, text_vectors
 
 NEAREST = 4
-_KEY = b"english words"
 
 
 class NearestWords:
@@ -30,19 +30,16 @@ class NearestWords:
 
     @cached_property
     def _index(self) -> tuple[list[str], Matrix]:
-        store, names = self._english.store, _KEY + b", names"
-        stored = store.get([_KEY, names])
-        if len(stored) < 2:
-            lemmas = self._lemmas()
-            texts = [Text([lemma], []) for lemma in lemmas]
-            encoded = text_vectors(texts, self._english.encoder, "Encoding English words, once")
-            vectors = np.concatenate(list(encoded))
-            matrix = self._english.space.project(vectors).astype(np.float16)
-            stored = {_KEY: matrix.tobytes(), names: " ".join(lemmas).encode()}
-            store.put(stored)
-        lemmas = stored[names].decode().split()
-        rows = np.frombuffer(stored[_KEY], np.float16).reshape(len(lemmas), -1)
-        return lemmas, rows.astype(np.float32)
+        cache = Cache("english-words", [__name__], self._english.store.key)
+        lemmas, matrix = cache.value(tuple[list[str], bytes], self._encode)
+        return lemmas, np.frombuffer(matrix, np.float16).reshape(len(lemmas), -1).astype(np.float32)
+
+    def _encode(self) -> tuple[list[str], bytes]:
+        lemmas = self._lemmas()
+        texts = [Text([lemma], []) for lemma in lemmas]
+        encoded = text_vectors(texts, self._english.encoder, "Encoding English words, once")
+        matrix = self._english.space.project(np.concatenate(list(encoded)))
+        return lemmas, matrix.astype(np.float16).tobytes()
 
     def _lemmas(self) -> list[str]:
         wordnet = self._english.wordnet

@@ -7,8 +7,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from semproj.errors import InputError
-from semproj.system import cache
-from semproj.system.files import digest
+from semproj.system.cache import Cache
 from semproj.system.progress import warn
 from semproj.system.reading import decode
 from semproj.text.languages import Language
@@ -16,12 +15,11 @@ from semproj.wordnets import princeton, resources
 from semproj.wordnets.files import PACKAGED_NAME, WordnetFile, from_rows, is_filed_as, read_file
 from semproj.wordnets.labels import synset_of_offset
 from semproj.wordnets.princeton import WordNet
-from semproj.wordnets.target import Entry, TargetWordnet
+from semproj.wordnets.target import Entry, TargetWordnet, WordnetSource
 from semproj.wordnets.versions import map_to_wordnet_30
 
 NONE = "none"
 PACKAGES = [resources.OMW, resources.EXTENDED_OMW]
-_CACHED_FROM_BYTES = 2**18
 
 
 def load_target_wordnet(
@@ -101,27 +99,34 @@ def _in_wordnet_30(
 
 @lru_cache(4)
 def _default_wordnet(language: Language, edition: str) -> TargetWordnet:
-    english = princeton.load_wordnet(edition)
     if edition == princeton.SAMPLE:
         sample = read_file(resources.SAMPLE / "french.tab", [language])[language]
         if sample.entries:
-            return _joined([_in_wordnet_30(sample, english)], language)
+            return _joined([_in_wordnet_30(sample, princeton.load_wordnet(edition))], language)
     packages = [name for name in PACKAGES if edition == princeton.FULL or resources.find(name)]
-    files = packaged_files(language, packages)
 
     def parse() -> list[WordnetFile]:
+        english, files = princeton.load_wordnet(edition), packaged_files(language, packages)
         return [_in_wordnet_30(read_packaged(file, language), english) for file in files]
 
-    contents = [(file.name, file.read_bytes()) for file in files]
-    if sum(len(content) for _, content in contents) < _CACHED_FROM_BYTES:
-        return _joined(parse(), language)
-    key = [
-        [(name, digest(content)) for name, content in contents],
-        [language.tag, princeton.cache_key(edition)],
-        cache.code_digest("wordnets", "text"),
-    ]
-    parts = cache.cached_value(cache.entry_path("wordnet", key), list[WordnetFile], parse)
-    return _joined(parts, language)
+    return _joined(_cache(language, edition, packages).value(list[WordnetFile], parse), language)
+
+
+def default_wordnet_summary(language: Language) -> tuple[int, list[WordnetSource]]:
+    """Return the default wordnet's number of senses and its sources, without loading it again."""
+
+    def summarise() -> tuple[int, list[WordnetSource]]:
+        wordnet = load_target_wordnet(language)
+        return len(wordnet), wordnet.sources
+
+    cache = _cache(language, princeton.FULL, PACKAGES)
+    return cache.value(tuple[int, list[WordnetSource]], summarise, b"-summary")
+
+
+def _cache(language: Language, edition: str, packages: list[str]) -> Cache:
+    resources.require(packages)
+    inputs = [language, princeton.path_of(edition), list(map(resources.path_of, packages))]
+    return Cache("wordnets", ["semproj.wordnets", "semproj.text", "semproj.system"], inputs)
 
 
 def packaged_files(language: Language, packages: list[str]) -> list[resources.Location]:

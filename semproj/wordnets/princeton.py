@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from functools import cache, cached_property, lru_cache
+from pathlib import Path
 from typing import NamedTuple
 
 from semproj.errors import ResourceError
@@ -232,13 +233,9 @@ def _data_file(letter: str) -> bytes:
     return (resources.root_of("wordnet") / _DATA_FILES[letter]).read_bytes()
 
 
-def cache_key(edition: str) -> object:
-    """Return a value that changes when the edition's files do, for what is cached from them."""
-    if edition == SAMPLE:
-        return edition
-    path = resources.path_of("wordnet")
-    files = sorted(path.iterdir()) if path.is_dir() else [path]
-    return [(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files]
+def path_of(edition: str) -> Path:
+    """Return the file or folder that an edition is read from."""
+    return resources.SAMPLE if edition == SAMPLE else resources.path_of("wordnet")
 
 
 @cache
