@@ -71,9 +71,9 @@ def tagged(english):
 
 @pytest.fixture(scope="module")
 def judged(english, lexicon, tagged):
-    def judge(sentence, opinion="", fit=0.2, **options):
+    def judge(sentence, opinion="", others=(), fit=0.2, **options):
         """Judge the sentence in a run where the wordnet attests nearly all else."""
-        run = [sentence, *(tagged("dog", DOG, "le chien", f"d{n}") for n in range(40))]
+        run = [sentence, *others, *(tagged("dog", DOG, "le chien", f"d{n}") for n in range(40))]
         run += [tagged("pray", PRAY, "va prier", f"v{n}") for n in range(20)]
         survey = Survey(count_shard(run, lexicon), {}, {})
         own = build_judge(lexicon, english, [survey], **{"by_model": True} | options)
@@ -122,9 +122,11 @@ def test_a_noun_trades_a_verbs_sense_for_the_derived_one(judged, tagged):
 
 
 def test_a_noun_with_no_derived_sense_loses_a_verbs_sense(judged, tagged):
-    tag, _ = judged(tagged("pray", PRAY, "le canon", similarity=0.9), CANNON, fit=0.7)
+    """All the other evidence is for the tag: the link, the fit and the rest of the run."""
+    first, *others = (tagged("pray", PRAY, "le canon", f"o{n}", 0.9) for n in range(10))
+    tag, _ = judged(first, CANNON, others, fit=0.7)
     assert (tag.outcome, tag.verdict.rule) == ("rejected", "other part of speech")
-    assert tag.confidence <= OTHER_POS_CONFIDENCE
+    assert tag.confidence == OTHER_POS_CONFIDENCE
 
 
 def test_a_hinted_word_is_no_evidence(lexicon, tagged, judged):
