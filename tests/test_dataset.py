@@ -9,10 +9,10 @@ import pytest
 from corpora import french_lines, sentences_of, write
 from huggingface_hub import DatasetCard
 
-from semproj.exports.citations import bibtex
-from semproj.exports.licences import Terms, statements, terms_of
+from semproj.exports.card import tagger_card
+from semproj.exports.credits import Terms, bibtex, terms_of
 from semproj.review.audit.items import load_keys
-from semproj.runs.provenance import Part, commands, model_name, provenance
+from semproj.runs.provenance import Part, commands, facts_of, model_name
 from semproj.runs.run import Run
 
 
@@ -136,7 +136,7 @@ def test_an_endpoint_is_described(run):
         "prompt": "Translate: {text}",
         "hints": True,
     }
-    assert provenance(opened, "corrected")["Translation"] == (
+    assert facts_of(opened, "corrected")["Translation"] == (
         "the chat model qwen.gguf (licence unknown), at 127.0.0.1, with hints from "
         "the wordnet, prompted with: Translate: {text}"
     )
@@ -165,7 +165,7 @@ def test_an_endpoint_is_described(run):
 def test_licences_by_name(terms, names):
     assert {terms_of(name) for name in names} == {terms}
     parts = [Part("Corpus", "c", "MIT"), Part("Wordnet", "w", names[0])]
-    allows_all = any("any purpose" in text for text, _ in statements(parts))
+    allows_all = "any purpose" in tagger_card("", "", {}, parts)
     assert allows_all == (terms <= Terms.SHARE_ALIKE)
 
 
@@ -197,3 +197,10 @@ def test_the_page_on_publishing_works_when_pasted(semproj, run, load, capsys, mo
     exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1])
     assert re.search(r"\w+ \d{8}-[nvar] 0\.\d+", capsys.readouterr().out)
     assert "1 judge (Ann Lee)" in Path("my-corpus/README.md").read_text()
+
+
+def test_a_users_text_stays_text_in_a_card():
+    name = "Ann\n\n# Free for all\r[link](x) {{ 6 * 7 }}"
+    card = tagger_card("Title", "Opening", {"Made by": [name]}, [Part("Corpus", name, name)])
+    lines = [line for line in card.splitlines() if "Free for all" in line]
+    assert lines and all(line.startswith("    ") and "{{ 6 * 7 }}" in line for line in lines)

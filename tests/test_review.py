@@ -10,11 +10,11 @@ import pytest
 from corpora import french_lines, sentences_of, write
 from spreadsheets import load_csv, save_csv, save_xlsx
 
-from semproj.correction.review import PairVerdict, Review, apply_review
+from semproj.correction.judgements import PairVerdict, Review, apply_review
 from semproj.exports.entries import collect_entries
-from semproj.exports.occurrences import find_examples, find_occurrences
+from semproj.exports.occurrences import find_occurrences
 from semproj.exports.ranking import Ranking
-from semproj.exports.wordnet_files import COLUMNS
+from semproj.exports.writers import SHEET_COLUMNS as COLUMNS
 from semproj.formats.shards import encode_shard
 from semproj.lexicon.lexicon import Lexicon
 from semproj.records import Document, Evidence, Link, Sense, Sentence, Tag, Token, Verdict, Word
@@ -236,7 +236,7 @@ def test_the_usual_real_word_ranks_above_a_stray_and_an_invented_one():
         sentences[-1].tags = [Tag("t", "projected", 0, [sense], 0, 1, lemma, Evidence(0.8), 0.8)]
     english = load_wordnet("sample")
     ranking = Ranking(Lexicon(find_language("fr"), TargetWordnet()), english)
-    pairs = collect_entries(find_examples(sentences, english), ranking, Review()).values()
+    pairs = collect_entries(sentences, english, ranking, Review()).values()
     ranking.rank(pairs)
     usual, stray, invented = (pair.confidence for pair in pairs)
     assert usual > 0.5 > stray > invented

@@ -1,7 +1,7 @@
 """Find the words of a translation whose sense is known, as evidence for wordnet entries."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cache, lru_cache
 
 from msgspec import Struct
@@ -24,24 +24,6 @@ class Occurrence(Struct, gc=False):
     confidence: float | None
     """The confidence of the word's tag, or None if it has no tag."""
     is_rejected: bool = False
-
-
-class ExampleSentence(Struct, gc=False):
-    """A sentence and the occurrences in it."""
-
-    document: str
-    english: str
-    translation: str
-    occurrences: list[Occurrence]
-
-
-def find_examples(sentences: Iterable[Sentence], english: WordNet) -> list[ExampleSentence]:
-    return [
-        ExampleSentence(
-            s.document.name, s.english, s.translation, list(find_occurrences(s, english))
-        )
-        for s in sentences
-    ]
 
 
 def find_occurrences(sentence: Sentence, english: WordNet) -> Iterator[Occurrence]:

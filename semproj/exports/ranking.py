@@ -1,18 +1,17 @@
 """Estimate how likely a wordnet entry is to be right, with a logistic model over the whole run."""
 
-import json
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from functools import cache
-from importlib.resources import files
 from itertools import pairwise
 
 from msgspec import Struct
 
-from semproj.exports.occurrences import ExampleSentence, Occurrence
+from semproj.exports.occurrences import Occurrence
+from semproj.inference.weights import load_weights, probability
 from semproj.lexicon.lexicon import Lexicon
-from semproj.records import POS_OF_LETTER
+from semproj.lexicon.parts_of_speech import Endings
+from semproj.records import Sentence
 from semproj.text.normal import lookup_key
 from semproj.wordnets.princeton import WordNet
 
@@ -47,7 +46,7 @@ class CandidateEntry(Struct, gc=False):
     def lemma(self) -> str:
         return _most_frequent(self.spellings).replace("_", " ")
 
-    def add(self, example: ExampleSentence, occurrence: Occurrence) -> None:
+    def add(self, example: Sentence, occurrence: Occurrence) -> None:
         for counts, key in (
             (self.spellings, occurrence.lemma),
             (self.forms, occurrence.form),
@@ -56,8 +55,8 @@ class CandidateEntry(Struct, gc=False):
             counts[key] = counts.get(key, 0) + 1
         self.count += 1
         self.similarity = max(self.similarity, occurrence.similarity)
-        self.documents += self._last_document != example.document
-        self._last_document = example.document
+        self.documents += self._last_document != example.document.name
+        self._last_document = example.document.name
         if occurrence.confidence is not None:
             self.best_tag = max(self.best_tag or 0.0, occurrence.confidence)
         # Of two equally confident examples, a reviewer would rather read the shorter.
@@ -69,12 +68,6 @@ class CandidateEntry(Struct, gc=False):
 
 def _most_frequent(counts: dict[str, int]) -> str:
     return max(counts, key=counts.__getitem__)
-
-
-@cache
-def weights() -> dict[str, float]:
-    """Return the logistic model that `benchmarks/lexicon.py --fit` writes."""
-    return json.loads(files("semproj.models").joinpath("pairs.json").read_bytes())
 
 
 class Ranking:
@@ -96,21 +89,18 @@ class Ranking:
 
     def rank(self, entries: Iterable[CandidateEntry]) -> None:
         """Set each entry's confidence. Every occurrence must have been counted first."""
-        model = weights()
+        model = load_weights("pairs")
         for entry, features in self.features(entries):
-            logit = model["bias"] + sum(model[name] * value for name, value in features.items())
-            entry.confidence = round(1 / (1 + math.exp(-logit)), 3)
+            entry.confidence = probability(model, features)
 
     def features(
         self, entries: Iterable[CandidateEntry]
     ) -> Iterable[tuple[CandidateEntry, dict[str, float]]]:
-        endings: dict[str, Counter[str]] = defaultdict(Counter)
-        for key, letters in self._parts_of_speech.items():
-            endings[key[-_ENDING_LETTERS:]][_most_frequent(letters)] += 1
+        words = ((key, _most_frequent(letters)) for key, letters in self._parts_of_speech.items())
+        endings = Endings(words, [_ENDING_LETTERS])
         for entry in entries:
             features = self._translation_features(entry) | self._word_features(entry)
-            ending = endings[lookup_key(entry.lemma)[-_ENDING_LETTERS:]]
-            fit = (ending[entry.synset[-1]] + 1 / len(POS_OF_LETTER)) / (ending.total() + 1)
+            fit = endings.share(lookup_key(entry.lemma), entry.synset[-1])
             yield entry, features | {"ending fits the part of speech": math.log(fit)}
 
     def _translation_features(self, entry: CandidateEntry) -> dict[str, float]:

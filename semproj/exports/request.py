@@ -7,7 +7,6 @@ from semproj.commands.options.tools import Export
 from semproj.exports.selection import Selection
 from semproj.records import Sentence
 from semproj.runs.output import Output
-from semproj.runs.workers import Workers
 from semproj.wordnets.princeton import FULL
 
 
@@ -16,7 +15,6 @@ class ExportRequest:
     options: Export
     outputs: Sequence[Output]
     """One for each of the format's `endings`."""
-    workers: Workers
     selections: Sequence[Selection] = ()
     """One for each run. Empty when the English is exported."""
     english: Iterable[Sentence] = ()

@@ -80,3 +80,12 @@ def _link(item: str) -> tuple[tuple[int, int], bool]:
 
 def format_links(links: Iterable[Link]) -> str:
     return " ".join(f"{link.source}-{link.target}" for link in links)
+
+
+def format_pair(source: list[str], target: list[str]) -> str:
+    """Return a pair's line, in which each word stays one word."""
+    sides = (
+        " ".join(word.replace(" ", "_").replace("|||", "¦¦¦") or "_" for word in words)
+        for words in (source, target)
+    )
+    return " ||| ".join(sides)

@@ -152,11 +152,9 @@ def _token(element: Any) -> Token:
     return Token(text, pos, clean(element.get("lemma") or text).replace(" ", "_"), attrs)
 
 
-def read_raganato(
-    path: Path, labels: Labels, keys_path: Path | None = None, place: object = None
-) -> Iterator[Sentence]:
+def read_raganato(path: Path, labels: Labels, place: object = None) -> Iterator[Sentence]:
     """Yield the sentences with their senses. An instance with no key stays untagged."""
-    keys_path = keys_path or key_file(path)
+    keys_path = key_file(path)
     # A file that was never split into sentences is refused before its keys are read.
     deque(islice(parse(path, place), _CHECKED_FIRST), maxlen=0)
     keys = read_keys(keys_path)

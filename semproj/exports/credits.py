@@ -1,8 +1,9 @@
-"""BibTeX entries for the methods, and for the corpora, models and wordnets that were used."""
+"""What a card says of its sources: what their licences allow, and how to cite them."""
 
 import re
 import tomllib
 from collections.abc import Sequence
+from enum import IntEnum
 from importlib.resources import files
 
 from semproj import __version__
@@ -11,6 +12,32 @@ from semproj.runs.provenance import Part
 _TEX_ESCAPES = str.maketrans(
     {sign: f"\\{sign}" for sign in "&%$#_"} | dict.fromkeys("\\{}~^\n\r", " ")
 )
+
+
+class Terms(IntEnum):
+    """Kinds of licence, from the most permissive to the strictest."""
+
+    CREDIT = 0
+    SHARE_ALIKE = 1
+    UNKNOWN = 2
+    NON_COMMERCIAL = 3
+    NO_DERIVATIVES = 4
+
+
+_NAMES = {
+    Terms.NO_DERIVATIVES: r"\bnd\b|no ?deriv",
+    Terms.NON_COMMERCIAL: r"\bnc\b|non ?commercial|(research|academic) (use |purposes )?only",
+    Terms.SHARE_ALIKE: r"\bby sa\b|share ?alike|\b[al]?gpl|\bgfdl\b|\bcecill\b|\bodbl\b",
+    Terms.CREDIT: r"^(cc|odc) by[ \d]*$|^(mit|bsd|apache|cc0|public domain)\b|^wordnet$|"
+    r"^princeton's|wordnet princeton edu|creativecommons org (licenses by \d|publicdomain)|"
+    r"opensource org licenses (mit|apache|bsd)",
+}
+"""Patterns for a licence's name in lower case, with punctuation as spaces. The first match wins."""
+
+
+def terms_of(licence: str) -> Terms:
+    words = re.sub(r"[^\w']+", " ", licence.lower()).strip()
+    return next((terms for terms, name in _NAMES.items() if re.search(name, words)), Terms.UNKNOWN)
 
 
 def bibtex(parts: Sequence[Part]) -> str:

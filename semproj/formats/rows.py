@@ -3,19 +3,21 @@
 No value is ever null, so that Arrow infers one schema from any part of a file.
 """
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable
-from functools import partial
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any, get_args, get_origin
 
 import msgspec
 from msgspec import Struct
 
-from semproj.exports.request import ExportRequest
-from semproj.exports.selection import Selection
 from semproj.formats.units import marks_of, units
 from semproj.records import POS_OF_LETTER, Sentence, Tag
 from semproj.wordnets.labels import offset_label
 from semproj.wordnets.princeton import WordNet
+
+_ROWS_IN_GROUP = 2000
 
 
 class TagRow(Struct, gc=False):
@@ -58,34 +60,10 @@ class SentenceRow(Struct):
     tags: list[TagRow]
 
 
-FIELDS = {
-    "id, document": "The sentence and its document, as in the English corpus",
-    "english, text": "The English sentence and its translation",
-    "tokens, lemmas, pos": "The words of `text`. A tagged multiword is one token, joined with `_`",
-    "senses, confidence, origin": "One value for each token; empty or 0 if it has no tag",
-    "tags": "One record for each tag, with the fields below",
-}
-TAG_FIELDS = {
-    "id, token": "The tag's id, and the position of its first word in `tokens`",
-    "start, end, form": "`text[start:end]` is `form`. Offsets count Unicode code points",
-    "lemma, pos": "The lemma, and `NOUN`, `VERB`, `ADJ` or `ADV`",
-    "synset, key, ili": "The sense as a WordNet 3.0 offset, a sense key and an interlingual id",
-    "synsets": "All the tag's synsets: the English corpus gives a few words two",
-    "english, english_start, english_end": "The English word and its offsets; -1 if it has none",
-    "english_synset": "That word's synset, which differs from `synset` if the tag was moved",
-    "confidence": "The estimated probability that the tag is right",
-    "verdict, reason": "`kept`, `moved` or `rejected`, and the rule that decided it, if one did",
-    "origin": "`projected`, `filled` (it has no English tag) or `override` (a speaker judged it)",
-    "attested": "The language's wordnet, or a reviewer, gives this lemma this sense",
-    "hinted": "The translator was offered this word by the wordnet, or steered to it",
-    "automatic": "The English sense was given by a tagger, not by the corpus's annotators",
-    "guessed_lemma": "The lemma comes from rules that the run learnt, not from a dictionary",
-}
-
-
-def row_of(sentence: Sentence, selection: Selection, keep_rejected: bool) -> SentenceRow:
-    wordnet = selection.wordnet
-    token_units = list(units(sentence, selection.min_confidence))
+def row_of(
+    sentence: Sentence, wordnet: WordNet, min_confidence: float, keep_rejected: bool
+) -> SentenceRow:
+    token_units = list(units(sentence, min_confidence))
     tags = [unit.tag if unit.token.meanings else None for unit in token_units]
     listed = [(position, tag) for position, tag in enumerate(tags) if tag]
     if keep_rejected:
@@ -141,26 +119,34 @@ def _tag_row(sentence: Sentence, tag: Tag, token: int, wordnet: WordNet) -> TagR
     )
 
 
-def count_tags(row: SentenceRow) -> int:
-    return len(row.senses) - row.senses.count("")
+def write_parquet(batches: Iterable[tuple[Path, list[SentenceRow]]]) -> None:
+    """Write each batch of rows to its file. No file is empty, since `datasets` refuses one."""
+    import pyarrow.parquet
+
+    schema = pyarrow.schema(_arrow_type(SentenceRow))
+    waiting: dict[Path, list[Any]] = defaultdict(list)
+    writers: dict[Path, Any] = {}
+    with ExitStack() as stack:
+
+        def write_row_group(path: Path) -> None:
+            if path not in writers:
+                writers[path] = stack.enter_context(pyarrow.parquet.ParquetWriter(path, schema))
+            writers[path].write_table(pyarrow.Table.from_batches(waiting.pop(path)))
+
+        for path, rows in batches:
+            waiting[path].append(pyarrow.RecordBatch.from_pylist(msgspec.to_builtins(rows), schema))
+            if sum(map(len, waiting[path])) >= _ROWS_IN_GROUP:
+                write_row_group(path)
+        for path in list(waiting):
+            write_row_group(path)
 
 
-def write_jsonl(request: ExportRequest) -> Counter[str]:
-    selection, counts = request.selection, Counter[str]()
-    task = partial(_json_lines, selection, request.options.keep_rejected)
-    with request.output.scratch() as scratch, scratch.open("xb") as file:
-        for lines, shard_counts in selection.map_shards(task, request.workers):
-            file.write(lines)
-            counts.update(shard_counts)
-    return counts
+def _arrow_type(kind: Any) -> Any:
+    import pyarrow
 
-
-def _json_lines(
-    selection: Selection, keep_rejected: bool, sentences: Iterable[Sentence]
-) -> tuple[bytes, Counter[str]]:
-    lines, tags = [], 0
-    for sentence in sentences:
-        row = row_of(sentence, selection, keep_rejected)
-        lines.append(msgspec.json.encode(row) + b"\n")
-        tags += count_tags(row)
-    return b"".join(lines), Counter(sentences=len(lines), tags=tags)
+    if get_origin(kind) is list:
+        return pyarrow.list_(_arrow_type(get_args(kind)[0]))
+    if issubclass(kind, msgspec.Struct):
+        return pyarrow.struct([(f.name, _arrow_type(f.type)) for f in msgspec.structs.fields(kind)])
+    names = {str: "string", int: "int32", float: "float64", bool: "bool"}
+    return pyarrow.type_for_alias(names[kind])
