@@ -72,7 +72,7 @@ FILES = {
         json.dumps({"id": key, "translation": text}) for key, _, text in reversed(rows)
     ),
     "list.json": lambda rows: json.dumps([{"en": a, "fr": b} for _, a, b in rows], indent=2),
-    "strings.txt": lambda rows: json.dumps([text for *_, text in rows]),
+    "strings.txt": lambda rows: f"```json\n{json.dumps([text for *_, text in rows])}\n```",
     "paragraphs.txt": lambda rows: "\n".join(f"<p>{text}</p>" for *_, text in rows),
     "moses.txt": lambda rows: "".join(
         f"{english}\t{text}\n".replace("'", "&apos;") for _, english, text in rows
@@ -152,7 +152,6 @@ def test_the_way_out_and_back_equals_the_model(semproj, sample_run, rows):
         ("a.xlf", '<xliff version="1.2">\n<file/>\n</xliff>', "the root element <xliff>"),
         ("a.txt", '{"river.s1": "Un", "river.s2": "Deux"}', "one such record on each line"),
         ("a.jsonl", '{"translation": {"en": "One", "fr": "Un"}}', "one such record on each line"),
-        ("a.txt", '```json\n["Un"]\n```', "line 1: this is not valid JSON"),
         ("a.txt", "Un\n", "The file has 1 lines and the corpus 60"),
     ],
 )

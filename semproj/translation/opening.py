@@ -9,9 +9,8 @@ from semproj.inference.machine import Machine
 from semproj.text.languages import Language
 from semproj.translation.backends.chat_client import Address
 from semproj.translation.backends.ctranslate2 import ModelBackend
-from semproj.translation.backends.endpoint import CONCURRENCY, EndpointBackend
+from semproj.translation.backends.endpoint import CONCURRENCY, EndpointBackend, Journal
 from semproj.translation.backends.file import FileBackend
-from semproj.translation.backends.journal import Journal
 from semproj.translation.backends.prompt import Prompter
 from semproj.translation.given.entries import Source
 from semproj.translation.given.pairing import read_translations

@@ -8,14 +8,14 @@ from semproj.records import Doubtful
 from semproj.system.progress import Advance, ignore
 from semproj.text.normal import has_letters
 from semproj.translation.backends import pieces, steering
-from semproj.translation.backends.protocol import MISSING, Reply, Request
+from semproj.translation.backends.protocol import MISSING, Backend, Reply, Request
 
 PIECE_TOKENS = 100
 """The most subwords that are translated at once. Models are trained on few longer sentences."""
 _STEERING_TRIAL = 40
 
 
-class ModelBackend:
+class ModelBackend(Backend):
     retries = 1
     is_local_model = True
 

@@ -2,8 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, as_completed, wait
+from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 from threading import Lock
+
+import msgspec
 
 from semproj.errors import InputError, ResourceError
 from semproj.records import Doubtful, Sentence
@@ -11,9 +15,8 @@ from semproj.system import files
 from semproj.system.progress import Advance, ignore, warn
 from semproj.text.normal import has_letters
 from semproj.translation.backends.chat_client import Address, ChatClient
-from semproj.translation.backends.journal import Journal
 from semproj.translation.backends.prompt import Prompter
-from semproj.translation.backends.protocol import Reply, Request
+from semproj.translation.backends.protocol import Backend, Reply, Request
 from semproj.translation.settings import EndpointSettings
 
 CONCURRENCY = 8
@@ -21,6 +24,7 @@ _TEMPERATURES = (0.0, 0.4, 0.7)
 """The temperature of each attempt. At 0, a second attempt would only repeat the first."""
 _REASONING_TOKENS = 2048
 _CHARACTERS_IN_TOKEN = 4
+_JOURNAL_VERSION = 2
 
 
 @dataclass
@@ -33,9 +37,52 @@ class Estimate:
     output_tokens: int
 
 
-class EndpointBackend:
+class _Line(msgspec.Struct, array_like=True):
+    key: str
+    text: str
+    flag: str
+    version: int = 1
+    """Version 1 stored some of a server's errors as empty replies with a flag."""
+
+
+class Journal:
+    """Stores each reply as it arrives, so that none is paid for twice."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._lock = Lock()
+        self._replies: dict[str, Reply] = {}
+        for data in path.read_bytes().splitlines() if path.exists() else ():
+            with suppress(*files.BAD_JSON):  # a kill can cut the last line short
+                line = msgspec.json.decode(data, type=_Line)
+                if line.version > 1 or line.text or not line.flag:
+                    self._replies[line.key] = Reply(line.text, line.flag)
+
+    def get(self, key: str) -> Reply | None:
+        return self._replies.get(key)
+
+    def add(self, key: str, reply: Reply) -> None:
+        with self._lock:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            with self.path.open("ab") as file:
+                file.write(_line(key, reply))
+            self._replies[key] = reply
+
+    def rewrite(self) -> None:
+        """Sort the file, so that it does not depend on the order in which replies came."""
+        with self._lock:
+            if self._replies:
+                lines = (_line(key, self._replies[key]) for key in sorted(self._replies))
+                files.write_bytes(self.path, b"".join(lines))
+
+
+def _line(key: str, reply: Reply) -> bytes:
+    """Return a reply's line. The line break comes first, to end a line that a kill cut short."""
+    return b"\n" + msgspec.json.encode(_Line(key, reply.text, reply.flag, _JOURNAL_VERSION))
+
+
+class EndpointBackend(Backend):
     retries = len(_TEMPERATURES) - 1
-    is_local_model = False
 
     def __init__(
         self,
@@ -52,12 +99,6 @@ class EndpointBackend:
         self._client: ChatClient | None = None
         self._asked: dict[str, Future[Reply]] = {}
         self._failure: Exception | None = None
-
-    def pieces(self, english: str) -> list[str]:
-        return [english]
-
-    def can_write(self, letter: str) -> bool:
-        return True
 
     def translate(self, requests: Sequence[Request], attempt: int, advance: Advance) -> list[Reply]:
         sent = [request.sentence for request in requests if has_letters(request.english)]

@@ -2,15 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 
-from semproj.records import Doubtful
 from semproj.system.progress import Advance
-from semproj.translation.backends.protocol import MISSING, Reply, Request
+from semproj.translation.backends.protocol import Backend, Reply, Request
 
 
-class FileBackend:
-    retries = 0
-    is_local_model = False
-
+class FileBackend(Backend):
     def __init__(self, replies: Mapping[str, Reply]) -> None:
         """`replies` holds the file's texts by sentence id."""
         self.replies = replies
@@ -19,15 +15,6 @@ class FileBackend:
         """Return whether the file translates a sentence. An empty one needs no translation."""
         return sentence_id in self.replies or not english
 
-    def pieces(self, english: str) -> list[str]:
-        return [english]
-
-    def can_write(self, letter: str) -> bool:
-        return True
-
     def translate(self, requests: Sequence[Request], attempt: int, advance: Advance) -> list[Reply]:
         advance(len(requests))
         return [self.replies.get(request.sentence.id, Reply("")) for request in requests]
-
-    def mend(self, doubtful: Sequence[Doubtful]) -> list[Reply]:
-        return [MISSING] * len(doubtful)

@@ -1,7 +1,8 @@
 """What every source of translations provides."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 from semproj.records import Doubtful, Sentence
 from semproj.system.progress import Advance
@@ -29,24 +30,24 @@ class Reply(NamedTuple):
 MISSING = Reply("", "missing")
 
 
-class Backend(Protocol):
-    retries: int
+class Backend(ABC):
+    retries = 0
     """How many more times a faulty translation is worth asking for."""
-    is_local_model: bool
+    is_local_model = False
     """Whether it is a local model, whose replies are free and never another sentence's."""
+
+    @abstractmethod
+    def translate(self, requests: Sequence[Request], attempt: int, advance: Advance) -> list[Reply]:
+        """Return a reply to each request. `attempt` counts from 0."""
 
     def pieces(self, english: str) -> list[str]:
         """Cut a sentence into the parts that are translated separately."""
-        ...
-
-    def translate(self, requests: Sequence[Request], attempt: int, advance: Advance) -> list[Reply]:
-        """Return a reply to each request. `attempt` counts from 0."""
-        ...
+        return [english]
 
     def mend(self, doubtful: Sequence[Doubtful]) -> list[Reply]:
         """Translate each sentence again without its doubtful words, or reply `MISSING`."""
-        ...
+        return [MISSING] * len(doubtful)
 
     def can_write(self, letter: str) -> bool:
         """Return whether the translator's vocabulary has the letter."""
-        ...
+        return True

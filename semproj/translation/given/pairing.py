@@ -1,7 +1,10 @@
 """Read the user's own translations, and pair them with the corpus's sentences."""
 
 from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
+
+import numpy as np
 
 from semproj.errors import InputError
 from semproj.system import limits
@@ -14,10 +17,15 @@ from semproj.translation.checks import is_decoded_twice
 from semproj.translation.cleaning import cleaned
 from semproj.translation.given.entries import ASIDE, FileEntry, Source
 from semproj.translation.given.shapes import read_entries
-from semproj.translation.given.slips import first_slip
 
 _DECODED_TWICE = 0.2
 """Up to this share of the lines that are not ASCII, each is flagged and the file is accepted."""
+_REACH = 8
+_SPREAD = 0.25
+"""The usual deviation of the log ratio of a translation's length to its source's."""
+_WORST = 4.5
+_SHIFT = 12.0
+_NO_LINE = 2
 
 _Paired = dict[int, FileEntry]
 
@@ -106,7 +114,7 @@ def _by_english(path: Path, entries: list[FileEntry], source: Source) -> _Paired
 
 def _by_position(path: Path, entries: list[FileEntry], source: Source) -> _Paired:
     if entries and len(entries) != len(source):
-        slip = first_slip(source.english, [clean(entry.text) for entry in entries])
+        slip = _first_slip(source.english, [clean(entry.text) for entry in entries])
         index = min(len(entries), len(source)) if slip is None else slip
         place = entries[index].place if index < len(entries) else f"line {index + 1}"
         raise InputError(
@@ -127,10 +135,43 @@ def _check_texts(
     texts = [cleaned(answer_in(paired[i].text), source.english[i], language)[0] for i in indices]
     if sum(a == b for a, b in zip(english, texts, strict=True)) > 0.9 * len(texts):
         raise InputError(f"{path}: its text is still the English. Give the translated file.")
-    slip = None if trusted else first_slip(english, texts)
+    slip = None if trusted else _first_slip(english, texts)
     if slip is not None:
         raise InputError(
             f"{path}, near {paired[indices[slip]].place}: from here the lines have slipped against "
             f"the English ({source.ids[indices[slip]]}: {english[slip][:50]!r}). Look for one that "
             "is missing, split or joined."
         )
+
+
+def _first_slip(english: Sequence[str], lines: Sequence[str]) -> int | None:
+    """Return the first sentence that fits a neighbouring line better than its own, by length alone.
+
+    A Viterbi search finds each sentence's likeliest offset. A slip that lasts only a line or two
+    does not show in the lengths, and is left to the aligner.
+    """
+    if not lines:
+        return None
+    source = np.log([len(text) + 10.0 for text in english])
+    target = np.log([len(text) + 10.0 for text in lines])
+    target += np.median(source) - np.median(target)
+    offsets = np.arange(-_REACH, _REACH + 1)
+    shifts = _SHIFT * (offsets[:, None] != offsets) + 0.5 * np.abs(offsets[:, None] - offsets)
+    # Where the counts differ, some line is known to be wrong, and a shift needs less proof.
+    shifts *= 1 if len(source) == len(target) else 0.5
+    totals = shifts[_REACH]
+    steps = np.zeros((len(source), len(offsets)), np.int8)
+    for index, length in enumerate(source):
+        at = index + offsets
+        misfit = ((target[at.clip(0, len(target) - 1)] - length) / _SPREAD) ** 2 / 2
+        misfit = np.where((at >= 0) & (at < len(target)), misfit.clip(max=_WORST), _NO_LINE)
+        ways = totals + shifts
+        steps[index], totals = ways.argmin(axis=1), ways.min(axis=1) + misfit
+    surplus = len(target) - len(source)
+    if abs(surplus) <= _REACH:
+        totals = totals + shifts[_REACH + surplus]
+    state, slip = int(totals.argmin()), None
+    for index in reversed(range(len(source))):
+        slip = index if state != _REACH else slip
+        state = int(steps[index, state])
+    return slip

@@ -116,13 +116,13 @@ def _json_entries(path: Path, source: Source, language: Language) -> Iterator[Fi
 
 
 def _json_values(path: Path) -> Iterator[tuple[str, Any]]:
-    lines = [(number, line) for number, line in read_lines(path) if line.strip()]
+    lines = [(n, line) for n, line in read_lines(path) if line.strip() and line[:3] != "```"]
     try:
         whole = msgspec.json.decode("\n".join(line for _, line in lines))
     except (msgspec.DecodeError, RecursionError):
         for number, line in lines:
             try:
-                yield f"line {number}", msgspec.json.decode(line)
+                yield f"line {number}", msgspec.json.decode(line.rstrip(", "))
             except (msgspec.DecodeError, RecursionError) as error:
                 raise InputError(
                     f"{path}, line {number}: this is not valid JSON ({error}). Mend or delete "
