@@ -2,21 +2,19 @@
 
 from semproj.commands.align import align_file
 from semproj.commands.audit import apply_audit, draw_audit, score_audit
-from semproj.commands.correct import correct
-from semproj.commands.correct_bitext import BitextJob, correct_bitext
+from semproj.commands.correct_bitext import correct_bitext
 from semproj.commands.export import export
-from semproj.commands.job import Job
 from semproj.commands.languages import describe_language
 from semproj.commands.load_tagger import load_tagger
-from semproj.commands.options.tools import Export
-from semproj.commands.project import project
+from semproj.commands.options.stages import Job
+from semproj.commands.options.tools import BitextJob, Export, WsdTest
 from semproj.commands.report import search, write_report
 from semproj.commands.review import apply_review
-from semproj.commands.run import run_all
+from semproj.commands.run import correct, project, run_all
 from semproj.commands.tag import tag_file
 from semproj.commands.train import train
 from semproj.commands.translate import estimate_requests, translate
-from semproj.commands.wsd import WsdTest, evaluate_wsd
+from semproj.commands.wsd import evaluate_wsd
 from semproj.errors import InputError, ResourceError, RunError, SemprojError, SemprojWarning
 from semproj.evaluation.alignment import evaluate_alignment
 from semproj.evaluation.projection import evaluate_projection

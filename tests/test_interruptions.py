@@ -26,8 +26,8 @@ from semproj.correction.judge import Judge
 from semproj.errors import RunError
 from semproj.formats import semcor, shards
 from semproj.inference import convert, decoder, translators
-from semproj.inference.confidence import weights
 from semproj.inference.machine import Machine
+from semproj.inference.weights import load_weights
 from semproj.runs import bitext_links, workers
 from semproj.runs.folder import locked
 from semproj.runs.processes import ProcessPool
@@ -43,7 +43,7 @@ SMALL_SHARD = 7  # six shards in place of one
 INTERRUPTED = f"""
 import itertools, os, signal, sys
 from semproj.cli.main import main
-from semproj.store import shards
+from semproj.formats import shards
 shards.SHARD_SENTENCES = {SMALL_SHARD}
 signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job inherits none
 renames, at, number = itertools.count(), int(sys.argv.pop(1)), int(sys.argv.pop(1))
@@ -288,7 +288,7 @@ def test_edited_weights_and_grammar_redo_what_rests_on_them(semproj, run, monkey
         return [tag.confidence for sentence in sentences for tag in sentence.tags]
 
     before = confidences()
-    monkeypatch.setitem(weights()["projected"], "bias", -50.0)
+    monkeypatch.setitem(load_weights("confidence")["projected"], "bias", -50.0)
     assert "made again" not in semproj("project", run).err
     assert max(confidences()) == 0 < max(before) and not (run / "corrected").exists()
     monkeypatch.setattr(tokenise, "RULES", 0)

@@ -1,17 +1,23 @@
 """translate, project and correct, through the commands and on the real models."""
 
 import csv
+import inspect
 import random
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 
+import pytest
 from corpora import raganato, sentences_of, snapshot, tags_of, write
 
 from semproj import api
+from semproj.alignment.aligner import pair_of
+from semproj.alignment.baseline import simalign_links
 from semproj.formats.corpus import open_corpus
 from semproj.formats.semcor import read_semcor
+from semproj.inference.encoder import load_encoder
+from semproj.inference.machine import Machine
 from semproj.runs.lexicon import lexicon_of
 from semproj.runs.run import Run
 from semproj.translation import translator
@@ -271,3 +277,30 @@ def test_a_corpus_with_nothing_to_tag(semproj, shared):
     write("c.sgml", "<contextfile><context><s><punc>.</punc></s><s></s></context></contextfile>")
     out = semproj("run", "--lang", "fr", "--corpus", "c.sgml", *T5_ALONE).out
     assert "Projected 0 word senses" in out and Path("runs/fr-c/report.html").exists()
+
+
+def test_simalign_makes_a_runs_links_until_it_is_reset(semproj, run, sample_run):
+    def links(folder):
+        aligned = sentences_of(folder, "aligned").values()
+        return [{(link.source, link.target) for link in sentence.links} for sentence in aligned]
+
+    semproj("run", "--lang", "fr", "--out", run, "--aligner", "simalign")
+    semproj("project", run)
+    pairs = map(pair_of, sentences_of(run, "aligned").values())
+    stock = list(simalign_links(pairs, load_encoder(Machine())))
+    same = sum(ours == theirs for ours, theirs in zip(links(run), stock, strict=True))
+    assert same >= 57  # a run's vectors are rounded to 8 bits
+    assert sum(a != b for a, b in zip(links(run), links(sample_run), strict=True)) > 10
+    semproj("export", run, "--format", "jsonl", "--to", "fr.jsonl")
+    assert "--aligner simalign" in Path("fr.jsonl.card.md").read_text()
+    assert "pomme_de_terre" in Path("fr.jsonl").read_text()
+    semproj("project", run, "--aligner", "default")
+    assert links(run) == links(sample_run)
+    assert "Give one of semproj, simalign" in semproj.refuses("project", "--aligner", "giza")
+
+
+def test_the_api_takes_a_commands_options_and_no_others(run):
+    assert api.correct(run, method="MWN", mend=False).correction.method == "mwn"
+    assert {"path", "mend", "machine"} <= inspect.signature(api.correct).parameters.keys()
+    with pytest.raises(TypeError, match="mends"):
+        api.correct(run, mends=False)

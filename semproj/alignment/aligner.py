@@ -11,6 +11,7 @@ from msgspec import Struct
 from threadpoolctl import threadpool_limits
 
 from semproj.alignment import fit
+from semproj.alignment.baseline import itermax, scored_links
 from semproj.alignment.linking import Links, link_pieces
 from semproj.alignment.long_pairs import compare_in_pieces
 from semproj.alignment.similarity import ScoredPiece, compare
@@ -34,6 +35,8 @@ class Compared(Struct):
     """The word scores of each pair: one piece, or several if the pair is long."""
     likeness: list[fit.Likeness]
     """The sentence scores: of every pair if they are to be checked, or else of a sample."""
+    given_links: list[Links] = []
+    """SimAlign's links for each pair, if they take the place of `link_pairs`."""
 
 
 def compare_pairs(
@@ -43,6 +46,7 @@ def compare_pairs(
     *,
     keep: bool = False,
     check: bool = False,
+    by_simalign: bool = False,
 ) -> Compared:
     """Return the encoder's scores for the pairs.
 
@@ -60,7 +64,11 @@ def compare_pairs(
             else compare(words, source, target)
             for words, source, target in zip(pairs, sources, targets, strict=True)
         ]
-        return Compared(pieces, fit.measure(pairs[::step], sources[::step], targets[::step]))
+        compared = Compared(pieces, fit.measure(pairs[::step], sources[::step], targets[::step]))
+        if by_simalign:
+            linked = map(itermax, sources, targets)
+            compared.given_links = [Links(each, []) for each in map(scored_links, linked, pieces)]
+    return compared
 
 
 def link_pairs(pieces: Sequence[list[ScoredPiece]], likeness: float) -> list[Links]:
@@ -96,13 +104,17 @@ def link_sentences(
     encoder: Encoder,
     advance: Advance = ignore,
     likeness: float | None = None,
+    *,
+    by_simalign: bool = False,
 ) -> None:
     """Set the links of sentences whose translations are already split into words.
 
     For a few sentences of a run, pass the run's `likeness`: they are too few to estimate it from.
     """
-    compared = compare_pairs(list(map(pair_of, sentences)), encoder, advance, keep=True)
-    found = link_pairs(compared.pieces, likeness or fit.typical_likeness(compared.likeness))
+    pairs = list(map(pair_of, sentences))
+    compared = compare_pairs(pairs, encoder, advance, keep=True, by_simalign=by_simalign)
+    likeness = likeness or fit.typical_likeness(compared.likeness)
+    found = compared.given_links or link_pairs(compared.pieces, likeness)
     for sentence, links in zip(sentences, found, strict=True):
         set_links(sentence, links)
 

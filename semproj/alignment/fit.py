@@ -4,7 +4,7 @@ Both rest on the *likeness* of two sentences: the mean cosine between each subwo
 match on the other side, much as in BERTScore.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -19,7 +19,7 @@ UNRELATED = 0.2
 """The likeness of two unrelated sentences. It varies little between languages."""
 KNOWN = 0.4
 """The likeness that translations reach where the encoder knows their language."""
-LIKENESS_COUNT = "likeness in hundredths"
+
 """The name under which a run's `aligned` stage stores its median likeness."""
 _UNKNOWN = 0.25  # at this median likeness or below, the encoder is not trusted at all
 _SURELY_RELATED = 0.3
@@ -133,11 +133,6 @@ def judge(measured: Sequence[Likeness], language: Language) -> PairCheck:
 def typical_likeness(measured: Sequence[Likeness]) -> float:
     """Return the median likeness of the pairs: the measure of how well the language is known."""
     return round(float(np.median([pair.own for pair in measured if pair.size] or [0.0])), 2)
-
-
-def likeness_of(counts: Mapping[str, int]) -> float | None:
-    """Return a run's typical likeness from its `aligned` counts, or None if it has none."""
-    return counts.get(LIKENESS_COUNT, 0) / 100 or None
 
 
 def describe(likeness: float, language: Language) -> str:

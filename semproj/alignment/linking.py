@@ -1,14 +1,11 @@
 """Decide the links of a corpus, from the encoder's scores and the corpus's co-occurrences.
 
-Where the encoder knows the language, a small network weighs the two. `benchmarks/fit_links.py`
+Where the encoder knows the language, a small network weighs the two. `training/fit_links.py`
 fits it on XL-WA, and it serves every language. Where the encoder does not know the language, the
 co-occurrences alone decide. `trust`, from 0 to 1, blends the two cases.
 """
 
-import json
 from collections.abc import Iterator, Sequence
-from functools import cache
-from importlib.resources import files
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -25,6 +22,7 @@ from semproj.alignment.cooccurrence import (
 )
 from semproj.alignment.similarity import ScoredPiece, Scores
 from semproj.inference.encoder import Matrix
+from semproj.inference.weights import load_weights, logistic
 from semproj.records import Link
 from semproj.text.normal import is_punctuation
 
@@ -59,11 +57,6 @@ class LinkEvidence(NamedTuple):
     """One row for each candidate."""
 
 
-@cache
-def network() -> dict[str, list[list[float]]]:
-    return json.loads(files("semproj.models").joinpath("links.json").read_bytes())
-
-
 def link_pieces(pieces: Sequence[ScoredPiece], trust: float) -> list[Links]:
     """Return each piece's links. `trust` is 1 where the encoder knows the language, else less."""
     results = [Links([], []) for _ in pieces]
@@ -92,9 +85,9 @@ def link_pieces(pieces: Sequence[ScoredPiece], trust: float) -> list[Links]:
 
 
 def _predict(features: Matrix) -> Matrix:
-    weights = {name: np.array(values, np.float32) for name, values in network().items()}
+    weights = {name: np.array(values, np.float32) for name, values in load_weights("links").items()}
     hidden = np.maximum(features @ weights["hidden"] + weights["hidden_bias"], 0)
-    return (1 + np.tanh((hidden @ weights["output"] + weights["output_bias"])[:, 0] / 2)) / 2
+    return logistic((hidden @ weights["output"] + weights["output_bias"])[:, 0])
 
 
 def gather_evidence(pieces: Sequence[ScoredPiece], trust: float) -> Iterator[LinkEvidence]:

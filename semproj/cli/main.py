@@ -13,7 +13,8 @@ from typing import Annotated, Any, NoReturn
 import typer
 
 from semproj import __version__
-from semproj.cli import correct, evaluate, languages, project, run, tagger, tools, translate, views
+from semproj.cli import evaluate, stages, tools, views
+from semproj.cli.records import with_flat_options
 from semproj.errors import SemprojError
 
 GC_THRESHOLDS = (200_000, 30, 100)  # shards are many small objects and few cycles
@@ -27,13 +28,13 @@ _PLAIN: dict[str, Any] = {
 app = typer.Typer(**_PLAIN)
 evaluate_app = typer.Typer(help="Score taggers, projection or alignment against gold.", **_PLAIN)
 for _command in (
-    run.run, tagger.tag, tagger.train, translate.translate, project.project, correct.correct,
-    tools.export, tools.review, views.report, views.show, views.audit, languages.languages,
+    stages.run, tools.tag, tools.train, stages.translate, stages.project, stages.correct,
+    tools.export, tools.review, views.report, views.show, views.audit, tools.languages,
     tools.align, tools.correct_bitext,
 ):  # fmt: skip
-    app.command()(_command)
+    app.command()(with_flat_options(_command))
 for _measure in (evaluate.wsd, evaluate.projection, evaluate.alignment):
-    evaluate_app.command()(_measure)
+    evaluate_app.command()(with_flat_options(_measure))
 app.add_typer(evaluate_app, name="evaluate")
 
 

@@ -1,7 +1,11 @@
 """Print results on stdout, as text or JSON."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from pathlib import Path
+from collections.abc import Iterable, Sequence
+from typing import Annotated
+
+from typer import Option
+
+Json = Annotated[bool, Option("--json", help="Print the figures as JSON.")]
 
 
 def print_json(value: object) -> None:
@@ -25,23 +29,3 @@ def _cell(value: object) -> str:
     if isinstance(value, float):
         return f"{value:.1f}"
     return f"{value:,}" if isinstance(value, int) else str(value)
-
-
-def listing(counts: Mapping[str, int], prefix: str) -> str:
-    """Return a text like ` (3 loop, 1 empty)` for the counts whose names start with `prefix`."""
-    ranked = sorted(
-        (-n, name.removeprefix(prefix))
-        for name, n in counts.items()
-        if name.startswith(prefix) and n
-    )
-    return " (" + ", ".join(f"{-n:,} {name}" for n, name in ranked) + ")" if ranked else ""
-
-
-def run_or_last(path: Path | None) -> Path:
-    from semproj.runs.folder import last_translated
-    from semproj.system.progress import notice
-
-    if path is None:
-        path = last_translated()
-        notice(f"Using {path}, the run that was translated last.")
-    return path

@@ -1,18 +1,21 @@
 """Print what the stages of a run did, and which command comes next."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from semproj.alignment import fit
 from semproj.cli.output import print_json
+from semproj.inference.catalogue import entries_for
+from semproj.review.report.wording import REPAIRS
+from semproj.runs.folder import CORRECTIONS, REPORT, SEMCOR
+from semproj.runs.judgements import read_overrides
+from semproj.runs.run import Run
 from semproj.system.shell import command_line
-
-if TYPE_CHECKING:
-    from semproj.runs.run import Run
+from semproj.translation.settings import FileSettings
 
 
 def print_summaries(
-    runs: "Sequence[Run]", summaries: "Sequence[Callable[[Run], list[str]]]", as_json: bool
+    runs: Sequence[Run], summaries: Sequence[Callable[[Run], list[str]]], as_json: bool
 ) -> None:
     if as_json:
         figures = [
@@ -27,9 +30,8 @@ def print_summaries(
         print("\n".join([*lines, *_ending(run)]))
 
 
-def changes_to_text(run: "Run") -> list[str]:
+def _changes_to_text(run: Run) -> list[str]:
     """Return a line for each kind of change to the given translations, with an example."""
-    from semproj.review.report.wording import REPAIRS
 
     lines = []
     for name, wording in REPAIRS.items():
@@ -47,8 +49,7 @@ def changes_to_text(run: "Run") -> list[str]:
     return lines
 
 
-def _ending(run: "Run") -> list[str]:
-    from semproj.runs.folder import CORRECTIONS, REPORT, SEMCOR
+def _ending(run: Run) -> list[str]:
 
     name = command_line(run.name)
     if not run.has("projected"):
@@ -64,3 +65,91 @@ def _ending(run: "Run") -> list[str]:
         else f"correct {name}"
     )
     return [f"Output: {', '.join(outputs)}", f"Next: semproj {following}"]
+
+
+def translated(run: Run) -> list[str]:
+
+    source, counts = run.stage("source").counts, run.stage("translated").counts
+    settings = run.backend
+    how = "from" if isinstance(settings, FileSettings) else "with"
+    repaired = _listing(counts, "repair: ")
+    lines = [
+        f"Translated {source['sentences'] - counts.get('flag: missing', 0):,} sentences of "
+        f"{source['documents']:,} documents into {run.language.name}, {how} {settings.name}.",
+        f"  {counts['flagged']:,} flagged{_listing(counts, 'flag: ')}"
+        + (f"; repaired{repaired}" if repaired else ""),
+        *_changes_to_text(run),
+    ]
+    return lines + [
+        f"  --model {entry.better} is better, and about four times slower."
+        for entry in entries_for(run.language)
+        if entry.name == settings.name and entry.better
+    ]
+
+
+def projected(run: Run) -> list[str]:
+
+    counts, lexicon = run.stage("projected").counts, run.projection.lexicon
+    left_out = sum(n for name, n in counts.items() if name.startswith("left out: "))
+    lines = [
+        f"Projected {counts['senses']:,} word senses and {counts['names']:,} names, "
+        f"of {run.stage('source').counts['tags']:,} English tags.",
+        f"  {left_out:,} left out{_listing(counts, 'left out: ')}",
+    ]
+    aligned = run.stage("aligned").counts
+    for flag, finding in (
+        ("slipped", "fit a neighbouring sentence better"),
+        ("mismatched", "do not say what their English says"),
+    ):
+        if count := aligned.get(flag):
+            lines.append(
+                f"  {count:,} translations {finding}, and got no tags. "
+                "The report's `flagged` filter shows them."
+            )
+    if likeness := run.manifest.likeness:
+        lines.append(f"  {fit.describe(likeness, run.language)}")
+    guessed = counts.get("guessed lemmas", 0)
+    if guessed and (not lexicon.lemmatiser or 20 * guessed > counts["senses"]):
+        lines.append(
+            f"  {guessed:,} lemmas are guesses, by rules learnt from this run, and are marked so. "
+            "--lemmas takes a table of the right ones."
+        )
+    return lines
+
+
+def corrected(run: Run) -> list[str]:
+
+    counts, size = run.stage("corrected").counts, run.correction.lexicon.size
+    basis = (
+        f"a wordnet of {size:,} senses and the corpus"
+        if size
+        else "corpus evidence alone (no wordnet)"
+    )
+    lines = [
+        f"Corrected on {basis}.",
+        f"  {counts['kept']:,} kept, {counts['moved']:,} moved{_listing(counts, 'moved: ')}, "
+        f"{counts['rejected']:,} rejected{_listing(counts, 'rejected: ')}, "
+        f"{counts['filled']:,} filled in",
+    ]
+    if mended := counts.get("mended"):
+        lines.append(f"  {mended:,} of the kept were mended, by translating their sentences again")
+    if counts["overrides"]:
+        lines.append(f"  {counts['overrides']:,} of your judgements applied")
+    if lost := len(read_overrides(run)) - counts["overrides"]:
+        lines.append(
+            f"  {lost:,} of your judgements no longer apply, because their word is gone from the "
+            "translation. They stay in overrides.json."
+        )
+    if reviewed := _listing(counts, "review: "):
+        lines.append(f"  Tags settled by your reviewed sheets{reviewed}")
+    return lines
+
+
+def _listing(counts: Mapping[str, int], prefix: str) -> str:
+    """Return a text like ` (3 loop, 1 empty)` for the counts whose names start with `prefix`."""
+    ranked = sorted(
+        (-n, name.removeprefix(prefix))
+        for name, n in counts.items()
+        if name.startswith(prefix) and n
+    )
+    return " (" + ", ".join(f"{-n:,} {name}" for n, name in ranked) + ")" if ranked else ""

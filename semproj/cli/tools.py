@@ -1,23 +1,24 @@
-"""The `export`, `review`, `align` and `correct-bitext` commands."""
+"""The commands that write files for other tools, and `languages`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument
 
-from semproj.cli import options as o
-from semproj.cli.output import print_json, print_table, run_or_last
+from semproj.cli.output import Json, print_json, print_table
+from semproj.commands.options.shared import (
+    OnCores,
+    OnDevice,
+    RunFolders,
+)
+from semproj.commands.options.tools import (
+    BitextJob,
+    Export,
+    Tag,
+    Train,
+)
 from semproj.exports.registry import FORMATS, Format, find_format
 from semproj.system.shell import command_line
-
-if TYPE_CHECKING:
-    from semproj.commands.options.tools import Export
-
-Overwrite = Annotated[
-    bool,
-    Option("--overwrite", help="Replace a file that semproj did not write, or that was edited."),
-]
-
 
 _EXPORT_HELP = "\n".join(
     [
@@ -33,96 +34,17 @@ _EXPORT_HELP = "\n".join(
 )
 
 
-def export(
-    format: Annotated[str, Option(metavar="NAME", help="One of the formats above.")],
-    to: Annotated[
-        Path,
-        Option(
-            metavar="PATH", help="The file or folder to write, or the start of the files' names."
-        ),
-    ],
-    runs: o.RunFolders = None,
-    stage: o.Stage = None,
-    min_confidence: o.MinConfidence = 0.0,
-    labels: Annotated[
-        str,
-        Option(
-            metavar="KIND",
-            help="For raganato: write senses as `offsets`, `keys` or `babelnet` ids.",
-        ),
-    ] = "offsets",
-    babelnet_map: o.BabelnetMap = None,
-    dev: Annotated[
-        float | None,
-        Option(
-            metavar="SHARE",
-            help="Hold out this share of the documents as a development set. For dataset, "
-            "validation and test each get this share, by default 0.1.",
-        ),
-    ] = None,
-    corpus: Annotated[
-        str | None,
-        Option(
-            metavar="NAME",
-            help="For text, tsv and prompts: take the English from this corpus, not a run.",
-        ),
-    ] = None,
-    limit: o.Limit = None,
-    sample: o.Sample = None,
-    seed: o.Seed = None,
-    lang: Annotated[
-        str | None, Option(metavar="LANG", help="For prompts: the language to translate into.")
-    ] = None,
-    model: Annotated[
-        str | None, Option(metavar="NAME", help="For prompts: the chat model's name.")
-    ] = None,
-    prompt: o.Prompt = None,
-    new_only: Annotated[
-        bool,
-        Option(
-            "--new-only", help="For lexicon, omw and lmf: only the pairs that the wordnet lacks."
-        ),
-    ] = False,
-    accepted_only: Annotated[
-        bool,
-        Option(
-            "--accepted-only",
-            help="For lexicon, omw and lmf: only the pairs that a reviewer accepted.",
-        ),
-    ] = False,
-    keep_rejected: Annotated[
-        bool, Option("--keep-rejected", help="For dataset and jsonl: list rejected tags too.")
-    ] = False,
-    translator: Annotated[
-        str | None, Option(metavar="NAME", help="For the data card: who made your translations.")
-    ] = None,
-    licence: Annotated[
-        str | None,
-        Option(
-            "--licence",
-            "--license",
-            metavar="NAME",
-            help="For the data card: the licence of any source that states none, such as yours.",
-        ),
-    ] = None,
-    threads: o.Threads = None,
-    overwrite: Overwrite = False,
-    as_json: o.Json = False,
-) -> None:
-    from semproj.commands import export as command
-    from semproj.commands.options.tools import Export
+def export(runs: RunFolders, options: Export, machine: OnCores, as_json: Json = False) -> None:
+    from semproj.commands.export import export
     from semproj.exports.card import card_path
-    from semproj.inference.machine import Machine
+    from semproj.runs.folder import run_or_last
 
-    kind = find_format(format)
-    paths = runs or ([] if corpus or limit or sample else [run_or_last(None)])
-    options = Export(
-        format, to, stage, min_confidence, labels, babelnet_map, dev, corpus, limit,
-        new_only=new_only, accepted_only=accepted_only, keep_rejected=keep_rejected,
-        translator=translator, licence=licence, sample=sample, seed=seed, lang=lang, model=model,
-        prompt=prompt, overwrite=overwrite,
-    )  # fmt: skip
-    written = command.export(paths, options, Machine(threads=threads))
+    kind, has_corpus = (
+        find_format(options.format),
+        options.corpus or options.limit or options.sample,
+    )
+    paths = list(map(Path, runs)) or ([] if has_corpus else [run_or_last(None)])
+    written = export(paths, options, machine)
     if as_json:
         print_json(written)
         return
@@ -135,7 +57,7 @@ def export(
         print(f"Next: {step}")
 
 
-def _after_export(kind: Format, runs: list[Path], options: "Export") -> str | None:
+def _after_export(kind: Format, runs: list[Path], options: Export) -> str | None:
     from semproj.runs.stages.source import CorpusPart
 
     if kind.content == "english":
@@ -166,8 +88,8 @@ def review(
         list[Path],
         Argument(metavar="[RUN] SHEET...", help="Sheets from `export --format lexicon`."),
     ],
-    threads: o.Threads = None,
-    as_json: o.Json = False,
+    machine: OnCores,
+    as_json: Json = False,
 ) -> None:
     """Apply a speaker's review of synset and lemma pairs to a run.
 
@@ -179,11 +101,11 @@ def review(
     semproj review runs/de review.xlsx
     """
     from semproj.commands.review import apply_review
-    from semproj.inference.machine import Machine
+    from semproj.runs.folder import run_or_last
 
     has_run = len(paths) > 1 and not paths[0].is_file()
     run = run_or_last(paths[0] if has_run else None)
-    result = apply_review(run, paths[has_run:], Machine(threads=threads))
+    result = apply_review(run, paths[has_run:], machine)
     if as_json:
         print_json(result)
         return
@@ -207,8 +129,7 @@ def align(
     file: Annotated[
         Path, Argument(help="Lines of `source ||| target`, with words split at spaces.")
     ],
-    device: o.Device = "auto",
-    threads: o.Threads = None,
+    machine: OnDevice,
 ) -> None:
     """Align any bitext, and print a line of links such as 0-0 1-2 for each pair.
 
@@ -217,47 +138,12 @@ def align(
     """
     from semproj.commands.align import align_file
     from semproj.formats.bitext import format_links
-    from semproj.inference.machine import Machine
 
-    for links in align_file(file, Machine(device, threads)):
+    for links in align_file(file, machine):
         print(format_links(links))
 
 
-def correct_bitext(
-    source: Annotated[
-        Path,
-        Option(metavar="FILE", help="One side in Raganato XML (A.data.xml), or a EuroSense file."),
-    ],
-    method: Annotated[
-        str,
-        Option(
-            metavar="NAME", help="mwn (multilingual wordnet) or bp (bipartite graph of synsets)."
-        ),
-    ],
-    out: Annotated[Path, Option(metavar="DIR", help="A new folder for the results.")],
-    target: Annotated[
-        Path | None, Option(metavar="FILE", help="The other side in Raganato XML (B.data.xml).")
-    ] = None,
-    langs: Annotated[
-        str | None,
-        Option(
-            metavar="A,B", help="The two languages, for EuroSense or files that do not name them."
-        ),
-    ] = None,
-    alignments: Annotated[
-        Path | None,
-        Option(
-            metavar="FILE", help="Word links, a line for each sentence. By default semproj aligns."
-        ),
-    ] = None,
-    wordnet: o.Wordnet = None,
-    alpha: o.Alpha = 0.8,
-    babelnet_map: o.BabelnetMap = None,
-    device: o.Device = "auto",
-    threads: o.Threads = None,
-    overwrite: Overwrite = False,
-    as_json: o.Json = False,
-) -> None:
+def correct_bitext(job: BitextJob, machine: OnDevice, as_json: Json = False) -> None:
     """Correct the senses of a bitext that is tagged on both sides.
 
     It applies the MWN or the BP method of Mallik and Kondrak, as published.
@@ -265,16 +151,89 @@ def correct_bitext(
     \b
     semproj correct-bitext --source en.data.xml --target fr.data.xml --method mwn --out fixed
     """
-    from semproj.commands import correct_bitext as command
-    from semproj.inference.machine import Machine
+    from semproj.commands.correct_bitext import correct_bitext
 
-    job = command.BitextJob(
-        source, out, method.lower(), target, langs, alignments, wordnet or (), alpha, babelnet_map,
-        overwrite,
-    )  # fmt: skip
-    counts = command.correct_bitext(job, Machine(device, threads))
+    counts = correct_bitext(job, machine)
     if as_json:
         print_json(counts)
         return
-    print_table([method.upper(), "count"], counts.items())
-    print(f"Output: {out}\nNext: semproj audit {command_line(out)}")
+    print_table([job.method.upper(), "count"], counts.items())
+    print(f"Output: {job.out}\nNext: semproj audit {command_line(job.out)}")
+
+
+def train(given: Train, as_json: Json = False) -> None:
+    """Train a sense tagger on runs or tagged corpora, and save it.
+
+    \b
+    semproj train runs/fr
+    semproj train runs/fr news.data.xml --out taggers/fr
+    """
+    from semproj.commands.train import train
+
+    result = train(**vars(given))
+    if as_json:
+        print_json(result)
+        return
+    print(
+        f"Saved {result.path}, from {result.tags:,} tags of {result.lemmas:,} lemmas and "
+        f"{result.synsets:,} synsets in {result.sentences:,} sentences."
+    )
+    for line in result.scores:
+        print(line)
+    print("Next:", command_line("semproj", "tag", "FILE", "--tagger", result.path))
+
+
+def tag(given: Tag) -> None:
+    """Give each content word of a plain text its WordNet sense.
+
+    \b
+    semproj tag news.txt --lang it
+    semproj tag news.txt --tagger runs/fr --format jsonl --to news.jsonl
+    """
+    from semproj.commands.tag import tag_file
+
+    tag_file(**vars(given))
+
+
+def languages(
+    lang: Annotated[
+        str | None,
+        Argument(metavar="[LANG]", help="A code or an English name.", show_default=False),
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Show a language's models (score, size, licence), its wordnet, and what to expect.
+
+    \b
+    semproj languages
+    semproj languages Bengali
+    """
+    from semproj.commands.languages import catalogued_languages, describe_language
+
+    if lang is None:
+        rows = catalogued_languages()
+        if as_json:
+            print_json(rows)
+            return
+        for row in rows:
+            print(f"{row.tag:9} {row.name:34} {row.model}")
+        with_default = sum(row.default is not None for row in rows)
+        print(f"{with_default} of these {len(rows)} have a default model.")
+        print("Any language works with --endpoint or --translations. Next: semproj languages LANG")
+        return
+    described = describe_language(lang)
+    if as_json:
+        print_json(described)
+        return
+    print(f"{described.name} ({described.tag})")
+    facts = {
+        "Models": described.models or ["none"],
+        "Tokeniser": [described.tokeniser],
+        "Lemmatiser": [
+            described.lemmatiser or "learnt from the run; or give a table with --lemmas"
+        ],
+        "Wordnet": described.wordnet,
+        "Expect": described.expect,
+    }
+    for name, lines in facts.items():
+        print(f"{name:11} " + f"\n{'':12}".join(lines))

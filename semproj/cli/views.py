@@ -5,22 +5,26 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from semproj.cli import options as o
-from semproj.cli.output import print_json, print_table, run_or_last
-from semproj.cli.tools import Overwrite
+from semproj.cli.output import Json, print_json, print_table
+from semproj.commands.options.shared import (
+    OnCores,
+    Overwrite,
+    RunFolder,
+    Stage,
+)
 from semproj.errors import InputError
 from semproj.system.shell import command_line
 
 if TYPE_CHECKING:
     from semproj.commands.audit import AuditScore
-    from semproj.review.audit.agreement import Agreement
+    from semproj.review.audit.scoring import Agreement
 
 
 def report(
-    run: o.RunFolder = None,
+    run: RunFolder = None,
     to: Annotated[Path | None, Option(metavar="FILE", help="By default RUN/report.html.")] = None,
-    stage: o.Stage = None,
-    threads: o.Threads = None,
+    stage: Stage = None,
+    machine: OnCores = None,
     overwrite: Overwrite = False,
 ) -> None:
     """Write an HTML page for browsing a run. It works offline.
@@ -29,11 +33,11 @@ def report(
     semproj report runs/fr
     """
     from semproj.commands.report import write_report
-    from semproj.inference.machine import Machine
+    from semproj.runs.folder import run_or_last
     from semproj.runs.run import Run
 
     opened = Run.open(run_or_last(run))
-    page = write_report(opened, to, stage, overwrite=overwrite, machine=Machine(threads=threads))
+    page = write_report(opened, to, stage, overwrite=overwrite, machine=machine)
     print(f"Wrote {page}. Open it in a browser.")
     print(f"Next: semproj audit {command_line(opened.name)} --sample tags")
 
@@ -55,8 +59,8 @@ def show(
         ),
     ] = None,
     limit: Annotated[int, Option(min=0, metavar="N", help="The most sentences to print.")] = 5,
-    stage: o.Stage = None,
-    as_json: o.Json = False,
+    stage: Stage = None,
+    as_json: Json = False,
 ) -> None:
     """Search a run, and print sentences with their tags and corrections.
 
@@ -66,6 +70,7 @@ def show(
     """
     from semproj.cli.sentences import print_search_result
     from semproj.commands.report import search
+    from semproj.runs.folder import run_or_last
     from semproj.runs.run import Run
 
     has_run = len(words) > 1 and (Path(words[0]).is_dir() or "/" in words[0])
@@ -78,7 +83,7 @@ def show(
 
 
 def audit(
-    run: o.RunFolder = None,
+    run: RunFolder = None,
     sample: Annotated[
         str, Option(metavar="KIND", help="Draw from the `corrections`, or from all `tags`.")
     ] = "corrections",
@@ -102,7 +107,7 @@ def audit(
         bool, Option("--apply", help="With --score: change the run's tags to match the answers.")
     ] = False,
     overwrite: Overwrite = False,
-    as_json: o.Json = False,
+    as_json: Json = False,
 ) -> None:
     """Draw a sample of tags for a speaker to judge, or score the answers.
 
@@ -114,6 +119,7 @@ def audit(
     semproj audit runs/fr --score ann.csv --score bob.xlsx
     """
     from semproj.commands import audit as command
+    from semproj.runs.folder import run_or_last
 
     if (apply or judge) and not score:
         raise InputError("--apply and --judge need the answers. Add --score FILE.")

@@ -5,17 +5,18 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from semproj.commands.report import refresh_report
-from semproj.correction.overrides import Override
+from semproj.correction.judgements import Override
 from semproj.errors import InputError
-from semproj.review.audit import agreement, draw, items, scoring, sheets
-from semproj.review.audit.agreement import Agreement, Answers
-from semproj.review.audit.judges import Judge, with_earlier_judges
+from semproj.review.audit import items, scoring, sheets
+from semproj.review.audit.scoring import Agreement, Answers
+from semproj.review.audit.sheets import Judge, with_earlier_judges
 from semproj.runs.folder import CORRECTIONS, SUMMARY
 from semproj.runs.judgements import read_overrides, save_overrides
 from semproj.runs.lexicon import lexicon_of
 from semproj.runs.output import Output
 from semproj.runs.run import Run
 from semproj.runs.scores import StoredAudit, StoredScore, basis_of, save_audit, save_score
+from semproj.runs.workers import Workers
 from semproj.system import files
 
 Sheets = Path | Sequence[Path]
@@ -65,11 +66,11 @@ def draw_audit(
         for ending in (".html", ".csv")
     )
     if _is_bitext(folder):
-        key = draw.draw_from_bitext(folder, size, seed)
+        key = items.draw_from_bitext(folder, size, seed)
     else:
         run = Run.open(folder)
         wordnet = lexicon_of(run, run.tagged_stage()).wordnet
-        key = draw.draw_from_run(run, wordnet, sample, size, seed)
+        key = items.draw_from_run(run, wordnet, sample, size, seed)
     items.save_key(folder, key)
     sheets.write_sheets(key, page, table)
     return page.path, table.path, len(key.items)
@@ -122,7 +123,7 @@ def score_audit(folder: Path, sheet: Sheets, *, judges: Sequence[str] = ()) -> A
         judge.sheet if labels.count(judge.label) > 1 else judge.label: judge.answers
         for judge in everyone
     }
-    judgements = agreement.majority(key, [judge.answers for judge in everyone])
+    judgements = scoring.majority(key, [judge.answers for judge in everyone])
     score = AuditScore(
         sample=key.kind,
         drawn=len(key.items),
@@ -134,7 +135,7 @@ def score_audit(folder: Path, sheet: Sheets, *, judges: Sequence[str] = ()) -> A
         f"tags:{key.digest[:12]}",
     )
     if len(everyone) > 1:
-        score.agreement = agreement.measure_agreement(key, by_judge)
+        score.agreement = scoring.measure_agreement(key, by_judge)
         score.by_judge = {
             label: scoring.precision_of(
                 [(key.items[name], chosen) for name, chosen in chosen_by_item.items()]
@@ -180,20 +181,19 @@ def apply_audit(folder: Path, sheet: Sheets) -> Run:
 
     All judges of the audit count. An item on which they are evenly split keeps the rules' verdict.
     """
-    from semproj.inference.machine import Machine
-    from semproj.runs.stages.correct import correct_locked  # drawing and scoring do not need it
+    from semproj.runs.stages.correct import correct_run  # drawing and scoring do not need it
 
     if _is_bitext(folder):
         raise InputError(f"{folder}: judgements can be applied to a run only. Leave out --apply.")
     key, everyone = _all_judges(folder, sheet, ())
-    with Run.editing(folder) as run:
-        settings = run.settings("corrected") or run.stage("corrected").settings
+    with Workers() as workers, Run.editing(folder) as run:
+        settings = run.correction
         overrides = {tag: old for tag, old in read_overrides(run).items() if old.audit != key.name}
         answers = [judge.answers for judge in everyone]
-        for item, chosen in agreement.majority(key, answers, ties=False):
+        for item, chosen in scoring.majority(key, answers, ties=False):
             # If the judge chose our sense among others, the tag keeps only ours.
             synsets = [synset for synset in chosen if synset in item.ours] or chosen
             overrides[item.tag] = Override(item.text, item.span, synsets, key.name)
         save_overrides(run, overrides)
-        correct_locked(run, settings, Machine())
+        correct_run(run, settings, workers)
         return run

@@ -1,12 +1,12 @@
 """Resolve the options that choose a translator into the settings of one back end."""
 
 import dataclasses
-from dataclasses import dataclass, field
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from semproj import __version__
+from semproj.commands.options.stages import Job
 from semproj.commands.remembered import is_reset, is_set, resolve
 from semproj.errors import InputError, ResourceError
 from semproj.inference import decoder, shortlist, translators
@@ -24,32 +24,19 @@ from semproj.translation.settings import (
     EndpointSettings,
     FileSettings,
     ModelSettings,
-    backend_settings,
 )
 
 
-@dataclass(frozen=True)
-class BackendOptions:
-    """The options as the user gave them. One that is None keeps the value that the run has."""
-
-    model: str | None
-    beam: int | None
-    translations: Path | None
-    endpoint: str | None = field(repr=False)  # it may hold a password
-    prompt: Path | None
-    hints: bool | None
-
-    @property
-    def address(self) -> Address | None:
-        return typed_address(self.endpoint) if self.endpoint and is_set(self.endpoint) else None
+def address_of(endpoint: str | None) -> Address | None:
+    return typed_address(endpoint) if endpoint and is_set(endpoint) else None
 
 
-def with_remembered_files(given: BackendOptions, run: Run, needs_file: bool) -> BackendOptions:
+def with_remembered_files(given: Job, run: Run, needs_file: bool) -> Job:
     """Add the run's translations or prompt to the options, so that a change in them is seen.
 
     One that is gone is not added, unless the run `needs_file` to go on.
     """
-    kind = _kind(given, backend_settings(run.remembered("translated")))
+    kind = _kind(given, run.remembered_backend())
     option = {FileSettings: "translations", EndpointSettings: "prompt"}.get(kind, "")
     for path in run.input_paths(option) if not getattr(given, option, None) else ():
         if path.exists() or (needs_file and kind is FileSettings):
@@ -59,7 +46,7 @@ def with_remembered_files(given: BackendOptions, run: Run, needs_file: bool) -> 
 
 
 def resolve_backend(
-    given: BackendOptions,
+    given: Job,
     known: BackendSettings | None,
     language: Language,
     workers: Workers,
@@ -90,7 +77,7 @@ def resolve_backend(
     return known
 
 
-def _kind(given: BackendOptions, known: BackendSettings | None) -> type[BackendSettings]:
+def _kind(given: Job, known: BackendSettings | None) -> type[BackendSettings]:
     if is_set(given.translations):
         return FileSettings
     if is_set(given.endpoint):
@@ -103,7 +90,7 @@ def _kind(given: BackendOptions, known: BackendSettings | None) -> type[BackendS
     return ModelSettings
 
 
-def _endpoint_settings(given: BackendOptions, known: EndpointSettings | None) -> EndpointSettings:
+def _endpoint_settings(given: Job, known: EndpointSettings | None) -> EndpointSettings:
     known = known or EndpointSettings("", "", prompt.TEMPLATE, False)
     if not (given.model or known.chat_model):
         raise InputError("--endpoint needs --model NAME, as the server lists it under /v1/models.")
@@ -111,7 +98,7 @@ def _endpoint_settings(given: BackendOptions, known: EndpointSettings | None) ->
     if given.prompt:
         template = prompt.TEMPLATE if is_reset(given.prompt) else prompt.read_template(given.prompt)
     return EndpointSettings(
-        given.address.url if given.address else known.endpoint,
+        address.url if (address := address_of(given.endpoint)) else known.endpoint,
         given.model or known.chat_model,
         template,
         resolve(given.hints, known.hints, False),
@@ -119,7 +106,7 @@ def _endpoint_settings(given: BackendOptions, known: EndpointSettings | None) ->
 
 
 def _model_settings(
-    given: BackendOptions,
+    given: Job,
     known: ModelSettings | None,
     language: Language,
     workers: Workers,

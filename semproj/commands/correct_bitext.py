@@ -1,15 +1,23 @@
 """The `correct-bitext` command. It streams the bitext, once for MWN and twice for BP."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from semproj.commands.options.tools import BitextJob
 from semproj.correction import bp
-from semproj.correction.bitext import FILTERS, BitextCorrector, Change, bp_change, mwn_change
-from semproj.correction.bitext_sides import BitextSide, read_given_wordnets
+from semproj.correction.bitext import (
+    FILTERS,
+    BitextCorrector,
+    BitextSide,
+    Change,
+    bp_change,
+    mwn_change,
+    read_given_wordnets,
+)
 from semproj.errors import InputError
 from semproj.formats import raganato
 from semproj.formats.eurosense import EuroSenseBitext
@@ -35,24 +43,9 @@ _COLUMNS = [
 _Bitext = RaganatoBitext | EuroSenseBitext
 
 
-@dataclass(frozen=True)
-class BitextJob:
-    """The options of `semproj correct-bitext`. Without `target`, `source` is a EuroSense file."""
-
-    source: Path
-    out: Path
-    method: str
-    target: Path | None = None
-    langs: str | None = None
-    alignments: Path | None = None
-    wordnet: Sequence[str] = ()
-    alpha: float = bp.ALPHA
-    babelnet_map: Path | None = None
-    overwrite: bool = False
-
-
 def correct_bitext(job: BitextJob, machine: Machine | None = None) -> dict[str, int]:
     """Write the corrected bitext into `job.out`, and return the counts of changes and filters."""
+    job = replace(job, method=job.method.lower())
     machine, languages = machine or Machine(), _checked_languages(job)
     output = _checked_output(job)
     if not job.target:  # refuse a bad file before the wordnets and the encoder are loaded
@@ -70,9 +63,7 @@ def correct_bitext(job: BitextJob, machine: Machine | None = None) -> dict[str, 
         warn(
             f"The two wordnets share no ids, so two filters are skipped: {', '.join(FILTERS[1:])}."
         )
-    corrector = BitextCorrector(
-        source.vocabulary, target.vocabulary, labels.wordnet if shared else None
-    )
+    corrector = BitextCorrector(source, target, labels.wordnet if shared else None)
     sides = {"source": source, "target": target}
     with _output_folder(output) as (folder, saved):
         scratch = folder / "scratch"  # it can take gigabytes; here, a later run clears it

@@ -19,7 +19,7 @@ from semproj.inference.machine import Machine
 from semproj.runs.output import Output
 from semproj.runs.run import Run
 from semproj.runs.stages.source import CorpusPart
-from semproj.runs.workers import Workers
+from semproj.translation.settings import ModelSettings
 from semproj.wordnets.labels import LabelKind, Labels
 
 
@@ -41,20 +41,14 @@ def export(
     _check_options(kind, options)
     _check_runs(kind, runs, options)
     destinations = _destinations(kind, runs, options)
-    machine = (machine or Machine()).client
-    with Workers(machine) as workers:
-        if kind.content != "english":
-            return _export_tags(kind, runs, options, destinations, workers)
-        counts = _export_english(kind, runs, options, destinations[0], workers)
-        return {str(options.to): dict(counts)}
+    if kind.content != "english":
+        return _export_tags(kind, runs, options, destinations)
+    counts = _export_english(kind, runs, options, destinations[0], (machine or Machine()).client)
+    return {str(options.to): dict(counts)}
 
 
 def _export_tags(
-    kind: Format,
-    runs: list[Run],
-    options: Export,
-    destinations: list[_Destination],
-    workers: Workers,
+    kind: Format, runs: list[Run], options: Export, destinations: list[_Destination]
 ) -> dict[str, dict[str, int]]:
     selections = [
         Selection(run, run.stage_to_read(options.stage), options.min_confidence) for run in runs
@@ -71,7 +65,7 @@ def _export_tags(
     for (path, outputs, card), chosen in zip(destinations, parts, strict=True):
         if card:
             card.withdraw()  # an old card must never be left beside a new export
-        counts = kind.load()(ExportRequest(options, outputs, workers, chosen))
+        counts = kind.load()(ExportRequest(options, outputs, chosen))
         if card:
             with card.text() as file:
                 file.write(tags_card(chosen, counts, options))
@@ -107,7 +101,9 @@ def _check_runs(kind: Format, runs: list[Run], options: Export) -> None:
         raise InputError(f"--format {kind.name} needs --lang and --model, the chat model's name.")
     if not runs and kind.content != "english":
         raise InputError(f"--format {kind.name} needs a run. Give its folder.")
-    if options.translator and all(run.settings("translated").get("model") for run in runs):
+    if options.translator and all(
+        isinstance(run.remembered_backend(), ModelSettings) for run in runs
+    ):
         raise InputError(
             "The card already names the model that translated. Leave out --translator."
         )
@@ -147,7 +143,7 @@ def _destinations(kind: Format, runs: list[Run], options: Export) -> list[_Desti
 
 
 def _export_english(
-    kind: Format, runs: list[Run], options: Export, destination: _Destination, workers: Workers
+    kind: Format, runs: list[Run], options: Export, destination: _Destination, machine: Machine
 ) -> Counter[str]:
     from semproj.tagging.plain_english import open_english  # it imports the tagger
 
@@ -155,19 +151,19 @@ def _export_english(
     language: str | None
     with ExitStack() as stack:
         if runs:
-            name = runs[0].stage("source").settings["corpus"]
             sentences, edition = runs[0].sentences("source"), runs[0].manifest.wordnet
+            name = runs[0].source.corpus
             language = options.lang or runs[0].language.tag
         else:
             name = options.corpus or SEMCOR
             needs_senses = bool(options.sample or options.model)  # plain text has none until tagged
             corpus = stack.enter_context(
-                open_english(name, options.babelnet_map, workers.machine, tagged=needs_senses)
+                open_english(name, options.babelnet_map, machine, tagged=needs_senses)
             )
             sentences, edition = CorpusPart.given_in(options).of(corpus), corpus.edition
             language = options.lang
         request = ExportRequest(
-            replace(options, lang=language), destination.outputs, workers, (), sentences, edition
+            replace(options, lang=language), destination.outputs, (), sentences, edition
         )
         destination.card.withdraw()
         counts = kind.load()(request)

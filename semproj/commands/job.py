@@ -1,48 +1,21 @@
 """The options of `translate`, and the checks that are made on them before any long work."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
-from semproj.commands.backend import BackendOptions
+from semproj.commands.options.stages import Job
 from semproj.commands.remembered import is_reset, is_set
 from semproj.errors import InputError
 from semproj.formats import corpus as corpora
 from semproj.runs.folder import MANIFEST, RUNS, check_usable
 from semproj.runs.run import Run
-from semproj.runs.settings import RunOptions, SourceSettings, remembered
+from semproj.runs.settings import SourceSettings
 from semproj.runs.stages.source import CorpusPart
 from semproj.system.reading import require_file
 from semproj.system.shell import command_line
 from semproj.text.languages import Language, find_language
 from semproj.text.tokenise import require_tokeniser
 from semproj.wordnets import omw, resources
-
-
-@dataclass(frozen=True)
-class Job:
-    """What to translate and how. The fields are `translate`'s options.
-
-    A field that is None keeps the value that the run has. A `limit` or `sample` of 0 means all.
-    """
-
-    lang: str
-    corpus: str | None = None
-    model: str | None = None
-    beam: int | None = None
-    quality: str | None = None
-    translations: Path | None = None
-    limit: int | None = None
-    out: Path | None = None
-    overwrite: bool = False
-    babelnet_map: Path | None = None
-    sample: int | None = None
-    seed: int | None = None
-    endpoint: str | None = field(default=None, repr=False)  # it may hold a password
-    prompt: Path | None = None
-    hints: bool | None = None
-    concurrency: int | None = None
-    translator: str | None = None
-    trust_translations: bool | None = None
 
 
 @dataclass(frozen=True)
@@ -74,22 +47,16 @@ class CorpusChoice:
 class CheckedJob:
     """A job with its corpus and folders resolved. The rest is resolved once the runs are locked."""
 
+    given: Job
     corpus: CorpusChoice
     folders: dict[Language, Path]
-    backend: BackendOptions
-    options: RunOptions
-    overwrite: bool
 
 
 def check_job(job: Job, *, needs_omw: bool = True) -> CheckedJob:
     """Check everything that is quick to check, and download the NLTK data that the job needs."""
     languages = list(dict.fromkeys(find_language(name) for name in job.lang.split(",")))
     corpus = _corpus_of(job, languages)
-    backend = BackendOptions(
-        job.model, job.beam, job.translations, job.endpoint, job.prompt, job.hints
-    )
-    options = RunOptions(job.translator, job.trust_translations, job.quality, job.concurrency)
-    _check_options(backend, options, len(languages))
+    _check_options(job, len(languages))
     corpus.part.check()
     folders = _folders(languages, corpus, job.out)
     for language, folder in folders.items():
@@ -103,7 +70,7 @@ def check_job(job: Job, *, needs_omw: bool = True) -> CheckedJob:
     wordnets = omw.PACKAGES if needs_omw and corpus.name != corpora.SAMPLE else []
     trial = f"semproj run --lang {command_line(job.lang)} --corpus sample"
     resources.require([*corpora.packages_for(corpus.name), *wordnets], trial)
-    return CheckedJob(corpus, folders, backend, options, job.overwrite)
+    return CheckedJob(job, corpus, folders)
 
 
 def existing_run(folder: Path) -> Run | None:
@@ -113,12 +80,12 @@ def existing_run(folder: Path) -> Run | None:
 def _corpus_of(job: Job, languages: list[Language]) -> CorpusChoice:
     """Return the job's corpus. What is not given is taken from the run that the job names."""
     name = job.corpus if job.corpus and is_set(job.corpus) else corpora.SEMCOR
-    part = CorpusPart(job.limit or None, job.sample or None, job.seed or 0)
+    part = CorpusPart.given_in(job)
     babelnet_map = job.babelnet_map if is_set(job.babelnet_map) else None
     given = CorpusChoice(name, part, babelnet_map)
     folder, *others = _folders(languages, given, job.out).values()
     run = None if others else existing_run(folder)
-    if not (known := run and remembered(run, "source", SourceSettings)):
+    if not (known := run and run.remembered("source", SourceSettings)):
         return given
     assert run
     known_corpus = next((str(path.absolute()) for path in run.input_paths("corpus")), known.corpus)
@@ -140,14 +107,14 @@ def _folders(
     return {language: Path(out or RUNS, corpus.folder_name(language)) for language in languages}
 
 
-def _check_options(backend: BackendOptions, options: RunOptions, languages: int) -> None:
-    has_rival = is_set(backend.model) or is_set(backend.endpoint)
-    if is_set(backend.translations) and (has_rival or languages > 1):
+def _check_options(job: Job, languages: int) -> None:
+    has_rival = is_set(job.model) or is_set(job.endpoint)
+    if is_set(job.translations) and (has_rival or languages > 1):
         raise InputError(
             "--translations takes the place of --model and --endpoint, and is for one language."
         )
-    if options.quality not in (None, "fast", "high") and not is_reset(options.quality):
+    if job.quality not in (None, "fast", "high") and not is_reset(job.quality):
         raise InputError("--quality is fast or high.")
-    is_beam_valid = backend.beam in (None, *range(1, 33))
-    if not is_beam_valid or options.concurrency not in (None, *range(1, 513)):
+    is_beam_valid = job.beam in (None, *range(1, 33))
+    if not is_beam_valid or job.concurrency not in (None, *range(1, 513)):
         raise InputError("--beam is from 1 to 32, and --concurrency from 1 to 512.")

@@ -7,15 +7,16 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from semproj import __version__
+from semproj.commands.options.stages import ProjectionOptions
 from semproj.commands.remembered import is_default, is_set
 from semproj.lexicon.lemmas import lemmatiser_name
 from semproj.lexicon.lexicon import LexiconData
 from semproj.lexicon.word_files import read_function_words, read_lemma_table
 from semproj.runs.aggregates import has_aggregate, put_aggregate
-from semproj.runs.inputs import Inputs, describe_inputs
+from semproj.runs.inputs import CORRECTION_WORDNET, Inputs, describe_inputs
 from semproj.runs.lexicon import read_lexicon
 from semproj.runs.run import Run
-from semproj.runs.settings import LEARN, LexiconSettings, ProjectSettings, remembered
+from semproj.runs.settings import LEARN, CorrectSettings, LexiconSettings, ProjectSettings
 from semproj.system.progress import warn
 from semproj.text.languages import Language
 from semproj.wordnets.omw import load_target_wordnet
@@ -23,13 +24,17 @@ from semproj.wordnets.target import TargetWordnet
 
 
 @dataclass(frozen=True)
-class WordOptions:
+class WordFiles:
     """The options as the user gave them. One that is empty keeps the run's own copy."""
 
     wordnet: Sequence[str] = ()
     lemmas: Path | str | None = None
     function_words: Path | str | None = None
     _loaded: dict[tuple[Language, str], TargetWordnet] = field(default_factory=dict, repr=False)
+
+    @classmethod
+    def given_in(cls, options: ProjectionOptions) -> "WordFiles":
+        return cls(options.wordnet, options.lemmas, options.function_words)
 
     @property
     def wordnet_files(self) -> list[str]:
@@ -86,7 +91,7 @@ def describe_word_files(run: Run, names: dict[str, list[str]]) -> Inputs:
     }
 
 
-def lexicon_for_project(run: Run, given: WordOptions) -> tuple[LexiconSettings, Inputs]:
+def lexicon_for_project(run: Run, given: WordFiles) -> tuple[LexiconSettings, Inputs]:
     """Store the words for `project` in the run. Return their settings, and the files read."""
     typed = {
         "wordnet": list(map(str, given.wordnet)),
@@ -97,12 +102,12 @@ def lexicon_for_project(run: Run, given: WordOptions) -> tuple[LexiconSettings, 
     read = describe_word_files(run, names)
     if names != typed:
         wordnet, lemmas, function_words = names.values()
-        given = WordOptions(wordnet, "".join(lemmas) or None, "".join(function_words) or None)
+        given = WordFiles(wordnet, "".join(lemmas) or None, "".join(function_words) or None)
     return _lexicon_settings(run, given), read
 
 
-def _lexicon_settings(run: Run, given: WordOptions) -> LexiconSettings:
-    earlier = remembered(run, "projected", ProjectSettings)
+def _lexicon_settings(run: Run, given: WordFiles) -> LexiconSettings:
+    earlier = run.remembered("projected", ProjectSettings)
     known = earlier.lexicon if earlier else None
     is_unchanged = not (given.wordnet or given.lemmas or given.function_words)
     if earlier and known and is_unchanged and _is_usable(run, known, earlier.semproj):
@@ -124,17 +129,19 @@ def _lexicon_settings(run: Run, given: WordOptions) -> LexiconSettings:
     return replace(_store(run, names, wordnet, data), lemmas=lemmas, function_words=function_words)
 
 
-def with_other_wordnet(
-    run: Run, projected: LexiconSettings, given: WordOptions, known: LexiconSettings
-) -> LexiconSettings:
-    """Return the lexicon of `project` with the given wordnet, or else with that of `known`."""
-    return replace(
-        _store(run, *_wordnet(run, given, known), _read(run, projected)),
-        lemmas=projected.lemmas,
-        function_words=projected.function_words,
-        learnt=projected.learnt,
-        learnt_from=projected.learnt_from,
+def lexicon_for_correct(
+    run: Run, given: Sequence[str], known: CorrectSettings
+) -> tuple[LexiconSettings | None, Inputs]:
+    """Return the lexicon of `project` with `correct`'s own wordnet, or None if it has none."""
+    names = files_to_read(run, CORRECTION_WORDNET, given)
+    read, projected = describe_word_files(run, {CORRECTION_WORDNET: names}), run.projection.lexicon
+    if is_default(names) or not (names or known.own_wordnet):
+        return None, read
+    own = _store(run, *_wordnet(run, WordFiles(names), known.lexicon), _read(run, projected))
+    lexicon = replace(
+        projected, wordnet=own.wordnet, sources=own.sources, size=own.size, table=own.table
     )
+    return lexicon, read
 
 
 def _is_usable(run: Run, known: LexiconSettings, made_by: str) -> bool:
@@ -143,11 +150,11 @@ def _is_usable(run: Run, known: LexiconSettings, made_by: str) -> bool:
 
 
 def _read(run: Run, settings: LexiconSettings) -> LexiconData:
-    return read_lexicon(run, replace(settings, learnt="").as_dict())
+    return read_lexicon(run, replace(settings, learnt=""))
 
 
 def _wordnet(
-    run: Run, given: WordOptions, known: LexiconSettings | None
+    run: Run, given: WordFiles, known: LexiconSettings | None
 ) -> tuple[list[str], TargetWordnet]:
     if not given.wordnet and known and known.wordnet:
         data = _read(run, known)

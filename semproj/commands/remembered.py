@@ -3,7 +3,11 @@
 from collections.abc import Sequence
 from typing import TypeVar
 
+from msgspec import Struct
+from msgspec.structs import asdict, replace
+
 T = TypeVar("T")
+S = TypeVar("S", bound=Struct)
 DEFAULT, NONE = "default", "none"
 
 
@@ -27,3 +31,12 @@ def resolve(given: T | None, remembered: T | None, default: T) -> T:
     if given is None:
         return default if remembered is None else remembered
     return default if is_reset(given) else given
+
+
+def resolve_fields(given: object, remembered: S, defaults: S) -> S:
+    """Return a record with `resolve` of each field, from the option of the same name."""
+    values = {
+        name: resolve(getattr(given, name), getattr(remembered, name), default)
+        for name, default in asdict(defaults).items()
+    }
+    return replace(defaults, **values)

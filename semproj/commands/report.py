@@ -68,8 +68,7 @@ def refresh_report(run: Run) -> None:
 
 
 def _write(run: Run, stage: str, file: IO[str], workers: "Workers") -> None:
-    from semproj.review.report.page import write_report_page
-    from semproj.review.report.summary import summarise
+    from semproj.review.report.page import summarise, write_report_page
 
     write_report_page(run, stage, _over_shards(summarise, run, stage, workers, "Reporting"), file)
 

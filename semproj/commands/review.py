@@ -9,7 +9,8 @@ from semproj.inference.machine import Machine
 from semproj.review.lexicon_sheet import ReviewedRow, read_sheet
 from semproj.runs.judgements import read_review, save_review
 from semproj.runs.run import Run
-from semproj.runs.stages.correct import correct_locked
+from semproj.runs.stages.correct import correct_run
+from semproj.runs.workers import Workers
 from semproj.text.normal import lookup_key
 from semproj.wordnets.princeton import load_wordnet
 
@@ -34,8 +35,8 @@ def apply_review(
 ) -> ReviewResult:
     """Store the sheets' verdicts in the run, and run `correct` again with the same settings."""
     paths = [Path(sheets)] if isinstance(sheets, str | Path) else list(map(Path, sheets))
-    with Run.editing(folder) as run:
-        settings = run.settings("corrected") or run.stage("corrected").settings
+    with Workers(machine) as workers, Run.editing(folder) as run:
+        settings = run.correction
         rows = _reviewed_rows(paths, run)
         verdicts = [row.verdict for row in rows if row.verdict]
         unsure = [(row.synset, row.lemma) for row in rows if not row.verdict]
@@ -45,7 +46,7 @@ def apply_review(
         ]
         review = earlier.updated(verdicts, unsure)
         save_review(run, review)
-        correct_locked(run, settings, machine or Machine())
+        correct_run(run, settings, workers)
         counts = run.stage("corrected").counts
     return ReviewResult(
         accepted=sum(verdict.accepted for verdict in verdicts),

@@ -3,20 +3,21 @@
 import io
 import re
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import ExitStack
 from itertools import chain, islice
 from pathlib import Path
 from typing import IO, cast
 
 from semproj.commands.load_tagger import load_tagger
+from semproj.commands.options.shared import taking
+from semproj.commands.options.tools import Tag
 from semproj.errors import InputError
-from semproj.inference.machine import Machine
 from semproj.runs.output import Output, writing_together
 from semproj.system.progress import notice, track, warn
 from semproj.system.reading import decompressed, numbered_lines, open_bytes, require_file
 from semproj.tagging import formats
-from semproj.tagging.tagger import TagOptions
+from semproj.tagging.tagger import MIN_CONFIDENCE, TagOptions
 from semproj.text.file_kinds import prose_lines
 from semproj.text.language_check import TextPair, seeming_language
 from semproj.text.languages import Language
@@ -28,35 +29,27 @@ _CHARACTERS_TO_IDENTIFY = 300
 _CHARACTERS_OF_A_LINE = 1000
 
 
-def tag_file(
-    file: Path | str,
-    tagger: Path | None = None,
-    lang: str | None = None,
-    *,
-    format: str = "text",
-    to: Path | None = None,
-    settings: TagOptions | None = None,
-    wordnet: Sequence[str] = (),
-    check_language: bool = True,
-    overwrite: bool = False,
-    machine: Machine | None = None,
-) -> None:
+@taking(Tag)
+def tag_file(given: Tag) -> None:
     """Tag a text file, or standard input for `-`. With no `to`, write to standard output."""
+    format = given.format.lower()
     if format not in formats.FORMATS:
         raise InputError(f"Unknown format {format!r}. Give one of {', '.join(formats.FORMATS)}.")
-    path = None if str(file) == STANDARD_INPUT else require_file(Path(file))
-    inputs = [path, tagger, *wordnet]
-    outputs = [Output(name, overwrite=overwrite, inputs=inputs) for name in _paths(to, format)]
+    path = None if str(given.file) == STANDARD_INPUT else require_file(Path(given.file))
+    inputs = [path, given.tagger, *given.wordnet]
+    names = _paths(given.to, format)
+    outputs = [Output(name, overwrite=given.overwrite, inputs=inputs) for name in names]
     is_typed = path is None and sys.stdin.isatty()
     lines = _lines(path, is_typed)
     if not is_typed:  # a file of another kind is refused before the tagger is loaded
         lines = chain(list(islice(lines, 1)), lines)
-    loaded = load_tagger(tagger, lang, wordnet=wordnet, machine=machine)
+    loaded = load_tagger(given.tagger, given.lang, wordnet=given.wordnet, machine=given.machine)
     if loaded.english.edition == princeton.SAMPLE:
         warn("This tagger was made from the bundled sample, so it knows only the sample's words.")
-    settings = settings or TagOptions()
-    settings = settings._replace(context="line") if is_typed else settings
-    if check_language and not is_typed:
+    context = "line" if is_typed else given.context.lower()
+    threshold = MIN_CONFIDENCE if given.min_confidence is None else given.min_confidence
+    settings = TagOptions(context, threshold, given.names, given.guess)
+    if given.check_language and not is_typed:
         lines = _checked(lines, loaded.language, path or "standard input")
     texts = loaded.stream(lines, settings, at_once=is_typed)
     with ExitStack() as stack:

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from semproj import __version__
-from semproj.commands.wsd import WsdTest, evaluate_wsd
+from semproj.commands.options.shared import taking
+from semproj.commands.options.tools import Train, WsdTest
+from semproj.commands.wsd import evaluate_wsd
 from semproj.errors import InputError
 from semproj.evaluation.overlap import fingerprints
 from semproj.evaluation.wsd_system import ENGLISH_FUSION
@@ -13,12 +15,11 @@ from semproj.exports.card import tagger_card
 from semproj.inference.catalogue import ENCODER
 from semproj.inference.machine import Machine
 from semproj.runs import provenance
-from semproj.runs.folder import TAGGER, is_run
+from semproj.runs.folder import TAGGER, is_run, run_or_last
 from semproj.runs.output import Output
 from semproj.runs.provenance import Part
 from semproj.runs.scores import current_scores
 from semproj.runs.training import (
-    NO_CORPUS,
     Training,
     TrainingOptions,
     language_of,
@@ -41,33 +42,26 @@ class Trained:
     scores: list[str]
 
 
-def train(
-    sources: Sequence[Path | str],
-    out: Path | str | None = None,
-    *,
-    lang: str | None = None,
-    stage: str | None = None,
-    min_confidence: float = 0.0,
-    wordnet: Sequence[str] = (),
-    babelnet_map: Path | None = None,
-    test: Path | None = None,
-    overwrite: bool = False,
-    machine: Machine | None = None,
-) -> Trained:
+@taking(Train)
+def train(given: Train) -> Trained:
     """Save a tagger made from runs or tagged corpora, by default in the first run's folder.
 
     If `test` is given, the tagger is scored on that test set as plain text, for its card.
     """
-    names, machine = list(map(str, sources)) or [NO_CORPUS], machine or Machine()
-    language = language_of(names, lang)
+    names, machine = (
+        list(map(str, given.sources or [run_or_last(None)])),
+        given.machine or Machine(),
+    )
+    out, test, babelnet_map = given.out, given.test, given.babelnet_map
+    language = language_of(names, given.lang)
     if out is None and not is_run(Path(names[0])):
         raise InputError(f"{names[0]}: this is not a run, so say where to save with --out DIR.")
     path = Path(names[0], TAGGER) if out is None else Path(out)
     if test:
         language_of([str(test)], language.tag)
-    inputs = [*names, *wordnet, babelnet_map, test]
-    output = Output(path, overwrite=overwrite, inputs=inputs, is_folder=True, own_name=TAGGER)
-    options = TrainingOptions(stage, min_confidence, wordnet, babelnet_map)
+    inputs = [*names, *given.wordnet, babelnet_map, test]
+    output = Output(path, overwrite=given.overwrite, inputs=inputs, is_folder=True, own_name=TAGGER)
+    options = TrainingOptions(given.stage, given.min_confidence, given.wordnet, babelnet_map)
     training = read_training(names, language, options)
     english = load_english(training.edition, machine)
     tagger = Tagger(training.lexicon, english, training.fit(machine), machine)
@@ -75,7 +69,7 @@ def train(
     counts = {
         "sentences": len(training.sentences),
         "tags": sum(sense.count for sense in senses),
-        "lemmas": len(tagger.corpus.rows),
+        "lemmas": len({sense.lemma for sense in senses}),
         "synsets": len({sense.synset for sense in senses}),
     }
     with output.folder() as scratch:

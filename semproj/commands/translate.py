@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-import msgspec
-from msgspec.structs import astuple, replace
+from msgspec.structs import replace
 
-from semproj.commands.backend import BackendOptions, resolve_backend, with_remembered_files
-from semproj.commands.job import CheckedJob, Job, check_job, existing_run
-from semproj.commands.remembered import is_set, resolve
+from semproj.commands.backend import address_of, resolve_backend, with_remembered_files
+from semproj.commands.job import CheckedJob, check_job, existing_run
+from semproj.commands.options.stages import Job
+from semproj.commands.remembered import is_set, resolve_fields
 from semproj.commands.report import refresh_report
 from semproj.errors import InputError, RunError
 from semproj.formats import raganato, tmx
@@ -19,7 +19,7 @@ from semproj.inference.machine import Machine
 from semproj.runs.folder import REPLIES, locked
 from semproj.runs.inputs import Inputs, describe_inputs
 from semproj.runs.run import Run
-from semproj.runs.settings import RunOptions, SourceSettings, options_of
+from semproj.runs.settings import RunOptions, SourceSettings, differing
 from semproj.runs.stages.source import EnglishSource
 from semproj.runs.stages.translate import Plan, translate_runs
 from semproj.runs.workers import Workers
@@ -33,12 +33,9 @@ from semproj.translation.settings import (
     EndpointSettings,
     FileSettings,
     ModelSettings,
-    backend_settings,
 )
 
-_NOT_COMPARED = {
-    "babelnet_map", "semproj", "shortlist", "preparation", "quality", "trusted", "batch_tokens",
-}  # fmt: skip
+_NOT_COMPARED = {"babelnet_map", "semproj", "shortlist", "preparation", "trusted", "batch_tokens"}
 """The settings that may differ from those of a run that is resumed.
 
 The BabelNet map is compared as part of the corpus's hash. For the rest, a run keeps its values.
@@ -72,7 +69,8 @@ def estimate_requests(job: Job) -> dict[str, Estimate]:
     """Return what the job would send to its endpoint, by language. Nothing is sent or written."""
     checked = check_job(job, needs_omw=False)
     runs = filter(None, map(existing_run, checked.folders.values()))
-    if not job.endpoint and not any("endpoint" in run.settings("translated") for run in runs):
+    known = [run.remembered_backend() for run in runs]
+    if not job.endpoint and not any(isinstance(each, EndpointSettings) for each in known):
         raise InputError("--dry-run counts the requests to a chat model. Add --endpoint URL.")
     estimates = {}
     with _planned(checked, Workers()) as (english, plans):
@@ -99,39 +97,37 @@ def _planned(job: CheckedJob, workers: Workers) -> Iterator[tuple[EnglishSource,
         yield EnglishSource(corpus, choice.part, source, resumed, stack), plans
 
 
-def _plan(job: CheckedJob, language: Language, corpus: Corpus, workers: Workers) -> Plan:
-    folder, source = job.folders[language], job.corpus.settings(corpus.digest)
+def _plan(checked: CheckedJob, language: Language, corpus: Corpus, workers: Workers) -> Plan:
+    job, folder = checked.given, checked.folders[language]
+    source = checked.corpus.settings(corpus.digest)
     run = existing_run(folder)
     is_same_language = run and run.language == language
-    known = options_of(run) if run else RunOptions()
+    known = run.options if run else RunOptions()
     # A change of trust has a file read again, so the file must then be checked for changes too.
-    same_trust = job.options.trust_translations in (None, bool(known.trust_translations))
+    same_trust = job.trust_translations in (None, bool(known.trust_translations))
     is_finished = bool(run and same_trust and not job.overwrite and run.is_whole("translated"))
-    given = _with_own_translations(job.backend, corpus, run if is_same_language else None)
+    given = _with_own_translations(job, corpus, run if is_same_language else None)
     if run and is_same_language:
         given = with_remembered_files(given, run, needs_file=not is_finished)
     settings = resolve_backend(
         given,
-        backend_settings(run.remembered("translated")) if run and is_same_language else None,
+        run.remembered_backend() if run and is_same_language else None,
         language,
         workers,
         is_finished=is_finished,
-        corpus_options=job.corpus.as_typed,
+        corpus_options=checked.corpus.as_typed,
     )
     if not (run and _can_resume(run, language, source, settings, job.overwrite)):
         # These two describe the translations that are about to be replaced.
         run, known = None, replace(known, translator=None, trust_translations=None)
-    values = zip(astuple(job.options), astuple(known), strict=True)
-    options = RunOptions(*(resolve(given, earlier, None) or None for given, earlier in values))
-    inputs = _inputs(job, corpus, given, settings, folder)
-    return Plan(language, folder, settings, options, inputs, run, given.address)
+    options = resolve_fields(job, known, RunOptions())
+    inputs = _inputs(checked, corpus, given, settings, folder)
+    return Plan(language, folder, settings, options, inputs, run, address_of(job.endpoint))
 
 
-def _with_own_translations(
-    given: BackendOptions, corpus: Corpus, run: Run | None
-) -> BackendOptions:
+def _with_own_translations(given: Job, corpus: Corpus, run: Run | None) -> Job:
     """Take the translations of a TMX corpus, unless the options or the run name a translator."""
-    has_other = bool(run and run.remembered("translated"))
+    has_other = bool(run and run.remembered_backend())
     if run and run.input_paths("translations"):
         has_other = run.input_paths("translations") != run.input_paths("corpus")
     is_named = given.model or given.endpoint or given.translations or has_other
@@ -141,7 +137,7 @@ def _with_own_translations(
 
 
 def _inputs(
-    job: CheckedJob, corpus: Corpus, given: BackendOptions, settings: BackendSettings, folder: Path
+    job: CheckedJob, corpus: Corpus, given: Job, settings: BackendSettings, folder: Path
 ) -> Inputs:
     """Describe the user's files that the job reads. A file that the run keeps is left out."""
     named = {
@@ -175,33 +171,28 @@ def _can_resume(
     run: Run, language: Language, source: SourceSettings, backend: BackendSettings, overwrite: bool
 ) -> bool:
     """Return whether the run has these settings. Other settings need `overwrite`."""
-    if not run.settings("source"):  # it was stopped before it began, so its shards may be any
+    if not run.has_begun("source"):  # it was stopped before it began, so its shards may be any
         return False
+    known = run.backend if run.has_begun("translated") else backend
     changed = ["language"] if run.manifest.language != language.tag else []
-    for stage, settings, subject in (
-        ("source", source, "corpus"),
-        ("translated", backend, "translations"),
-    ):
-        wanted = msgspec.to_builtins(settings)
-        known = run.settings(stage) or wanted
-        differing = {key for key in {*known, *wanted} if known.get(key) != wanted.get(key)}
-        differing -= {subject, *_NOT_COMPARED}  # a file that has only moved has the same hash
-        if differing == {"reader"} and not overwrite:
-            differing.clear()
-            warn(
-                f"{run.name}: an earlier version of semproj read its translations, and may have "
-                "deleted marks or sentences from them. Add --overwrite to read them again."
-            )
-        if "compute_type" in differing and len(run.pending(stage)) in (0, len(run.shards)):
-            differing.remove("compute_type")  # it matters only while a translation is partly done
-        changed += sorted(key.replace("sha256", subject) for key in differing)
+    for subject, old, new in (("corpus", run.source, source), ("translations", known, backend)):
+        # A file that has only moved has another name, but the same hash.
+        names = set(differing(old, new)) - {subject, *_NOT_COMPARED}
+        changed += sorted(name.replace("sha256", subject) for name in names)
+    if "compute_type" in changed and len(run.pending("translated")) in (0, len(run.shards)):
+        changed.remove("compute_type")  # it matters only while a translation is partly done
     if not changed or overwrite:
         return not changed
-    if changed == ["compute_type"]:
-        begun_in = run.settings("translated")["compute_type"]
+    if changed == ["reader"]:
+        warn(
+            f"{run.name}: an earlier version of semproj read its translations, and may have "
+            "deleted marks or sentences from them. Add --overwrite to read them again."
+        )
+        return True
+    if changed == ["compute_type"] and isinstance(known, ModelSettings):
         raise RunError(
-            f"{run.name}: its translation was begun in {begun_in}. Finish it with the --device "
-            "that began it, or add --overwrite to begin again."
+            f"{run.name}: its translation was begun in {known.compute_type}. Finish it with the "
+            "--device that began it, or add --overwrite to begin again."
         )
     edited = next(filter(None, map(run.changed_input, changed)), None)
     cause = f"{edited} has changed since the run read it" if edited else ""

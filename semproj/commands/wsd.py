@@ -6,15 +6,17 @@ from pathlib import Path
 
 from semproj import __version__
 from semproj.commands.load_tagger import open_saved
+from semproj.commands.options.shared import taking
+from semproj.commands.options.tools import EvaluateWsd
 from semproj.commands.report import refresh_report
-from semproj.errors import InputError
+from semproj.errors import InputError, RunError
 from semproj.evaluation import scoring
-from semproj.evaluation.gold import prediction_file, write_predictions
+from semproj.evaluation.scoring import prediction_file, write_predictions
 from semproj.evaluation.wsd_benchmark import WsdBenchmark, synsets_of
-from semproj.evaluation.wsd_benchmark import WsdTest as WsdTest
 from semproj.evaluation.wsd_system import TAGGERS, WsdSystem
 from semproj.inference.catalogue import ENCODER
 from semproj.inference.machine import Machine
+from semproj.runs.folder import run_or_last
 from semproj.runs.scores import StoredScore, save_score
 from semproj.runs.training import Training, TrainingOptions, read_training
 from semproj.system.progress import warn
@@ -41,26 +43,11 @@ class WsdScores:
         return {name: (score.f1, *score.f1_interval) for name, score in self.scores.items()}
 
 
-def evaluate_wsd(
-    train: Sequence[str],
-    test: WsdTest,
-    *,
-    tagger: str = "fusion",
-    compare: str | None = None,
-    stage: str | None = None,
-    min_confidence: float = 0.0,
-    wordnet: Sequence[str] = (),
-    raw: bool = False,
-    names: bool = False,
-    predictions: Path | None = None,
-    overwrite: bool = False,
-    machine: Machine | None = None,
-) -> WsdScores:
-    """Score a tagger trained on `train`: runs, tagged corpora, one saved tagger, or "none".
-
-    `compare` names a second one to test against, or a stage of the same runs. With `raw`, the
-    tagger is given plain text.
-    """
+@taking(EvaluateWsd)
+def evaluate_wsd(given: EvaluateWsd) -> WsdScores:
+    """Score a tagger trained on `train`: runs, tagged corpora, one saved tagger, or "none"."""
+    train, test = given.train or [_last_run_or_none()], given.test
+    tagger, compare, raw = given.tagger.lower(), given.compare, given.raw
     if tagger not in TAGGERS:
         raise InputError(f"Unknown tagger {tagger!r}. Give one of {', '.join(TAGGERS)}.")
     if raw and tagger != "fusion":
@@ -68,11 +55,11 @@ def evaluate_wsd(
     if raw and test.inventory:
         warn("With --raw the tagger finds its own candidates, so the inventory is not used.")
         test = replace(test, inventory=None)
-    inputs = [*train, compare, *wordnet, test.inventory, test.babelnet_map]
-    output = prediction_file(predictions, overwrite, [test.data], inputs)
-    bench = WsdBenchmark(test, machine or Machine())
-    options = TrainingOptions(stage, min_confidence, wordnet, test.babelnet_map)
-    plain = TagOptions(names=names) if raw else None
+    inputs = [*train, compare, *given.wordnet, test.inventory, test.babelnet_map]
+    output = prediction_file(given.predictions, given.overwrite, [test.data], inputs)
+    bench = WsdBenchmark(test, given.machine or Machine())
+    options = TrainingOptions(given.stage, given.min_confidence, given.wordnet, test.babelnet_map)
+    plain = TagOptions(names=given.names) if raw else None
     first, second = WsdSystem(bench, _source(train, bench, options), plain), None
     if compare in ("projected", "corrected"):
         second = WsdSystem(bench, _source(train, bench, replace(options, stage=compare)), plain)
@@ -85,7 +72,7 @@ def evaluate_wsd(
     chosen, gold = synsets_of(guesses[tagger]), bench.gold
     if output:
         write_predictions(chosen, gold, output)
-    given = test.inventory.name if test.inventory else "wordnet+corpus"
+    candidates = test.inventory.name if test.inventory else "wordnet+corpus"
     scores = WsdScores(
         tagger,
         {
@@ -101,7 +88,7 @@ def evaluate_wsd(
             for name, answers in others.items()
         },
         f"train:{first.signature}|test:{test.data.name}|documents:{test.documents or 'all'}|"
-        f"words:{'raw' + '+names' * names if raw else 'given'}|candidates:{given}|"
+        f"words:{'raw' + '+names' * given.names if raw else 'given'}|candidates:{candidates}|"
         f"encoder:{ENCODER.signature}|semproj:{__version__}",
         scoring.calibration(guesses[tagger], gold) if raw else None,
         f"WSD: F1 on {test.data.name}{' as plain text' * raw}",
@@ -112,6 +99,14 @@ def evaluate_wsd(
         save_score(run, StoredScore(scores.title, scores.signature, scores.figures, digest))
         refresh_report(run)
     return scores
+
+
+def _last_run_or_none() -> str:
+    try:
+        return str(run_or_last(None))
+    except RunError:
+        warn("There is no run here, so the tagger uses only English SemCor and the wordnet.")
+        return "none"
 
 
 def _source(

@@ -8,8 +8,9 @@ from pathlib import Path
 
 from semproj.errors import InputError, RunError
 from semproj.runs.manifest import STAGES
+from semproj.runs.migrations import is_unrecorded_output
 from semproj.system import files, written
-from semproj.system.progress import warn
+from semproj.system.progress import notice, warn
 
 RUNS = Path("runs")
 MANIFEST, OVERRIDES, REVIEW = "manifest.json", "overrides.json", "review.json"
@@ -36,15 +37,19 @@ def mark_translated(path: Path) -> None:
     (path / _LAST_TRANSLATED).touch()
 
 
-def last_translated() -> Path:
-    """Return the run under `runs/` that was translated last."""
+def run_or_last(path: Path | None) -> Path:
+    """Return the path or, if there is none, the run under `runs/` that was translated last."""
+    if path:
+        return path
     marks = list(RUNS.glob(f"*/{_LAST_TRANSLATED}"))
     if not marks:
         raise RunError(
             f"There is no run under {RUNS}/. Give a run's folder, or make one with "
             "`semproj translate --lang fr`."
         )
-    return max(marks, key=lambda mark: mark.stat().st_mtime_ns).parent
+    path = max(marks, key=lambda mark: mark.stat().st_mtime_ns).parent
+    notice(f"Using {path}, the run that was translated last.")
+    return path
 
 
 def is_run(path: Path) -> bool:
@@ -119,7 +124,7 @@ def _set_aside_edits(path: Path, name: str, coming: dict[str, Path]) -> written.
     in_the_way = {
         inner: file
         for inner, file in present.items()
-        if inner in needed or inner in record or (not record and _is_semcor(file))
+        if inner in needed or inner in record or (not record and is_unrecorded_output(file))
         if not written.is_unchanged(file, record.get(inner, []))
     }
     if not in_the_way:
@@ -131,13 +136,6 @@ def _set_aside_edits(path: Path, name: str, coming: dict[str, Path]) -> written.
         file.rename(kept / inner)
     warn(f"{output} may hold changes of yours, so they were moved to {kept}.")
     return record
-
-
-def _is_semcor(file: Path) -> bool:
-    """Return whether a file is SemCor markup. Runs of version 0.1 kept no record of their files."""
-    with suppress(OSError), file.open("rb") as stream:
-        return stream.read(12) == b"<contextfile"
-    return False
 
 
 @contextmanager

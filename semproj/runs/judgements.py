@@ -5,8 +5,7 @@ from typing import TypeVar
 
 import msgspec
 
-from semproj.correction.overrides import Override
-from semproj.correction.review import PairVerdict, Review
+from semproj.correction.judgements import Override, PairVerdict, Review
 from semproj.errors import InputError
 from semproj.runs.folder import OVERRIDES, REVIEW, withdraw_outputs
 from semproj.runs.run import Run

@@ -2,39 +2,32 @@
 
 import threading
 from pathlib import Path
-from typing import Any
-
-import msgspec
 
 from semproj.lexicon.lexicon import Learnt, Lexicon, LexiconData
 from semproj.runs.aggregates import aggregate_file, read_aggregate
 from semproj.runs.run import Run
+from semproj.runs.settings import LexiconSettings
 from semproj.system.files import as_json
-from semproj.wordnets.target import WordnetSource
 
 _loading = threading.Lock()
 _loaded: dict[tuple[Path, bytes], Lexicon] = {}
 
 
 def lexicon_of(run: Run, stage: str) -> Lexicon:
-    """Return the lexicon that a stage of the run used. Each process loads it once."""
-    key = run.path, as_json([run.manifest.language, run.settings(stage)["lexicon"]])
+    """Return the lexicon that `projected` or `corrected` used. Each process loads it once."""
+    settings = run.tagging(stage).lexicon
+    key = run.path, as_json([run.manifest.language, settings])
     with _loading:
         if key not in _loaded:
             _loaded.clear()
-            _loaded[key] = Lexicon.from_data(run.language, lexicon_data(run, stage))
+            _loaded[key] = Lexicon.from_data(run.language, read_lexicon(run, settings))
         return _loaded[key]
 
 
-def lexicon_data(run: Run, stage: str) -> LexiconData:
-    """Return the wordnet, lemmas and function words of the `projected` or `corrected` stage."""
-    return read_lexicon(run, run.settings(stage)["lexicon"])
-
-
-def read_lexicon(run: Run, settings: dict[str, Any]) -> LexiconData:
-    """Return the data that a stage's `lexicon` settings name."""
-    data = read_aggregate(aggregate_file(run, settings["table"]), LexiconData)
-    data.sources = msgspec.convert(settings["sources"], list[WordnetSource])
-    if settings.get("learnt"):
-        data.learnt = read_aggregate(aggregate_file(run, settings["learnt"]), Learnt)
+def read_lexicon(run: Run, settings: LexiconSettings) -> LexiconData:
+    """Return the wordnet, lemmas and function words that the settings name."""
+    data = read_aggregate(aggregate_file(run, settings.table), LexiconData)
+    data.sources = list(settings.sources)
+    if settings.learnt:
+        data.learnt = read_aggregate(aggregate_file(run, settings.learnt), Learnt)
     return data

@@ -4,7 +4,8 @@ from typing import Any
 
 from msgspec import Struct
 
-from semproj.runs.inputs import CORRECTION_WORDNET, InputFile, Inputs
+from semproj.runs.inputs import CORRECTION_WORDNET, Inputs
+from semproj.runs.settings import RunOptions
 
 FORMAT = 1
 STAGES = ("source", "translated", "aligned", "projected", "corrected")
@@ -21,7 +22,6 @@ STAGE_OF_INPUT = {
     **dict.fromkeys(("wordnet", "lemmas", "function_words"), "projected"),
     CORRECTION_WORDNET: "corrected",
 }
-_NOT_FILES = (None, "semcor", "sample", "wordnet-examples", "none", "learn")
 Counts = dict[str, int]
 
 
@@ -38,7 +38,7 @@ class Stage(Struct):
     """The earlier `digest`, kept while damaged shards are made again, to compare with the new."""
 
 
-class Manifest(Struct, omit_defaults=True):
+class Manifest(Struct):
     format: int
     language: str
     wordnet: str
@@ -48,9 +48,11 @@ class Manifest(Struct, omit_defaults=True):
     stages: dict[str, Stage]
     withdrawn: dict[str, dict[str, Any]] = {}
     """The settings of the stages that are to be made again, so that the run remembers them."""
-    options: dict[str, Any] = {}
+    options: RunOptions = RunOptions()
     """The user's choices that belong to no one stage, such as the translator's name."""
     inputs: Inputs = {}
+    likeness: float | None = None
+    """The median likeness of the sentence pairs, which `aligned` measures."""
 
 
 class Receipt(Struct, omit_defaults=True):
@@ -62,33 +64,3 @@ class Receipt(Struct, omit_defaults=True):
     tables: dict[str, str] = {}
     rows: list[int] | None = None
     """Which of the source shard's sentences the shard holds, if it does not hold all."""
-
-
-def migrated(manifest: Manifest) -> Manifest:
-    """Fill in what the manifests of earlier versions do not say."""
-    if corrected := manifest.stages.get("corrected"):
-        settings, projected = corrected.settings, manifest.stages["projected"].settings
-        differs = settings["lexicon"]["wordnet"] != projected["lexicon"]["wordnet"]
-        settings.setdefault("own_wordnet", differs)
-    manifest.inputs = _inputs_in_settings(manifest) | manifest.inputs
-    return manifest
-
-
-def _inputs_in_settings(manifest: Manifest) -> Inputs:
-    """Return the files that the settings name, which is all that version 0.2.0 kept of them."""
-    stored = manifest.withdrawn | {name: stage.settings for name, stage in manifest.stages.items()}
-    source, translated, _, projected, corrected = (stored.get(name, {}) for name in STAGES)
-    lexicon = projected.get("lexicon", {})
-    typed = {
-        **{option: [source.get(option)] for option in ("corpus", "babelnet_map")},
-        **{option: [lexicon.get(option)] for option in ("lemmas", "function_words")},
-        "wordnet": lexicon.get("wordnet", []),
-        CORRECTION_WORDNET: corrected["lexicon"]["wordnet"] if corrected.get("own_wordnet") else [],
-    }
-    inputs = {
-        option: [InputFile(path) for path in paths if path not in _NOT_FILES]
-        for option, paths in typed.items()
-    }
-    if path := translated.get("translations"):
-        inputs["translations"] = [InputFile(path, sha256=translated["sha256"])]
-    return {option: named for option, named in inputs.items() if named}

@@ -1,50 +1,61 @@
 """A pool of worker processes that never outlive the command which started them."""
 
 import gc
-import multiprocessing
 import os
 import signal
 import sys
 import threading
+import traceback
 from collections.abc import Callable, Generator, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from multiprocessing import Pipe
 from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
+from queue import SimpleQueue
 from typing import TypeVar
 
-from joblib.externals.loky import process_executor
-
-from semproj.errors import ResourceError
-from semproj.inference.encoder import ModelNeededError, forbid_model
+from semproj.errors import ResourceError, SemprojError
+from semproj.inference.machine import ModelNeededError, forbid_model
 
 R = TypeVar("R")
 
 
 class ProcessPool:
-    """Worker processes, started by loky, which needs no `__main__` guard in a user's script."""
+    """Worker processes, started by loky, which needs no `__main__` guard in a user's script.
 
-    def __init__(self, size: int) -> None:
-        self.size = size
-        # Only this process holds the writing end, so the system closes it however we stop.
-        lifeline, self._lifeline = multiprocessing.Pipe(duplex=False)
-        self._executor = process_executor.ProcessPoolExecutor(
-            size,
-            initializer=_set_up_worker,
-            initargs=(lifeline, gc.get_threshold()),
-            env=_environment(),
+    loky's own pool would take a loaded wordnet for a memory leak, and start the worker again.
+    """
+
+    def __init__(self) -> None:
+        self._idle: SimpleQueue[Connection] = SimpleQueue()
+        self._started: list[tuple[BaseProcess, Connection]] = []
+
+    def _start_worker(self) -> None:
+        from joblib.externals.loky.backend import get_context
+
+        # Only this process holds the lifeline's writing end, which closes however we stop.
+        (ours, theirs), (lifeline, held) = Pipe(), Pipe(duplex=False)
+        arguments = (theirs, lifeline, gc.get_threshold())
+        process = get_context("loky").Process(
+            target=_serve, args=arguments, env=_environment(), daemon=True
         )
-        with _ignoring_ctrl_c():
-            self._executor.submit(int)  # the first task starts all the processes
+        with _ignoring_ctrl_c(), theirs, lifeline:
+            process.start()
+        self._started.append((process, held))
+        self._idle.put(ours)
 
     def map(
         self, task: Callable[[int], R], shards: Sequence[int], workers: int
     ) -> Generator[R, None, None]:
-        """Yield the task's result for each shard, in order, using up to `workers` of the pool.
+        """Yield the task's result for each shard, in order, with the help of `workers` processes.
 
         This process takes shards too, since it has loaded what the workers have yet to load.
         It alone runs the encoder, on all cores: once a worker finds that a sentence is not in the
         cache of vectors, the remaining shards are done here.
         """
+        for _ in range(workers - len(self._started)):
+            self._start_worker()
         dispatchers, model_needed = ThreadPoolExecutor(workers), threading.Event()
         try:
             futures = {n: dispatchers.submit(self._call, task, n, model_needed) for n in shards}
@@ -64,23 +75,37 @@ class ProcessPool:
             dispatchers.shutdown(wait=False, cancel_futures=True)
 
     def close(self) -> None:
-        """Kill the workers, and return when they are gone."""
-        self._executor.shutdown(kill_workers=True)
-        self._lifeline.close()
+        """Kill the workers for good, and return when they are gone."""
+        for process, lifeline in self._started:
+            lifeline.close()
+            process.terminate()
+            process.join()
 
     def _call(self, task: Callable[[int], R], shard: int, model_needed: threading.Event) -> R:
         if model_needed.is_set():
             raise ModelNeededError
+        pipe = self._idle.get()
         try:
-            return self._executor.submit(task, shard).result()
-        except ModelNeededError:
-            model_needed.set()
-            raise
-        except BrokenExecutor:
+            _send(pipe, (task, shard))
+            result, error = pipe.recv()
+        except (EOFError, OSError):
             raise ResourceError(
                 "A worker process was killed, most likely for lack of memory. Run the same "
                 "command again, with --threads 1 if it happens twice."
             ) from None
+        finally:
+            self._idle.put(pipe)
+        if isinstance(error, ModelNeededError):
+            model_needed.set()
+        if error:
+            raise error
+        return result
+
+
+def _send(pipe: Connection, value: object) -> None:
+    from joblib import wrap_non_picklable_objects
+
+    pipe.send(wrap_non_picklable_objects(value, keep_wrapper=False))
 
 
 def _environment() -> dict[str, str]:
@@ -105,7 +130,9 @@ def _ignoring_ctrl_c() -> Iterator[None]:
         signal.signal(signal.SIGINT, handler)
 
 
-def _set_up_worker(lifeline: Connection, gc_thresholds: tuple[int, int, int]) -> None:
+def _serve(pipe: Connection, lifeline: Connection, gc_thresholds: tuple[int, int, int]) -> None:
+    """Be a worker: answer each task with its result or its error."""
+
     def exit_with_parent() -> None:
         with suppress(EOFError, OSError):
             lifeline.recv()
@@ -115,5 +142,12 @@ def _set_up_worker(lifeline: Connection, gc_thresholds: tuple[int, int, int]) ->
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent gets it too, and stops the workers
     forbid_model()
     gc.set_threshold(*gc_thresholds)
-    # loky would take a loaded wordnet for a memory leak, and start the worker again.
-    process_executor._MAX_MEMORY_LEAK_SIZE = sys.maxsize
+    with suppress(EOFError, OSError):
+        while True:
+            task, shard = pipe.recv()
+            try:
+                _send(pipe, (task(shard), None))
+            except Exception as error:
+                if not isinstance(error, SemprojError):
+                    error.add_note(traceback.format_exc())
+                _send(pipe, (None, error))

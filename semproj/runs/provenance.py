@@ -5,14 +5,21 @@ its host alone, since its path can hold a token.
 """
 
 import re
+from collections.abc import Mapping
 from pathlib import Path, PureWindowsPath
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from semproj.runs.manifest import COMMAND_OF_STAGE
+from msgspec.structs import asdict
+
+from semproj.alignment import fit
+from semproj.inference.catalogue import EncoderEntry
+from semproj.inference.translators import Model
 from semproj.runs.run import Run
 from semproj.runs.scores import current_audit
+from semproj.runs.settings import ALIGNERS, CorrectChoices, CorrectSettings, LexiconSettings
 from semproj.system.significance import percent, wilson_interval
+from semproj.translation.settings import BackendSettings, EndpointSettings, ModelSettings
 
 PRINCETON = "Princeton's WordNet licence"
 _CORPORA = {
@@ -67,15 +74,13 @@ def parts_of(
 
     `translator` replaces the name that the run has. `licence` is that of the parts that state none.
     """
-    stages = dict.fromkeys(("projected", stage))
-    sources = [s for name in stages for s in run.settings(name)["lexicon"]["sources"]]
-    encoder = run.settings("aligned")["encoder"]
+    sources = [*run.projection.lexicon.sources, *run.tagging(stage).lexicon.sources]
     parts = [
-        corpus_part(run.settings("source")["corpus"]),
+        corpus_part(run.source.corpus),
         Part("Senses", "Princeton WordNet 3.0", PRINCETON),
-        _translation_part(run, translator),
-        _model_part("Aligner", encoder),
-        *(Part("Wordnet", s["name"], _known(s["licence"]), s["url"]) for s in sources),
+        _translation_part(run.backend, translator or run.options.translator),
+        _model_part("Aligner", run.alignment.encoder),
+        *(Part("Wordnet", each.name, _known(each.licence), each.url) for each in sources),
     ]
     return list(dict.fromkeys(p._replace(licence=p.licence or licence or "") for p in parts))
 
@@ -84,81 +89,71 @@ def _known(licence: str | None) -> str:
     return "" if not licence or re.search("unknown|not stated|its own", licence) else licence
 
 
-def _model_part(role: str, model: dict[str, Any]) -> Part:
-    name = model["name"]
-    url = f"https://huggingface.co/{name}" if _is_on_hub(name) else ""
-    return Part(role, model_name(name), _known(model["licence"]), url)
+def _model_part(role: str, model: Model | EncoderEntry) -> Part:
+    url = f"https://huggingface.co/{model.name}" if _is_on_hub(model.name) else ""
+    return Part(role, model_name(model.name), _known(model.licence), url)
 
 
-def _translation_part(run: Run, translator: str | None) -> Part:
-    settings = run.settings("translated")
-    if settings.get("model"):
-        return _model_part("Translation", settings["model"])
-    name = translator or run.manifest.options.get("translator")
-    if "endpoint" in settings:
-        model = f"the chat model {model_name(settings['chat_model'])}"
+def _translation_part(backend: BackendSettings, name: str | None) -> Part:
+    if isinstance(backend, ModelSettings):
+        return _model_part("Translation", backend.model)
+    if isinstance(backend, EndpointSettings):
+        model = f"the chat model {model_name(backend.chat_model)}"
         return Part("Translation", f"{model} ({name})" if name else model, "")
     return Part("Translation", name or "a translator who is not named", "")
 
 
-def provenance(
+def facts_of(
     run: Run, stage: str, translator: str | None = None, licence: str | None = None
 ) -> dict[str, str]:
     """Return a line of text on each part of the run, by its heading."""
-    source, tagged = run.settings("source"), run.settings(stage)
+    source, lexicon = run.source, run.tagging(stage).lexicon
     parts = parts_of(run, stage, translator, licence)
-    encoder, lexicon = run.settings("aligned")["encoder"], tagged["lexicon"]
-    lemmas = (lexicon["lemmas"] and file_name(lexicon["lemmas"]), lexicon["lemmatiser"])
+    lemmas = (lexicon.lemmas and file_name(lexicon.lemmas), lexicon.lemmatiser)
+    extent = f", first {source.limit:,} sentences" if source.limit else ""
+    extent += f", a sample of {source.sample:,} sentences" if source.sample else ""
 
     def described(role: str) -> str:
         return "; ".join(part.described for part in parts if part.role == role)
 
     return {
         "Language": f"{run.language.name} ({run.language.tag})",
-        "Corpus": f"{described('Corpus')}{_extent(source)}; sha256 {source['sha256'][:12]}",
+        "Corpus": f"{described('Corpus')}{extent}; sha256 {source.sha256[:12]}",
         "Translation": f"{described('Translation')}, {_how_translated(run)}",
-        "Aligner": f"{described('Aligner')}, revision {encoder['revision'][:12]}, "
-        f"{encoder['layers']} layers",
+        "Aligner": f"{described('Aligner')}, {_how_aligned(run)}",
         "Lemmas": " + ".join(filter(None, lemmas)) or "none",
         "Wordnets": described("Wordnet") or "none",
         "Senses": "Princeton WordNet 3.0",
-        "Correction": _correction(run, stage),
-        "Made by": f"semproj {tagged['semproj']}",
+        "Correction": _how_corrected(run) if stage == "corrected" else "none",
+        "Made by": f"semproj {run.tagging(stage).semproj}",
     }
 
 
-def _extent(source: dict[str, Any]) -> str:
-    limit = f", first {source['limit']:,} sentences" if source.get("limit") else ""
-    sample = f", a sample of {source['sample']:,} sentences" if source.get("sample") else ""
-    return limit + sample
-
-
-def _quality(run: Run) -> str | None:
-    """Return the run's `--quality`. Version 0.1 kept it among the translator's settings."""
-    return run.manifest.options.get("quality") or run.settings("translated").get("quality")
-
-
-def _correction(run: Run, stage: str) -> str:
-    if stage != "corrected":
-        return "none"
-    settings, mended = run.settings(stage), run.stage(stage).counts.get("mended")
-    mending = f"; {mended:,} tags were mended by translating again" if mended else ""
-    return f"method {settings['method']}, alpha {settings['alpha']}{mending}"
-
-
 def _how_translated(run: Run) -> str:
-    settings = run.settings("translated")
-    if model := settings.get("model"):
-        quality = f", quality {_quality(run)}" if _quality(run) else ""
-        decoding = f"beam {settings['beam']}{quality}, {settings['compute_type']}"
-        return f"revision {model['revision'][:12]}, {decoding}"
-    if "endpoint" in settings:
-        hints = "with" if settings.get("hints") else "without"
+    backend = run.backend
+    if isinstance(backend, ModelSettings):
+        quality = f", quality {run.options.quality}" if run.options.quality else ""
+        decoding = f"beam {backend.beam}{quality}, {backend.compute_type}"
+        return f"revision {backend.model.revision[:12]}, {decoding}"
+    if isinstance(backend, EndpointSettings):
         return (
-            f"at {urlsplit(settings['endpoint']).hostname}, {hints} hints from the wordnet, "
-            f"prompted with: {settings['prompt']}"
+            f"at {urlsplit(backend.endpoint).hostname}, {'with' if backend.hints else 'without'} "
+            f"hints from the wordnet, prompted with: {backend.prompt}"
         )
-    return f"from {file_name(settings['translations'])}; sha256 {settings['sha256'][:12]}"
+    return f"from {file_name(backend.translations)}; sha256 {backend.sha256[:12]}"
+
+
+def _how_aligned(run: Run) -> str:
+    encoder, likeness = run.alignment.encoder, run.manifest.likeness
+    links = ", with SimAlign's Itermax" if run.alignment.aligner == "simalign" else ""
+    suitability = f". {fit.describe(likeness, run.language)}" if likeness else ""
+    return f"revision {encoder.revision[:12]}, {encoder.layers} layers{links}{suitability}"
+
+
+def _how_corrected(run: Run) -> str:
+    mended = run.stage("corrected").counts.get("mended")
+    mending = f"; {mended:,} tags were mended by translating again" if mended else ""
+    return f"method {run.correction.method}, alpha {run.correction.alpha}{mending}"
 
 
 class AuditFigure(NamedTuple):
@@ -192,50 +187,56 @@ def run_name(run: Run) -> str:
 
 def commands(run: Run, stage: str) -> list[list[str]]:
     """Return the commands that make the run again, in a folder that holds the files they name."""
-    source = run.settings("source")
+    source, name, lexicon = run.source, run_name(run), run.projection.lexicon
     translate = {
         "lang": run.language.tag,
-        "corpus": file_name(source["corpus"]),
-        "out": run_name(run),
-        "limit": source.get("limit"),
-        "sample": source.get("sample"),
-        "seed": source.get("seed"),
-        "babelnet-map": source.get("babelnet_map") and file_name(source["babelnet_map"]),
-        **_translation_options(run.settings("translated")),
-        "quality": _quality(run),
-        "translator": run.manifest.options.get("translator"),
+        "corpus": file_name(source.corpus),
+        "out": name,
+        "limit": source.limit,
+        "sample": source.sample,
+        "seed": source.seed,
+        "babelnet_map": source.babelnet_map and file_name(source.babelnet_map),
+        **_translation_options(run.backend),
+        "quality": run.options.quality,
+        "translator": run.options.translator,
     }
-    stages = dict.fromkeys(("projected", stage))
-    return [["semproj", "translate", *as_options(translate)]] + [
-        ["semproj", COMMAND_OF_STAGE[name], run_name(run), *_tagging_options(run.settings(name))]
-        for name in stages
+    project = {
+        "lemmas": lexicon.lemmas and file_name(lexicon.lemmas),
+        "function_words": lexicon.function_words and file_name(lexicon.function_words),
+        "aligner": run.alignment.aligner if run.alignment.aligner != ALIGNERS[0] else None,
+    }
+    lines = [
+        ["semproj", "translate", *as_options(translate)],
+        ["semproj", "project", name, *_wordnet_options(lexicon), *as_options(project)],
     ]
+    if stage == "corrected":
+        lines.append(["semproj", "correct", name, *_correction_options(run.correction)])
+    return lines
 
 
-def _translation_options(settings: dict[str, Any]) -> dict[str, object]:
-    if model := settings.get("model"):
-        revision = f"@{model['revision']}" if _is_on_hub(model["name"]) else ""
-        name = model_name(model["name"]) + revision
-        return {"model": name, "beam": settings["beam"]}
-    if "endpoint" in settings:
-        hints = "hints" if settings.get("hints") else "no-hints"
-        name = model_name(settings["chat_model"])
-        return {"endpoint": "URL", "model": name, hints: True}
-    return {"translations": file_name(settings["translations"])}
+def _translation_options(backend: BackendSettings) -> dict[str, object]:
+    if isinstance(backend, ModelSettings):
+        revision = f"@{backend.model.revision}" if _is_on_hub(backend.name) else ""
+        return {"model": model_name(backend.name) + revision, "beam": backend.beam}
+    if isinstance(backend, EndpointSettings):
+        hints = "hints" if backend.hints else "no-hints"
+        return {"endpoint": "URL", "model": model_name(backend.name), hints: True}
+    return {"translations": file_name(backend.name)}
 
 
-def _tagging_options(settings: dict[str, Any]) -> list[str]:
-    lexicon = settings["lexicon"]
-    wordnets = [word for name in lexicon["wordnet"] for word in ("--wordnet", file_name(name))]
-    if "method" in settings:
-        options = as_options({name: settings[name] for name in ("method", "alpha", "fill")})
-        options += ["--no-mend"] if settings.get("mend") is False else []
-        return options + (wordnets if settings.get("own_wordnet") else [])
-    given = (name for name in ("lemmas", "function_words") if lexicon.get(name))
-    return wordnets + as_options({name: file_name(lexicon[name]) for name in given})
+def _wordnet_options(lexicon: LexiconSettings) -> list[str]:
+    return [word for name in lexicon.wordnet for word in ("--wordnet", file_name(name))]
 
 
-def as_options(values: dict[str, object]) -> list[str]:
+def _correction_options(settings: CorrectSettings) -> list[str]:
+    options: dict[str, object] = {}
+    for name, default in asdict(CorrectChoices()).items():
+        value = getattr(settings, name)
+        options |= {f"no_{name}": not value} if default is True else {name: value}
+    return as_options(options) + _wordnet_options(settings.lexicon) * settings.own_wordnet
+
+
+def as_options(values: Mapping[str, object]) -> list[str]:
     """Spell options as on the command line. None and False are left out."""
     words = []
     for name, value in values.items():

@@ -1,51 +1,41 @@
-"""A run: its stages, and which of their shards are done."""
+"""Open a run, and read and write the shards of its stages."""
 
-import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import filterfalse
 from pathlib import Path
-from typing import Any
 
 import msgspec
 
-from semproj.errors import InputError, RunError
+from semproj.errors import RunError
 from semproj.formats.shards import NOT_TRANSLATED, decode_shard, stream_shard
 from semproj.records import Sentence
 from semproj.runs import folder
 from semproj.runs.inputs import Inputs
 from semproj.runs.manifest import (
-    COMMAND_OF_STAGE,
     FORMAT,
-    STAGE_OF_INPUT,
     STAGES,
     Counts,
     Manifest,
     Receipt,
     Stage,
-    migrated,
 )
+from semproj.runs.migrations import migrated
+from semproj.runs.state import RunState
 from semproj.system import files
 from semproj.system.files import as_json
-from semproj.system.progress import warn
-from semproj.system.shell import command_line
-from semproj.text.languages import Language, find_language
 
 
-class Run:
+class Run(RunState):
     """A run folder, with its manifest as it was when the run was opened.
 
     Reading needs no lock, because a shard is read only if its receipt fits that manifest.
     """
 
     def __init__(self, path: Path, manifest: Manifest) -> None:
-        self.name = str(path)
-        self.path = path.absolute()
-        self.manifest = manifest
+        super().__init__(path, manifest)
         self._known_intact: dict[tuple[str, int], str] = {}
         """The hashes of the shards that this object has checked, so that it does so only once."""
-        self._has_warned: set[str] = set()
 
     @classmethod
     def open(cls, path: Path | str) -> "Run":
@@ -73,99 +63,6 @@ class Run:
         cls.open(path)  # so that no lock file is left in a folder that is no run
         with folder.locked(Path(path)):
             yield cls.open(path)
-
-    @property
-    def language(self) -> Language:
-        return find_language(self.manifest.language)
-
-    @property
-    def size(self) -> int:
-        return sum(self.manifest.shards)
-
-    @property
-    def shards(self) -> range:
-        return range(len(self.manifest.shards))
-
-    def has(self, stage: str) -> bool:
-        """Return whether the stage is finished, and so is every stage before it."""
-        records = map(self.manifest.stages.get, STAGES[: STAGES.index(stage) + 1])
-        return all(record and record.digest for record in records)
-
-    def stage(self, stage: str) -> Stage:
-        """Return a finished stage's record, or raise an error that names the command to run."""
-        if not self.has(stage):
-            missing = next(name for name in STAGES if not self.has(name))
-            state = "unfinished" if missing in self.manifest.stages else "not done"
-            raise RunError(
-                f"{self.name}: `{COMMAND_OF_STAGE[missing]}` is {state}. {self._remedy(missing)}"
-            )
-        return self.manifest.stages[stage]
-
-    def version_of(self, stage: str) -> str:
-        """Return a short name for a stage's present content, for signatures."""
-        return f"{stage}@{self.stage(stage).digest[:8]}"
-
-    def settings(self, stage: str) -> dict[str, Any]:
-        """Return a stage's settings, which are empty if it was never begun."""
-        return self.manifest.stages[stage].settings if stage in self.manifest.stages else {}
-
-    def remembered(self, stage: str) -> dict[str, Any]:
-        """Return the settings that the stage has, or had before it was withdrawn."""
-        return self.settings(stage) or self.manifest.withdrawn.get(stage, {})
-
-    def tagged_stage(self, wanted: str | None = None) -> str:
-        """Return the stage that exports and scores read: the latest, unless one is asked for."""
-        if wanted not in (None, "projected", "corrected"):
-            raise InputError(f"Unknown stage {wanted!r}. Give projected or corrected.")
-        stage = wanted or ("corrected" if "corrected" in self.manifest.stages else "projected")
-        self.stage(stage)
-        return stage
-
-    def stage_to_read(self, wanted: str | None = None) -> str:
-        """Return `tagged_stage` for a command that gives results, after `check_current`."""
-        stage = self.tagged_stage(wanted)
-        self.check_current(stage)
-        if stage == "projected" and not wanted:
-            ignored = " Your judgements are not applied." * any(self._judgements().values())
-            self._warn(f"`correct` is not done, so these tags are uncorrected.{ignored}")
-        return stage
-
-    def check_current(self, stage: str) -> None:
-        """Refuse a stage that lacks the stored judgements, and warn if its inputs have changed."""
-        settings = self.stage(stage).settings
-        for name, stored in self._judgements().items() if stage == "corrected" else ():
-            applied = _json_in(self.path / folder.AGGREGATES / f"{settings.get(name)}.json")
-            if (stored or None) != applied:
-                raise RunError(
-                    f"{self.name}: its tags do not follow the judgements in {name}.json yet. "
-                    f"{self._remedy(stage)}"
-                )
-        self.warn_of_changed_inputs(stage)
-
-    def warn_of_changed_inputs(self, stage: str) -> None:
-        """Warn of each of the user's files that has changed since the stages up to this read it."""
-        for option, reader in STAGE_OF_INPUT.items():
-            if STAGES.index(reader) <= STAGES.index(stage) and (file := self.changed_input(option)):
-                words = ["run", "--lang", self.manifest.language, "--out", self.name]
-                words += ["--overwrite"] * (COMMAND_OF_STAGE[reader] == "translate")
-                self._warn(
-                    f"{file} has changed since the run read it, so this result rests on its old "
-                    f"content. `{command_line('semproj', *words)}` reads it again."
-                )
-
-    def changed_input(self, option: str) -> Path | None:
-        """Return a file that was given to the option and has changed since, if there is one."""
-        named = self.manifest.inputs.get(option, [])
-        return next((file.find(self.path) for file in named if file.has_changed(self.path)), None)
-
-    def input_paths(self, option: str) -> list[Path]:
-        """Return where the files that were given to the option are now, or else were last."""
-        named = self.manifest.inputs.get(option, [])
-        return [file.find(self.path) or Path(file.path) for file in named]
-
-    def warn_of_missing_input(self, option: str) -> None:
-        for path in filterfalse(os.path.exists, self.input_paths(option)):
-            self._warn(f"{path} is gone, so the run goes on with what it read from there earlier.")
 
     def sentences(self, stage: str) -> Iterator[Sentence]:
         """Return every sentence of a finished stage."""
@@ -222,13 +119,14 @@ class Run:
         """Begin or resume a stage, and return the shards that are still to do.
 
         If its settings or its input have changed, its shards and all later stages are withdrawn.
+        If `settings` is None, a stage that was begun keeps its own.
         `read` holds the user's files that were read for it, in place of earlier ones.
         """
         position = STAGES.index(stage)
         before = self.stage(STAGES[position - 1]).digest if position else ""
-        plain = msgspec.json.decode(as_json(msgspec.to_builtins(settings)))
-        inputs = files.digest(as_json([plain, before]))
         known = self.manifest.stages.get(stage)
+        plain = self.settings(stage) if settings is None else msgspec.json.decode(as_json(settings))
+        inputs = files.digest(as_json([plain, before]))
         earlier = self.manifest.inputs
         self.manifest.inputs = {k: named for k, named in (earlier | (read or {})).items() if named}
         if not known or known.inputs != inputs:
@@ -303,19 +201,6 @@ class Run:
         """Return whether a stage is finished and none of its shards is damaged."""
         return self.has(stage) and not self.pending(stage)
 
-    def _warn(self, message: str) -> None:
-        if message not in self._has_warned:
-            self._has_warned.add(message)
-            warn(f"{self.name}: {message}")
-
-    def _judgements(self) -> dict[str, Any]:
-        """Return the stored judgements, by the setting of `corrected` that names their copy."""
-        review = _json_in(self.path / folder.REVIEW)
-        return {
-            "overrides": _json_in(self.path / folder.OVERRIDES),
-            "review": review.get(self.manifest.language) if isinstance(review, dict) else review,
-        }
-
     def _stream(self, stage: str, shard: int) -> Iterable[Sentence]:
         holds_all = self._current_receipt(stage, shard).rows is None
         return self.stream_translated(stage, shard) if holds_all else self.read(stage, shard)
@@ -327,7 +212,7 @@ class Run:
         self.manifest.withdrawn = {
             name: settings
             for name in STAGES
-            if name not in kept | begun and (settings := self.remembered(name))
+            if name not in kept | begun and (settings := self.remembered(name, dict))
         }
         self.manifest.stages = kept | begun
         self.save()
@@ -337,13 +222,6 @@ class Run:
     def _damaged(self, stage: str, shard: int) -> RunError:
         file = self._file(stage, shard)
         return RunError(f"{file}: this shard is damaged or out of date. {self._remedy(stage)}")
-
-    def _remedy(self, stage: str) -> str:
-        command = COMMAND_OF_STAGE[stage]
-        is_begun = stage in self.manifest.stages
-        if command == "translate" or (stage == "aligned" and is_begun):
-            return f"Run the same `semproj {command}` command again."
-        return f"Run `{command_line('semproj', command, self.name)}`."
 
     def _file(self, stage: str, shard: int) -> Path:
         return self.path / stage / f"{shard:05}.jsonl"
@@ -372,15 +250,6 @@ class Run:
         if files.digest(data) != receipt.sha256:
             return None
         self._known_intact[stage, shard] = receipt.sha256
-        return data
-
-
-def _json_in(file: Path) -> Any:
-    """Return a file's value: None if the file is missing or the value empty, its bytes if bad."""
-    data = file.read_bytes() if file.exists() else b"null"
-    try:
-        return msgspec.json.decode(data) or None
-    except files.BAD_JSON:
         return data
 
 

@@ -1,25 +1,17 @@
 """The settings of the stages, as a run's manifest stores them.
 
 A stage's shards depend on its settings and on the stage before, and on nothing else. The settings
-of the `translated` stage are those of its back end, in `translation/backends/`.
+of the `translated` stage are those of its back end, in `translation/settings.py`.
 """
 
-from typing import Any, TypeVar
-
-import msgspec
 from msgspec import Struct
+from msgspec.structs import asdict
 
 from semproj.correction import bp
-from semproj.inference import confidence
 from semproj.inference.catalogue import EncoderEntry
-from semproj.lexicon import guessing
-from semproj.runs.aggregates import hash_of
-from semproj.runs.run import Run
-from semproj.text.grammar import grammar_of
-from semproj.text.languages import Language
 from semproj.wordnets.target import WordnetSource
 
-S = TypeVar("S")
+ALIGNERS = ("semproj", "simalign")
 LEARN = "learn"
 """The value of `--lemmas` that sets the lemmatiser aside."""
 
@@ -45,13 +37,14 @@ class SourceSettings(Struct, frozen=True, omit_defaults=True):
 class AlignSettings(Struct, frozen=True):
     encoder: EncoderEntry
     tokeniser: str
-    word_rules: str
+    word_rules: str = ""
     """A hash of the rules that split a translation into words."""
-    link_rules: str
+    link_rules: str = ""
     """A hash of the rules and weights that decide the links."""
     semproj: str = ""
     compute_type: str = ""
     batch_tokens: int = 0
+    aligner: str = ALIGNERS[0]
 
 
 class LexiconSettings(Struct, frozen=True):
@@ -75,27 +68,27 @@ class LexiconSettings(Struct, frozen=True):
     learnt_from: str = ""
     """A hash of everything that they were learnt from."""
 
-    def as_dict(self) -> dict[str, Any]:
-        return msgspec.to_builtins(self)
-
 
 class ProjectSettings(Struct, frozen=True):
     lexicon: LexiconSettings
     semproj: str = ""
     rules: str = ""
-    """See `rules_digest`."""
+    """A hash of the grammar and the weights that the tags depend on."""
 
 
-class CorrectSettings(Struct, frozen=True):
-    """The user's choices, followed by hashes that the stage fills in."""
+class CorrectChoices(Struct, frozen=True, kw_only=True):
+    """The options of `correct` that a run remembers, with their values for a new run."""
 
-    lexicon: LexiconSettings
     method: str = "both"
     alpha: float = bp.ALPHA
     fill: bool = False
+    mend: bool = True
+
+
+class CorrectSettings(CorrectChoices, frozen=True):
+    lexicon: LexiconSettings
     own_wordnet: bool = False
     """Whether the wordnet was given to `correct`, rather than taken over from `project`."""
-    mend: bool = True
     quality: str = "fast"
     asks_endpoint: bool = False
     """Whether the chat model has been asked to mend, so that its replies are in the run."""
@@ -108,16 +101,7 @@ class CorrectSettings(Struct, frozen=True):
     """The aggregate that holds the verdicts of reviewed sheets."""
 
 
-def remembered(run: Run, stage: str, kind: type[S]) -> S | None:
-    """Return the settings that a stage has or last had, or None if it was never begun."""
-    stored = run.remembered(stage)
-    return msgspec.convert(stored, kind) if stored else None
-
-
-def options_of(run: Run) -> RunOptions:
-    return msgspec.convert(run.manifest.options, RunOptions)
-
-
-def rules_digest(language: Language) -> str:
-    """Return a hash of the grammar and the weights that tags depend on, which users may edit."""
-    return hash_of([grammar_of(language), confidence.weights(), guessing.weights()])
+def differing(known: Struct, wanted: Struct) -> list[str]:
+    """Return the names of the settings that differ, or that only one of the records has."""
+    old, new = asdict(known), asdict(wanted)
+    return [name for name in old | new if old.get(name) != new.get(name)]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from semproj.correction.review import Review
+from semproj.correction.judgements import Review
 from semproj.errors import InputError
 from semproj.formats import raganato
 from semproj.formats.corpus import SEMCOR, edition_of, open_corpus
@@ -16,13 +16,14 @@ from semproj.lexicon.lexicon import Lexicon
 from semproj.records import Sentence
 from semproj.runs.folder import is_run
 from semproj.runs.judgements import read_review
-from semproj.runs.lexicon import lexicon_data
+from semproj.runs.lexicon import read_lexicon
 from semproj.runs.provenance import file_name, parts_of
 from semproj.runs.run import Run
 from semproj.system.progress import track
 from semproj.tagging.corpus import CorpusSenses
 from semproj.tagging.loading import open_lexicon
 from semproj.text.languages import Language, find_language
+from semproj.translation.settings import ModelSettings
 from semproj.wordnets import princeton
 from semproj.wordnets.target import Entry
 
@@ -51,7 +52,7 @@ class Training:
     """True if SemCor was named. Every tagger already has it, so it is not among `sentences`."""
 
     def fit(self, machine: Machine) -> CorpusSenses:
-        return CorpusSenses.fit(self.sentences, self.lexicon.language, machine)
+        return CorpusSenses.fit(self.sentences, self.lexicon, machine)
 
 
 def language_of(names: Sequence[str], lang: str | None) -> Language:
@@ -120,10 +121,10 @@ def _open_run(name: str, language: Language) -> Run:
 
 
 def _run_signature(run: Run, stage: str) -> str:
-    model = run.settings("translated").get("model")
     (translator,) = (part.name for part in parts_of(run, stage) if part.role == "Translation")
-    translator += f"@{model['revision'][:8]}" if model else ""
-    corpus = file_name(run.settings("source")["corpus"])
+    if isinstance(run.backend, ModelSettings):
+        translator += f"@{run.backend.model.revision[:8]}"
+    corpus = file_name(run.source.corpus)
     return f"{corpus},{translator},{run.version_of(stage)}"
 
 
@@ -131,7 +132,7 @@ def _lexicon(runs: list[tuple[Run, str]], language: Language, wordnet: Sequence[
     """Return the lexicon that the first run was made with, with the others' words added."""
     if not runs:
         return open_lexicon(language, wordnet)
-    first, *others = (lexicon_data(run, stage) for run, stage in runs)
+    first, *others = (read_lexicon(run, run.tagging(stage).lexicon) for run, stage in runs)
     for other in others:
         first.entries += other.entries
         first.sources = list(dict.fromkeys([*first.sources, *other.sources]))

@@ -6,22 +6,20 @@ from concurrent.futures import CancelledError, ThreadPoolExecutor, as_completed
 from contextlib import AbstractContextManager, closing
 from dataclasses import replace
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Self, TypeVar
+from typing import Self, TypeVar
 
 from threadpoolctl import threadpool_limits
 
 from semproj.errors import RunError
 from semproj.inference.machine import Machine, release_freed_memory
 from semproj.runs import cluster
+from semproj.runs.processes import ProcessPool
 from semproj.runs.run import Run
 from semproj.system.progress import Advance, ignore, progress_bar
 
-if TYPE_CHECKING:
-    from semproj.runs.processes import ProcessPool
-
 R = TypeVar("R")
 Task = Callable[[int], R]
-"""A function of a shard's number. It must be picklable, like a `partial` of a module's function."""
+"""A function of a shard's number. It is pickled for each shard, so it should hold little."""
 ModelTask = Callable[[int, Advance], R]
 """A task that runs a model, and reports its own progress in sentences."""
 
@@ -44,15 +42,19 @@ class Workers:
 
     def __init__(self, machine: Machine | None = None) -> None:
         self.machine = machine or Machine()
-        self._pool: ProcessPool | None = None
+        self._pool = ProcessPool()
 
     def __enter__(self) -> Self:
         if self.machine.scheduler:
-            cluster.check_scheduler(self.machine.scheduler)
+            cluster.connect(self.machine.scheduler).close()  # to fail before any long work
         return self
 
     def __exit__(self, *_error: object) -> None:
-        self._close_pool()
+        self._stop_processes()
+
+    def _stop_processes(self) -> None:
+        self._pool.close()
+        self._pool = ProcessPool()
 
     def map(
         self, task: Task[R], shards: Sequence[int], sizes: Sequence[int], description: str
@@ -71,7 +73,7 @@ class Workers:
     ) -> list[R]:
         """Run a task that is mostly a model's work, in threads, which share the weights."""
         if self.machine.scheduler:
-            return self.map(partial(_without_progress, task), shards, sizes, description)
+            return self.map(lambda shard: task(shard, ignore), shards, sizes, description)
         # The model has threads of its own. A few shards at once keep them all busy.
         cores = self.machine.cores
         return map_in_threads(task, shards, sizes, description, min(cores, 2 + cores // 8))
@@ -83,8 +85,10 @@ class Workers:
     def compute_type(self, *, half_is_safe: bool) -> str:
         """Return the precision in which models will run. A cluster's workers may have GPUs."""
         ask = partial(self.machine.compute_type, half_is_safe=half_is_safe)
-        address = self.machine.scheduler
-        return cluster.call_on_worker(ask, address) if address else ask()
+        if not self.machine.scheduler:
+            return ask()
+        (answer,) = cluster.map_on_cluster(lambda _: ask(), [0], self.machine.scheduler)
+        return answer
 
     def _results(
         self, task: Task[R], shards: Sequence[int], sizes: Sequence[int], description: str
@@ -96,7 +100,7 @@ class Workers:
         if self.machine.scheduler:
             results = cluster.map_on_cluster(task, shards, self.machine.scheduler)
         elif processes > 1:
-            results = self._pool_of(processes - 1).map(task, shards, processes - 1)
+            results = self._pool.map(task, shards, processes - 1)
         else:
             results = (task(shard) for shard in shards)
         done = sum(sizes) - sentences
@@ -107,7 +111,7 @@ class Workers:
                     release_freed_memory()
                     yield result
         except BaseException:
-            self._close_pool()  # no worker may write once the run's lock is gone
+            self._stop_processes()  # no worker may write once the run's lock is gone
             raise
 
     def _processes_for(self, sentences: int) -> int:
@@ -123,19 +127,6 @@ class Workers:
 
         fitting = psutil.virtual_memory().available // _MEMORY_PER_PROCESS
         return max(min(self.machine.cores, fitting, _MOST_PROCESSES), 1)
-
-    def _pool_of(self, size: int) -> "ProcessPool":
-        from semproj.runs.processes import ProcessPool
-
-        if not self._pool or self._pool.size < size:
-            self._close_pool()
-            self._pool = ProcessPool(size)
-        return self._pool
-
-    def _close_pool(self) -> None:
-        if self._pool:
-            self._pool.close()
-            self._pool = None
 
 
 def map_in_threads(
@@ -169,9 +160,8 @@ def map_in_threads(
             pool.shutdown(wait=False, cancel_futures=True)
 
 
-def check_precision(run: Run, stage: str, compute_type: str) -> None:
+def check_precision(run: Run, begun_in: str, compute_type: str) -> None:
     """Refuse to add shards to a stage that was begun in another precision."""
-    begun_in = run.settings(stage)["compute_type"]
     if compute_type != begun_in:
         raise RunError(
             f"{run.name}: the run is in {begun_in}, but this machine would use {compute_type}. "
@@ -182,7 +172,3 @@ def check_precision(run: Run, stage: str, compute_type: str) -> None:
 def _on_one_core(task: Task[R], shard: int) -> R:
     with threadpool_limits(1, "blas"):  # sums must not depend on the number of cores
         return task(shard)
-
-
-def _without_progress(task: ModelTask[R], shard: int) -> R:
-    return task(shard, ignore)

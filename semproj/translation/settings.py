@@ -58,4 +58,6 @@ def backend_settings(stored: Mapping[str, Any]) -> BackendSettings:
     """Return the record for a manifest's `translated` settings."""
     if "model" in stored:
         return msgspec.convert(stored, ModelSettings)
-    return msgspec.convert(stored, EndpointSettings if "endpoint" in stored else FileSettings)
+    if "endpoint" in stored:
+        return msgspec.convert(stored, EndpointSettings)
+    return msgspec.convert(stored, FileSettings)

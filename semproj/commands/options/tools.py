@@ -79,7 +79,7 @@ class Export:
 
 
 @dataclass(frozen=True, kw_only=True)
-class TrainingOptions:
+class LearningOptions:
     stage: shared.Stage = None
     min_confidence: shared.MinConfidence = 0.0
     wordnet: shared.Wordnet = ()
@@ -88,7 +88,7 @@ class TrainingOptions:
 
 
 @dataclass(frozen=True)
-class Train(TrainingOptions):
+class Train(LearningOptions):
     sources: Annotated[
         Sequence[Path | str],
         Argument(metavar="[RUN]...", help="Runs or tagged corpora. By default the latest run."),
@@ -167,7 +167,7 @@ class WsdTest:
 
 
 @dataclass(frozen=True)
-class EvaluateWsd(TrainingOptions):
+class EvaluateWsd(LearningOptions):
     train: Annotated[
         Sequence[str],
         Argument(

@@ -5,11 +5,12 @@ together, because they also rest on which words co-occur in the corpus.
 """
 
 from collections import defaultdict
+from collections.abc import Iterator
 from functools import partial
 from itertools import accumulate, islice, zip_longest
 
-import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from semproj import __version__
 from semproj.alignment import fit, linking
@@ -21,6 +22,7 @@ from semproj.alignment.aligner import (
     pair_of,
     set_links,
 )
+from semproj.alignment.linking import Links
 from semproj.errors import InputError
 from semproj.formats.shards import encode_shard
 from semproj.inference import encoder
@@ -30,12 +32,13 @@ from semproj.inference.weights import load_weights
 from semproj.records import NO_TRANSLATION, Sentence, Word
 from semproj.runs.aggregates import Checkpoint, hash_of
 from semproj.runs.run import Run
-from semproj.runs.settings import AlignSettings, options_of
+from semproj.runs.settings import AlignSettings, differing
 from semproj.runs.workers import Workers, check_precision
 from semproj.system.progress import Advance, warn
 from semproj.text.tokenise import require_tokeniser, tokenise, tokeniser_name, tokeniser_rules
+from semproj.translation.settings import ModelSettings
 
-_DECISIVE_SETTINGS = ("encoder", "tokeniser", "word_rules", "link_rules")
+_DECISIVE_SETTINGS = ("encoder", "tokeniser", "word_rules", "link_rules", "aligner")
 """While these stay the same, finished links are kept, whatever device or release made them."""
 _Group = dict[int, list[str]]
 """Shards that are linked together, each with a flag or "" for each pair, if they were checked."""
@@ -49,10 +52,10 @@ class _ComparedShard(Struct):
     compared: Compared
 
 
-def align_run(run: Run, workers: Workers) -> None:
+def align_run(run: Run, aligner: str, workers: Workers) -> None:
     """Align a locked run, unless it already has links that were made by the same rules."""
     require_tokeniser(run.language)
-    if run.begin("aligned", _settings(run, workers)):
+    if run.begin("aligned", _settings(run, aligner, workers)):
         encoder.prepare_encoder()
         task = partial(_compare_shard, run, workers.machine)
         _link(run, workers.map_model(task, run.shards, run.translated_sizes(), "Aligning"), workers)
@@ -60,9 +63,8 @@ def align_run(run: Run, workers: Workers) -> None:
     _checkpoint(run).drop()
 
 
-def _settings(run: Run, workers: Workers) -> object:
-    """Return the settings to align with, and say so if they replace others."""
-    stored = run.settings("aligned")
+def _settings(run: Run, aligner: str, workers: Workers) -> AlignSettings | None:
+    """Return the settings to align with, or None to keep the run's. Warn if they replace others."""
     settings = AlignSettings(
         ENCODER,
         tokeniser_name(run.language),
@@ -70,16 +72,13 @@ def _settings(run: Run, workers: Workers) -> object:
         link_rules=hash_of([linking.RULES, load_weights("links")]),
         semproj=__version__,
         batch_tokens=encoder.BATCH_TOKENS,
+        aligner=aligner,
     )
-
-    def changed() -> list[str]:
-        return [key for key, v in msgspec.to_builtins(settings).items() if stored.get(key) != v]
-
-    if set(changed()).isdisjoint(_DECISIVE_SETTINGS) and run.is_whole("aligned"):
-        return stored
-    compute_type = workers.compute_type(half_is_safe=True)
-    settings = msgspec.structs.replace(settings, compute_type=compute_type)
-    if stored and (names := ", ".join(changed())):
+    known = run.alignment if run.has_begun("aligned") else settings
+    if set(differing(known, settings)).isdisjoint(_DECISIVE_SETTINGS) and run.is_whole("aligned"):
+        return None
+    settings = replace(settings, compute_type=workers.compute_type(half_is_safe=True))
+    if run.has_begun("aligned") and (names := ", ".join(differing(known, settings))):
         warn(f"{run.name}: all links are made again, for other settings ({names}).")
     return settings
 
@@ -90,7 +89,7 @@ def _checkpoint(run: Run) -> Checkpoint[_ComparedShard]:
 
 def _needs_check(run: Run) -> bool:
     """Return whether translations may stand under the wrong ids. A local model's cannot."""
-    return not {"translations", "endpoint"}.isdisjoint(run.settings("translated"))
+    return not isinstance(run.backend, ModelSettings)
 
 
 def _compare_shard(run: Run, machine: Machine, shard: int, advance: Advance) -> list[fit.Likeness]:
@@ -106,9 +105,12 @@ def _compare_shard(run: Run, machine: Machine, shard: int, advance: Advance) -> 
         sentence.words = tokenise(sentence.translation, run.language)
     if given:
         model = encoder.load_encoder(machine)
-        check_precision(run, "aligned", model.compute_type)
+        check_precision(run, run.alignment.compute_type, model.compute_type)
         pairs = list(map(pair_of, given))
-        compared = compare_pairs(pairs, model, advance, keep=True, check=_needs_check(run))
+        check, by_simalign = _needs_check(run), run.alignment.aligner == "simalign"
+        compared = compare_pairs(
+            pairs, model, advance, keep=True, check=check, by_simalign=by_simalign
+        )
     checkpoint.put(shard, _ComparedShard(positions, [s.words for s in given], compared))
     advance(size - len(given))
     return compared.likeness
@@ -123,6 +125,8 @@ def _link(run: Run, measured: list[list[fit.Likeness]], workers: Workers) -> Non
     pairs = [pair for of_shard in measured for pair in of_shard]
     flags = _flag_mismatches(run, pairs) if _needs_check(run) else []
     likeness = fit.typical_likeness([pair for pair, flag in zip_longest(pairs, flags) if not flag])
+    run.manifest.likeness = round(100 * likeness) / 100 or None
+    run.save()
     sizes, remaining_flags = run.translated_sizes(), iter(flags)
     by_number: dict[int, _Group] = defaultdict(dict)
     for shard, end in enumerate(accumulate(sizes)):
@@ -152,7 +156,7 @@ def _flag_mismatches(run: Run, measured: list[fit.Likeness]) -> list[str]:
         f"{run.name}: {check.fits.count(False):,} of {len(flags):,} translations do not say what "
         "their English sentences say."
     )
-    if not options_of(run).trust_translations:
+    if not run.options.trust_translations:
         raise InputError(
             f"{finding} They seem to stand under the wrong ids, or in another order. Put them "
             "right and add --overwrite, or add --trust-translations if they are right."
@@ -169,7 +173,14 @@ def _link_group(run: Run, groups: list[_Group], likeness: float, number: int) ->
         for shard, result in shards.items()
         for of_pair, flag in zip_longest(result.compared.pieces, flags[shard])
     ]
-    links = iter(link_pairs(pieces, likeness))
+    if run.alignment.aligner == "simalign":
+        links: Iterator[Links] = (
+            Links([], []) if flag else of_pair
+            for shard, result in shards.items()
+            for of_pair, flag in zip_longest(result.compared.given_links, flags[shard])
+        )
+    else:
+        links = iter(link_pairs(pieces, likeness))
     for shard, result in shards.items():
         sentences = run.read_translated("translated", shard)
         for position, words, flag in zip_longest(result.positions, result.words, flags[shard]):
@@ -180,7 +191,6 @@ def _link_group(run: Run, groups: list[_Group], likeness: float, number: int) ->
             "links": sum(len(sentence.links) for sentence in sentences),
             "slipped": flags[shard].count("slipped"),
             "mismatched": flags[shard].count("mismatched"),
-            fit.LIKENESS_COUNT: round(100 * likeness) if shard == 0 else 0,
         }
         if not run.is_done("aligned", shard):
             run.write("aligned", shard, encode_shard(sentences), counts)

@@ -9,25 +9,22 @@ Without mending or `--fill`, passes 2 and 4 are one. If only the user's judgemen
 they are applied to the verdicts that the run has kept, and nothing is judged again.
 """
 
-from contextlib import nullcontext
 from functools import partial
-from typing import Any
 
-import msgspec
 from msgspec.structs import replace
 
 from semproj import __version__
 from semproj.correction.judge import build_judge
-from semproj.inference.machine import Machine
 from semproj.runs import aggregates
 from semproj.runs.inputs import Inputs
 from semproj.runs.judgements import read_overrides, read_review
 from semproj.runs.lexicon import lexicon_of
 from semproj.runs.run import Run
-from semproj.runs.settings import CorrectSettings, rules_digest
+from semproj.runs.settings import CorrectSettings
 from semproj.runs.stages import correct_shards as tasks
 from semproj.runs.stages.correct_shards import Checkpoints
 from semproj.runs.stages.outputs import write_outputs
+from semproj.runs.stages.project import rules_digest
 from semproj.runs.workers import Workers, map_in_threads
 from semproj.tagging.evidence import fusion_weights
 from semproj.tagging.space import load_space
@@ -71,13 +68,6 @@ def correct_run(
     write_outputs(run, workers)
 
 
-def correct_locked(run: Run, settings: dict[str, Any], machine: Machine) -> None:
-    """Correct a locked run again with its stored `settings`, after its judgements have changed."""
-    # A run of version 0.1 has no `mend` setting. Mending it now would change what people judged.
-    with Workers(machine) as workers:
-        correct_run(run, msgspec.convert({"mend": False} | settings, CorrectSettings), workers)
-
-
 def _store_evidence(run: Run, settings: CorrectSettings, workers: Workers) -> None:
     """Store the corpus evidence and BP's mapping, unless the run has them, and name them."""
     checkpoint = Checkpoints(run).evidence
@@ -110,8 +100,7 @@ def _mend(
     shards = [shard for shard in shards if not mended.has(shard)]
     found = workers.map(partial(tasks.find_doubts, run), shards, sizes, "Judging")
     doubts = dict(zip(shards, found, strict=True))
-    has_chat = "endpoint" in run.settings("translated")
-    with mend.open_chat(run, address, concurrency) if has_chat else nullcontext() as chat:
+    with mend.open_chat(run, address, concurrency) as chat:
         if chat:  # its replies are kept by this process, so a cluster cannot share the work
             task = partial(mend.mend_shard, run, workers.machine.client, chat, doubts)
             map_in_threads(task, shards, sizes, "Mending", threads=2)

@@ -10,12 +10,16 @@ from msgspec import Struct
 from semproj.correction import bp, mending
 from semproj.correction.evidence import RunCounts
 from semproj.correction.features import Context, Dictionaries
+from semproj.correction.fill import TaggerFill
 from semproj.correction.judge import Judge
-from semproj.correction.opinion import Opinions
-from semproj.correction.overrides import Override, apply_overrides
-from semproj.correction.review import PairVerdict, Review, apply_review
-from semproj.correction.survey import Survey, survey_of
-from semproj.correction.tagger_fill import TaggerFill
+from semproj.correction.judgements import (
+    Override,
+    PairVerdict,
+    Review,
+    apply_overrides,
+    apply_review,
+)
+from semproj.correction.survey import Opinions, Survey, survey_of
 from semproj.formats.shards import encode_shard
 from semproj.inference.machine import Machine
 from semproj.records import Doubt, Sentence, Tag
@@ -24,8 +28,8 @@ from semproj.runs.aggregates import Checkpoint, aggregate_file, hash_of, read_ag
 from semproj.runs.lexicon import lexicon_of
 from semproj.runs.run import Run
 from semproj.runs.scores import basis_of
-from semproj.runs.settings import CorrectSettings
 from semproj.runs.workers import loading
+from semproj.translation.settings import ModelSettings
 from semproj.wordnets.princeton import load_wordnet
 
 Doubts = list[tuple[int, list[Doubt]]]
@@ -50,9 +54,13 @@ class Checkpoints:
     """The results of each pass, which a run keeps for as long as what they rest on is the same."""
 
     def __init__(self, run: Run) -> None:
-        settings = settings_of(run)
-        lexicon, projected = run.settings("corrected")["lexicon"], run.stage("projected").digest
-        inputs = [projected, lexicon, settings.semproj, settings.tagger]
+        settings = run.correction
+        inputs = [
+            run.stage("projected").digest,
+            settings.lexicon,
+            settings.semproj,
+            settings.tagger,
+        ]
         surveyed = hash_of([inputs, settings.method == "bp"])
         counted = [surveyed, settings.rules, settings.alpha]
         self._run = run
@@ -74,17 +82,13 @@ class Checkpoints:
         aggregates.drop_checkpoints(self._run, {checkpoint.basis for checkpoint in keep})
 
 
-def settings_of(run: Run) -> CorrectSettings:
-    return msgspec.convert(run.settings("corrected"), CorrectSettings)
-
-
 def can_mend(run: Run) -> bool:
     """Return whether doubtful sentences are translated again.
 
     A user's own translations are never changed, and `--method mwn` and `bp` stay as published.
     """
-    settings, translated = settings_of(run), run.settings("translated")
-    can_ask = "model" in translated or ("endpoint" in translated and settings.asks_endpoint)
+    settings = run.correction
+    can_ask = isinstance(run.backend, ModelSettings) or settings.asks_endpoint
     return settings.mend and settings.method == "both" and can_ask
 
 
@@ -102,8 +106,8 @@ def judge_shard(run: Run, shard: int) -> None:
 def find_doubts(run: Run, shard: int) -> Doubts:
     """Judge a shard's tags, and return the sentences that are worth translating again."""
     sentences, contexts = _judged(run, shard, keep=True)
-    share = mending.SHARES[settings_of(run).quality]
-    is_steered = "model" in run.settings("translated")
+    share = mending.SHARES[run.correction.quality]
+    is_steered = isinstance(run.backend, ModelSettings)
     chosen = mending.choose(sentences, contexts, share, needs_word=is_steered)
     positions = {sentence.id: position for position, sentence in enumerate(sentences)}
     return [(positions[sentence.id], doubts) for sentence, doubts in chosen]
@@ -111,7 +115,7 @@ def find_doubts(run: Run, shard: int) -> Doubts:
 
 def correct_shard(run: Run, shard: int) -> None:
     """Write a corrected shard: the automatic verdicts, and the user's judgements over them."""
-    settings = settings_of(run)
+    settings = run.correction
     overrides = read_aggregate(aggregate_file(run, settings.overrides), dict[str, Override])
     review = read_aggregate(aggregate_file(run, settings.review), list[PairVerdict])
     sentences = _with_verdicts(run, shard, {judged.translation for judged in overrides.values()})
@@ -146,7 +150,7 @@ def _decide(run: Run, shard: int) -> tuple[list[Sentence], _Verdicts]:
                 judge.fill(new, context)
                 mended[old.id] = new
         judge.fill(old, context)
-    if settings_of(run).fill:
+    if run.correction.fill:
         with loading:
             filler = _filler(run, judge)
         filler.fill([*sentences, *mended.values()])
@@ -177,7 +181,7 @@ def _with_tags(sentences: list[Sentence], tags: list[list[Tag]]) -> list[Sentenc
 def _survey(run: Run, machine: Machine, shard: int) -> Survey:
     def survey() -> Survey:
         sentences, lexicon = run.read_translated("projected", shard), lexicon_of(run, "corrected")
-        return survey_of(sentences, lexicon, run.manifest.wordnet, machine, settings_of(run).method)
+        return survey_of(sentences, lexicon, run.manifest.wordnet, machine, run.correction.method)
 
     return Checkpoints(run).surveys.get_or_make(shard, survey)
 
@@ -203,8 +207,8 @@ def _load_judge(run: Run) -> Judge:
             _dictionaries(lexicon, load_wordnet(run.manifest.wordnet)),
             _read_once(aggregate_file(run, names["evidence"]), RunCounts),
             _read_once(aggregate_file(run, names["mapping"]), dict[str, bp.Edge]),
-            settings_of(run).method,
-            by_model="model" in run.settings("translated"),
+            run.correction.method,
+            by_model=isinstance(run.backend, ModelSettings),
         )
 
 

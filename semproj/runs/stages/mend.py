@@ -3,8 +3,6 @@
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
-import msgspec
-
 from semproj.correction.survey import second_opinions
 from semproj.errors import SemprojError
 from semproj.inference.machine import Machine
@@ -12,7 +10,6 @@ from semproj.records import Sentence
 from semproj.runs.folder import REPLIES
 from semproj.runs.lexicon import lexicon_of
 from semproj.runs.run import Run
-from semproj.runs.settings import options_of
 from semproj.runs.stages.correct_shards import Checkpoints, Doubts, Mended
 from semproj.runs.stages.project import project_again
 from semproj.runs.workers import loading
@@ -25,10 +22,14 @@ from semproj.translation.translator import Translator
 
 
 @contextmanager
-def open_chat(run: Run, address: Address | None, concurrency: int | None) -> Iterator[Backend]:
-    """Open the run's chat model. Without an `address`, it only repeats the replies that it has."""
-    settings = msgspec.convert(run.settings("translated"), EndpointSettings)
-    concurrency = concurrency or options_of(run).concurrency
+def open_chat(
+    run: Run, address: Address | None, concurrency: int | None
+) -> Iterator[Backend | None]:
+    """Open the run's chat model, or give None if a local model translated it."""
+    settings, concurrency = run.backend, concurrency or run.options.concurrency
+    if not isinstance(settings, EndpointSettings):
+        yield None
+        return
     with opening.open_endpoint(
         settings, run.language, run.manifest.wordnet, run.path / REPLIES, address, concurrency
     ) as backend:
@@ -54,7 +55,7 @@ def mend_shard(
         doubtful = zip(
             run.read_translated("projected", shard, positions), of_sentences, strict=True
         )
-        trusted = bool(options_of(run).trust_translations)
+        trusted = bool(run.options.trust_translations)
         translator = Translator(chat or _open_model(run, machine), run.language, trusted=trusted)
         sentences = translator.translate_again(list(doubtful))
     if sentences:
@@ -66,7 +67,8 @@ def mend_shard(
 
 
 def _open_model(run: Run, machine: Machine) -> Backend:
-    settings = msgspec.convert(run.settings("translated"), ModelSettings)
+    settings = run.backend
+    assert isinstance(settings, ModelSettings)
     try:
         with loading:
             return opening.open_model(settings, run.language, machine)

@@ -7,10 +7,10 @@ from msgspec.structs import replace
 
 from semproj import __version__
 from semproj.alignment.aligner import link_sentences
-from semproj.alignment.fit import likeness_of
 from semproj.formats.shards import NOT_TRANSLATED, encode_shard
 from semproj.inference.encoder import load_encoder
 from semproj.inference.machine import Machine
+from semproj.inference.weights import load_weights
 from semproj.lexicon.learning import learn
 from semproj.lexicon.lexicon import Lexicon
 from semproj.lexicon.usage import Usage, count_usage
@@ -20,22 +20,20 @@ from semproj.runs.aggregates import has_aggregate, hash_of, put_aggregate
 from semproj.runs.inputs import Inputs
 from semproj.runs.lexicon import lexicon_of, read_lexicon
 from semproj.runs.run import Run
-from semproj.runs.settings import (
-    LEARN,
-    LexiconSettings,
-    ProjectSettings,
-    remembered,
-    rules_digest,
-)
+from semproj.runs.settings import LEARN, LexiconSettings, ProjectSettings
 from semproj.runs.stages.align import align_run
 from semproj.runs.workers import Workers
+from semproj.text.grammar import grammar_of
+from semproj.text.languages import Language
 from semproj.text.tokenise import tokenise
 from semproj.wordnets.princeton import load_wordnet
 
 
-def project_run(run: Run, lexicon: LexiconSettings, read: Inputs, workers: Workers) -> None:
+def project_run(
+    run: Run, aligner: str, lexicon: LexiconSettings, read: Inputs, workers: Workers
+) -> None:
     """Align and project a locked run. Another lexicon keeps the links as they are."""
-    align_run(run, workers)
+    align_run(run, aligner, workers)
     rules = rules_digest(run.language)
     lexicon = _with_learnt_words(run, lexicon, rules, workers)
     pending = run.begin("projected", ProjectSettings(lexicon, __version__, rules), read)
@@ -47,8 +45,8 @@ def project_again(run: Run, sentences: Sequence[Sentence], machine: Machine) -> 
     """Tokenise, align and project sentences of a run whose translations have changed."""
     for sentence in sentences:
         sentence.words = tokenise(sentence.translation, run.language)
-    likeness = likeness_of(run.stage("aligned").counts)
-    link_sentences(sentences, load_encoder(machine), likeness=likeness)
+    encoder, by_simalign = load_encoder(machine), run.alignment.aligner == "simalign"
+    link_sentences(sentences, encoder, likeness=run.manifest.likeness, by_simalign=by_simalign)
     lexicon = lexicon_of(run, "projected")
     for sentence in sentences:
         project_sentence(sentence, lexicon)
@@ -61,7 +59,7 @@ def _with_learnt_words(
     replaces_lemmatiser = settings.lemmas == LEARN
     inputs = [run.stage("aligned").digest, settings.table, replaces_lemmatiser]
     learnt_from = hash_of([inputs, {"semproj": __version__, "rules": rules}])
-    earlier = remembered(run, "projected", ProjectSettings)
+    earlier = run.remembered("projected", ProjectSettings)
     if (
         earlier
         and earlier.lexicon.learnt_from == learnt_from
@@ -72,7 +70,7 @@ def _with_learnt_words(
     with workers.stream(task, run.shards, run.translated_sizes(), "Learning the words") as counts:
         for of_shard in counts:
             usage.add(of_shard)
-    unlearnt = read_lexicon(run, replace(settings, learnt="").as_dict())
+    unlearnt = read_lexicon(run, replace(settings, learnt=""))
     lexicon, english = Lexicon.from_data(run.language, unlearnt), load_wordnet(run.manifest.wordnet)
     learnt = learn(usage, lexicon, english, replace=replaces_lemmatiser)
     return replace(settings, learnt=put_aggregate(run, "learnt", learnt), learnt_from=learnt_from)
@@ -92,3 +90,8 @@ def _project_shard(run: Run, shard: int) -> None:
         seen = sum(token.tagged for sentence in sentences for token in sentence.tokens)
         counts[f"left out: {NOT_TRANSLATED}"] += run.shard_counts("source", shard)["tags"] - seen
     run.write("projected", shard, encode_shard(sentences), counts)
+
+
+def rules_digest(language: Language) -> str:
+    """Return a hash of the grammar and the weights that tags depend on, which users may edit."""
+    return hash_of([grammar_of(language), load_weights("confidence"), load_weights("lemmas")])

@@ -133,7 +133,7 @@ class EnglishSource:
         run = Run(path, Manifest(FORMAT, language.tag, edition, sizes, {}))
         old = Run.open(path) if (path / MANIFEST).exists() else None
         if old and (old.language, old.manifest.wordnet) == (language, edition):
-            run.manifest.withdrawn = {name: old.remembered(name) for name in STAGES}
+            run.manifest.withdrawn = {name: old.remembered(name, dict) or {} for name in STAGES}
             run.manifest.inputs = old.manifest.inputs
         run.clear()
         return run
@@ -142,7 +142,7 @@ class EnglishSource:
         """Write the source shards that the run lacks. `read` describes the corpus's files."""
         if run.is_whole("source"):
             return
-        for shard in run.begin("source", run.settings("source") or self.settings, read):
+        for shard in run.begin("source", None if run.has_begun("source") else self.settings, read):
             run.write("source", shard, self._spool.shard(shard), self._spool.counts[shard])
         run.finish("source")
 

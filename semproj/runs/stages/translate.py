@@ -8,7 +8,7 @@ from functools import cached_property, partial
 from itertools import islice
 from pathlib import Path
 
-import msgspec
+from msgspec.structs import replace
 
 from semproj.errors import RunError
 from semproj.formats.shards import decode_texts, encode_shard
@@ -18,7 +18,7 @@ from semproj.inference.machine import Machine
 from semproj.runs.folder import MANIFEST, REPLIES, locked, mark_translated
 from semproj.runs.inputs import Inputs
 from semproj.runs.run import Run
-from semproj.runs.settings import RunOptions, options_of
+from semproj.runs.settings import RunOptions
 from semproj.runs.stages import trial
 from semproj.runs.stages.source import EnglishSource
 from semproj.runs.workers import Workers, check_precision, loading, map_in_threads
@@ -57,17 +57,14 @@ class Plan:
     def is_trusted(self) -> bool:
         return bool(self.options.trust_translations)
 
-    @property
-    def trust_changes_flags(self) -> bool:
-        """Whether trust lifts the check of each sentence's language, which a local model skips."""
-        return self.is_trusted and not isinstance(self.settings, ModelSettings)
-
     @cached_property
     def has_begun(self) -> bool:
         """Whether the run already has translations that will be kept."""
         run = self.run
-        if not run or ("trusted" in run.settings("translated")) != self.trust_changes_flags:
+        if not run or not run.has_begun("translated"):
             return False
+        if not isinstance(run.backend, ModelSettings) and run.backend.trusted != self.is_trusted:
+            return False  # trust lifts the check of each sentence's language
         return any(run.is_done("translated", shard) for shard in run.shards)
 
     @property
@@ -145,13 +142,13 @@ def _try_backend(
 def _start(plan: Plan, english: EnglishSource) -> Run:
     run = plan.run or english.new_run(plan.folder, plan.language)
     english.fill(run, {option: plan.inputs[option] for option in ("corpus", "babelnet_map")})
-    if plan.has_begun and not run.settings("translated"):
+    if plan.has_begun and not run.has_begun("translated"):
         raise RunError(
             f"{run.name}: a damaged shard in source/ came out differently when it was read again, "
             "so the translations no longer fit. Run the same command again to translate anew."
         )
-    if options_of(run) != plan.options:
-        run.manifest.options = dict(sorted(msgspec.to_builtins(plan.options).items()))
+    if run.options != plan.options:
+        run.manifest.options = plan.options
         run.save()
     return run
 
@@ -159,23 +156,23 @@ def _start(plan: Plan, english: EnglishSource) -> Run:
 def _translate(
     run: Run, plan: Plan, backend: Backend | None, english: EnglishSource, workers: Workers
 ) -> None:
-    trust = {"trusted": True} if plan.trust_changes_flags else {}
-    settings = msgspec.to_builtins(plan.settings) | trust
-    settings = run.settings("translated") if plan.has_begun else settings
-    pending = run.begin("translated", settings, plan.inputs)
+    settings = plan.settings
+    if not isinstance(settings, ModelSettings):
+        settings = replace(settings, trusted=plan.is_trusted)
+    pending = run.begin("translated", None if plan.has_begun else settings, plan.inputs)
     sizes, description = run.manifest.shards, f"Translating into {run.language.name}"
     if backend:  # a file or an endpoint gains nothing from a cluster
         rows = _rows_in_file(backend, english) if isinstance(backend, FileBackend) else {}
         translator = Translator(backend, run.language, trusted=plan.is_trusted)
         task = partial(_translate_shard, run, translator, rows)
         map_in_threads(task, pending, sizes, description, threads=2)
-    elif pending:
-        if run.settings("translated").get("preparation") != PREPARATION:
+    elif pending and isinstance(model := run.backend, ModelSettings):
+        if model.preparation != PREPARATION:
             warn(
                 f"{run.name}: its first translations are by a version of semproj that cut and "
                 "punctuated the English differently. For one rule throughout, use another --out."
             )
-        task = partial(_translate_by_model, run, _shortlist_texts(run), workers.machine)
+        task = partial(_translate_by_model, run, model, _shortlist_texts(run), workers.machine)
         workers.map_model(task, pending, sizes, description)
     if isinstance(backend, EndpointBackend):
         backend.journal.rewrite()
@@ -198,12 +195,16 @@ def _shortlist_texts(run: Run) -> list[str]:
 
 
 def _translate_by_model(
-    run: Run, shortlist_texts: list[str], machine: Machine, shard: int, advance: Advance
+    run: Run,
+    settings: ModelSettings,
+    shortlist_texts: list[str],
+    machine: Machine,
+    shard: int,
+    advance: Advance,
 ) -> None:
-    settings = msgspec.convert(run.settings("translated"), ModelSettings)
     with loading:
         backend = opening.open_model(settings, run.language, machine)
-        check_precision(run, "translated", backend.decoder.compute_type)
+        check_precision(run, settings.compute_type, backend.decoder.compute_type)
         backend.decoder.learn_shortlist(shortlist_texts)
     _translate_shard(run, Translator(backend, run.language), {}, shard, advance)
 
