@@ -158,3 +158,12 @@ def test_a_recognised_link_holds_against_one_entry_of_the_wordnet():
 def test_damaged_and_untranslated_words_get_no_sense():
     sentence = projected("egg/egg/n skylight/skylight/n", "fr", "\ufffduf skylight", "0-0 1-1")
     assert sentence.left_out == {0: "damaged word", 1: "left in English"}
+
+
+def test_a_reflexive_pronoun_joins_the_lemma_if_the_wordnet_has_that_sense():
+    arguments = ("it happened/happen/v", "fr", "elle s'est déroulée", "0-0 1-3")
+    reflexive = projected(*arguments, [("happen-v", "se_dérouler")])
+    assert [tag.lemma for tag in reflexive.tags + projected(*arguments).tags] == [
+        "se_dérouler",
+        "dérouler",
+    ]

@@ -1,6 +1,7 @@
 """`train` and `tag`, on the bundled sample and on a few real words."""
 
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -16,16 +17,24 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from semproj import api
+from semproj.lexicon.lexicon import Lexicon
 from semproj.tagging import tagger as tagger_module
+from semproj.tagging.candidates import Vocabulary
+from semproj.tagging.corpus import CorpusSenses, SenseCounts, WordSense
 from semproj.tagging.english import EnglishSenses
 from semproj.tagging.tagger import TagOptions
 from semproj.text.languages import find_language
 from semproj.text.normal import normalise
 from semproj.text.sentences import split_sentences
+from semproj.wordnets.princeton import load_wordnet
+from semproj.wordnets.target import TargetWordnet
 
 FORMAT_1 = Path(__file__).parent / "taggers/format-1"
 BIRD, MACHINE = "02012849-n", "03126707-n"
 RODENT, DEVICE, DOG = "02330245-n", "03793489-n", "02084071-n"
+SLEEP, DOZE, HAPPEN, ARRIVE = "00014742-v", "00017282-v", "00339934-v", "02005948-v"
+SCHOOL = "08284481-n"
+SERBIAN = find_language("sr")
 MICE = [
     "Le chat a attrapé une souris dans le champ.",
     "",
@@ -117,7 +126,7 @@ def test_english_vectors_do_not_depend_on_what_was_asked_before(own_cache):
         return english.vectors[rows]
 
     alone = vectors([])
-    for file in Path("cache").glob("vectors*/*.sqlite"):
+    for file in Path("cache").glob("entries/*vectors.sqlite"):
         file.unlink()
     assert np.allclose(vectors([DOG, RODENT, MACHINE, DEVICE]), alone, atol=1e-3)
 
@@ -236,3 +245,59 @@ def test_untagged_english_and_its_translation_become_a_corpus(semproj, shared):
     assert all(token.automatic for token in first.tokens if token.tagged)
     write("fr.txt", "Le chien dort dans la cuisine, et les enfants jouent dans le jardin.\n" * 3)
     assert "French" in semproj.refuses("translate", "--lang", "de", "--corpus", "fr.txt")
+
+
+def lemmas(tagger, text):
+    (tagged,) = tagger.tag(text, min_confidence=0, guess=False)
+    return {tag.form: tag.lemma for tag in tagged.tags}
+
+
+def tagger_knowing(language, **words):
+    rows = (f"{synset}\tlemma\t{word.replace('_', ' ')}\n" for word, synset in words.items())
+    return api.load_tagger(lang=language, wordnet=[str(write("own.tab", "".join(rows)))])
+
+
+def test_a_separated_particle_is_part_of_its_verbs_lemma(shared):
+    tagger = tagger_knowing(
+        "de", schlafen=SLEEP, einschlafen=DOZE, finden=SLEEP, stattfinden=HAPPEN, statt=DOG,
+        kommen=SLEEP, ankommen=ARRIVE, anlangen=ARRIVE,
+    )  # fmt: skip
+    assert lemmas(tagger, "Das Kind schläft ein.") == {"schläft": "einschlafen"}
+    assert lemmas(tagger, "Das Fest findet morgen statt.") == {"findet": "stattfinden"}
+    assert lemmas(tagger, "Der lange Zug kommt an.") == {"kommt": "ankommen"}
+    assert lemmas(tagger, "Das Kind schläft ein Jahr.") == {"schläft": "schlafen"}
+
+
+def test_a_reflexive_verb_is_found_across_its_auxiliary(shared):
+    tagger = tagger_knowing("fr", se_dérouler=HAPPEN)
+    assert lemmas(tagger, "La fête s'est déroulée hier.") == {"déroulée": "se_dérouler"}
+    assert lemmas(tagger, "Je demande s'il déroule le tapis.") == {}
+
+
+def test_a_multiword_is_found_in_any_inflection_of_its_head(shared):
+    russian = tagger_knowing("ru", средняя_школа=SCHOOL)
+    assert lemmas(russian, "Он учится в средней школе.") == {"средней школе": "средняя_школа"}
+    english = api.load_tagger(lang="en")
+    assert lemmas(english, "They sat in the shade of a tree.")["shade"] == "shade"
+
+
+@pytest.mark.parametrize("text", ["средња школа", "srednja škola"])
+def test_a_trained_tagger_finds_its_multiwords_in_either_script(semproj, shared, text):
+    sentences = [f"Ово је средња_школа={SCHOOL} {n}" for n in "аеиоу"]
+    semproj("train", raganato("sr", "sr", sentences, 1), "--out", "own", "--wordnet", "none")
+    assert lemmas(api.load_tagger("own"), f"Ово је {text}.") == {text: "средња_школа"}
+
+
+def test_a_tagger_that_filed_its_forms_in_cyrillic_finds_them():
+    lexicon = Lexicon(SERBIAN, TargetWordnet(language=SERBIAN))
+    stored = SenseCounts([WordSense("пас", DOG, 1, 1)], {"псића": ["пас"]})
+    vocabulary = Vocabulary(lexicon, load_wordnet("sample"), CorpusSenses(stored))
+    assert [vocabulary.of_word(form).synsets for form in ("псића", "psića")] == [[DOG], [DOG]]
+
+
+def test_projection_and_the_tagger_have_no_key_but_the_lexicons():
+    package = Path(api.__file__).parent
+    files = [*package.glob("projection/*.py"), *package.glob("tagging/*.py")]
+    texts = {file.name: file.read_text("utf-8") for file in files}
+    assert texts
+    assert not [name for name, text in texts.items() if re.search("lookup_key|key_function", text)]

@@ -208,9 +208,8 @@ class Lexicon:
         return [word.text for word in tokenise(lemma.replace("_", " "), self.language)]
 
     def _multiwords(self, synset: str) -> list[str]:
-        """Return the synset's lemmas that a text has as several words."""
-        joined = (lemma for lemma in self.wordnet.words(synset) if set(lemma) & set("_'-"))
-        return [lemma for lemma in joined if len(self.parts(lemma)) > 1]
+        """Return the synset's lemmas that a text may have as several words."""
+        return [lemma for lemma in self.wordnet.words(synset) if set(lemma) & set("_'-")]
 
 
 class WordIndex(Generic[T]):

@@ -26,7 +26,8 @@ def stands_at(
     words are lemmatised too, since `grande` of `grande_école` is not the lemma of `grandes`.
     """
     parts = lexicon.parts(lemma)
-    return 0 <= start <= len(spellings) - len(parts) and not any(
+    has_room = len(parts) > 1 and 0 <= start <= len(spellings) - len(parts)
+    return has_room and not any(
         lexicon.spellings(part).isdisjoint(spellings[position])
         for position, part in enumerate(parts, start)
     )

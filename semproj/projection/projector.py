@@ -6,9 +6,8 @@ from collections.abc import Iterable
 from semproj.inference.weights import tag_probability
 from semproj.lexicon import lexicon as classes
 from semproj.lexicon.lexicon import Lexicon, join_words
-from semproj.projection.names import name_places
 from semproj.projection.pair import LinkedPair, Place
-from semproj.projection.placement import fault_of, word_places
+from semproj.projection.placement import fault_of, name_places, word_places
 from semproj.projection.relinking import relink
 from semproj.records import OTHER, PUNCTUATION, Evidence, Sentence, Tag, Token
 

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from semproj.inference.encoder import Matrix
-from semproj.lexicon.lexicon import Lexicon, WordIndex, join_words
+from semproj.lexicon.lexicon import CONTENT, Lexicon, WordIndex, join_words
 from semproj.lexicon.multiwords import MultiwordIndex, stands_at, unspaced_ends
 from semproj.records import POS_OF_LETTER, Word
 from semproj.tagging.corpus import CorpusSenses
@@ -124,10 +124,18 @@ class Vocabulary:
     ) -> list[tuple[int, str]]:
         """Return the end and lemma of each possible multiword: the longest, then as written."""
         lexicon = self.lexicon
+
+        def has_head(lemma: str) -> bool:
+            """No English sense vouches for a match here, so `shade of` is not `shades_of`."""
+            return any(
+                lexicon.key(part) in spellings[at] and lexicon.word_class(words[at].text) == CONTENT
+                for at, part in enumerate(lexicon.parts(lemma), start)
+            )
+
         found = [
             (start + len(lexicon.parts(lemma)), lemma)
             for lemma in sorted(self._multiwords.beginning_like(*spellings[start : start + 2]))
-            if len(lexicon.parts(lemma)) > 1 and stands_at(lemma, spellings, start, lexicon)
+            if stands_at(lemma, spellings, start, lexicon) and has_head(lemma)
         ]
         for end in unspaced_ends(words, start, _MOST_PIECES):
             front = "".join(word.text for word in words[start : end - 1])

@@ -6,17 +6,16 @@ from typing import NamedTuple
 import numpy as np
 
 from semproj.inference.encoder import Encoded, Matrix
-from semproj.lexicon.lexicon import AUXILIARY, CONTENT
-from semproj.lexicon.lexicon import FUNCTION as FUNCTION_WORD
+from semproj.lexicon.lexicon import AUXILIARY, CONTENT, HELPER
 from semproj.lexicon.multiwords import WholeVerb, whole_verb
 from semproj.records import Word
 from semproj.tagging.candidates import Choices, Vocabulary
 from semproj.tagging.english import EnglishSenses
 from semproj.tagging.evidence import Passage, Question
 from semproj.tagging.nearest import NearestWords
-from semproj.tagging.space import FUNCTION, NAME
+from semproj.tagging.space import FUNCTION, NAME, VERB
 from semproj.tagging.vectors import Span, span_vectors
-from semproj.text.normal import has_inner_capital, has_letters
+from semproj.text.normal import has_letters
 from semproj.wordnets.princeton import SAMPLE
 
 # A word takes no sense once its probability of being a name or a function word reaches these.
@@ -27,8 +26,6 @@ _MOST_DOUBT_IF_AUXILIARY = 0.1
 
 class _Lookup(NamedTuple):
     span: Span
-    text: str
-    """The word as it is written, or the whole verb if its particle stands apart."""
     choices: Choices | None
     most_doubt: float
 
@@ -58,12 +55,24 @@ class Finder:
             means.append(vectors[0])
             classes = self._space.classes(vectors[1:]).tolist()
             in_name: set[int] = set()
-            for (span, text, choices, most), vector, chance in zip(
+            particles: set[int] = set()
+            for (span, choices, most), vector, chance in zip(
                 known, vectors[1:], classes, strict=True
             ):
-                has_capital = not words[span[0]].text.islower()
+                text, is_single = words[span[0]].text, span[1] - span[0] == 1
+                has_capital = not text.islower()
+                if is_single and span[0] in particles:
+                    continue
+                # The adjective in `der lange Zug kommt an` must not be read as `anlangen`.
+                if is_single and chance[VERB] == max(chance[:FUNCTION]):
+                    verb = self._whole_verb(words, span[0])
+                    if verb.particle is not None and verb.particle not in particles:
+                        particles.add(verb.particle)
+                        text, choices = verb.lemma, self._vocabulary.of_lemma(verb.lemma, "v")
+                    elif verb.pronoun is not None:
+                        choices = self._vocabulary.of_word(text, verb.lemma)
                 name = chance[NAME] if has_capital and not (names and choices) else 0
-                function = chance[FUNCTION] if span[1] - span[0] == 1 else 0
+                function = chance[FUNCTION] if is_single else 0
                 if name + function >= most or span[0] in in_name:
                     in_name.update(range(*span))
                 elif choices:
@@ -74,40 +83,29 @@ class Finder:
 
     def look_up(self, words: Sequence[Word]) -> list[_Lookup]:
         """Return the known multiwords, and then the words that may be content words."""
-        vocabulary, singles, particles = self._vocabulary, [], set[int | None]()
+        vocabulary, singles = self._vocabulary, []
         kinds = [vocabulary.lexicon.word_class(word.text) for word in words]
         for index, (word, kind) in enumerate(zip(words, kinds, strict=True)):
-            if kind == FUNCTION_WORD or index in particles or not has_letters(word.text):
-                continue
-            span, verb = (index, index + 1), self._whole_verb(words, kinds, index)
-            if verb and verb.particle is not None and verb.particle not in particles:
-                particles.add(verb.particle)
-                choices = vocabulary.of_lemma(verb.lemma, "v")
-                singles.append(_Lookup(span, verb.lemma, choices, _MOST_DOUBT))
-                continue
-            reflexive = verb.lemma if verb and verb.particle is None else ""
-            choices = vocabulary.of_word(word.text, reflexive)
-            if kind == CONTENT:
+            if kind == CONTENT and has_letters(word.text):
+                choices = vocabulary.of_word(word.text)
                 most = _MOST_DOUBT if choices else _MOST_DOUBT_IF_UNKNOWN
-                singles.append(_Lookup(span, word.text, choices, most))
-            elif choices:
-                singles.append(_Lookup(span, word.text, choices, _MOST_DOUBT_IF_AUXILIARY))
+                singles.append(_Lookup((index, index + 1), choices, most))
+            elif kind in (*AUXILIARY, HELPER) and (choices := vocabulary.of_word(word.text)):
+                singles.append(_Lookup((index, index + 1), choices, _MOST_DOUBT_IF_AUXILIARY))
         return [
-            _Lookup(span, words[span[0]].text, choices, _MOST_DOUBT)
+            _Lookup(span, choices, _MOST_DOUBT)
             for span, choices in vocabulary.phrases(words)
             if CONTENT in kinds[slice(*span)]
         ] + singles
 
-    def _whole_verb(self, words: Sequence[Word], kinds: list[str], index: int) -> WholeVerb | None:
-        """Return the verb that the word forms with a particle or a pronoun, if there is one."""
+    def _whole_verb(self, words: Sequence[Word], index: int) -> WholeVerb:
         lexicon = self._vocabulary.lexicon
-        if lexicon.grammar.capital_nouns and has_inner_capital(words, index):
-            return None
         lemma = lexicon.lemma(words[index], "VERB")
         verb = whole_verb(words, index, lemma, self._vocabulary.is_verb, lexicon)
         # No English sense vouches for the pronoun, so `s'il porte` must not become `se_porter`.
-        between = [] if verb.pronoun is None else kinds[verb.pronoun + 1 : index]
-        return verb if verb.lemma != lemma and set(between) <= set(AUXILIARY) else None
+        between = [] if verb.pronoun is None else words[verb.pronoun + 1 : index]
+        is_own = all(lexicon.word_class(word.text) in AUXILIARY for word in between)
+        return verb if is_own else WholeVerb(lemma)
 
     def _guesses(self, unknown: list[_Unknown]) -> list[Question]:
         nearest = self._nearest.of(np.array([word.vector for word in unknown])) if unknown else []

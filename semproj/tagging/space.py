@@ -10,7 +10,7 @@ from semproj.inference.weights import load_arrays
 
 CLASSES = ("n", "v", "a", "r", "function", "name")
 """WordNet's four parts of speech, and the two kinds of word that take no sense."""
-FUNCTION, NAME = CLASSES.index("function"), CLASSES.index("name")
+VERB, FUNCTION, NAME = map(CLASSES.index, ("v", "function", "name"))
 
 
 @dataclass(frozen=True, eq=False)
