@@ -12,7 +12,6 @@ from itertools import islice
 from pathlib import Path
 
 from semproj import api
-from semproj.alignment.fit import likeness_of
 
 PRIVATE_USE = "qaa"
 SHIFTED = string.ascii_lowercase[7:] + string.ascii_lowercase[:7]
@@ -53,7 +52,9 @@ def main():
     for name, run in (("plain", plain), ("enciphered", blind)):
         counts = run.stage("aligned").counts
         flagged = counts["mismatched"] + counts["slipped"]
-        print(f"{name}: likeness {likeness_of(counts)}, {flagged} of {run.size} sentences flagged")
+        print(
+            f"{name}: likeness {run.manifest.likeness}, {flagged} of {run.size} sentences flagged"
+        )
     print(
         f"Precision {100 * right / len(found):.1f}, recall {100 * right / len(wanted):.1f}, "
         f"F1 {200 * right / (len(found) + len(wanted)):.1f}"

@@ -17,7 +17,7 @@ from typing import NamedTuple
 import psutil
 from joblib import cpu_count
 
-from semproj.system.files import cache_folder
+from semproj.system.cache import cache_folder
 
 MODEL = "google-t5/t5-small"
 

@@ -13,7 +13,6 @@ from pathlib import Path
 from lxml import etree
 
 from semproj import api
-from semproj.alignment.fit import likeness_of
 from semproj.records import LETTER_OF_POS
 from semproj.text.languages import find_language
 from semproj.text.normal import key_function
@@ -97,7 +96,7 @@ def row(code, folder, part):
         lemmas = [share(own, name, "words") for own, name in wanted]
     return [
         language.name,
-        f"{likeness_of(aligned):.2f}",
+        f"{run.manifest.likeness:.2f}",
         str(aligned["mismatched"] + aligned["slipped"]),
         share(counts, "tags", "english"),
         share(counts, "attested", "tags"),

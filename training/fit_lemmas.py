@@ -14,7 +14,7 @@ from scipy.optimize import minimize
 
 from semproj.inference.weights import load_weights, save_weights
 from semproj.lexicon.guessing import Features, Guesser
-from semproj.lexicon.lemma_learning import SUPPORT, LemmaLearner, Support
+from semproj.lexicon.learning import SUPPORT, LemmaLearner, Support
 from semproj.lexicon.usage import count_usage
 from semproj.runs.lexicon import lexicon_of
 from semproj.runs.run import Run

@@ -16,10 +16,9 @@ from semproj.formats.tagged_bitext import Mention, SentencePair
 from semproj.text.languages import Language
 from semproj.text.normal import normalise
 from semproj.wordnets import omw
-from semproj.wordnets.labels import Labels, kind_of, synset_of_offset
+from semproj.wordnets.labels import Labels, kind_of, map_to_wordnet_30, synset_of_offset
 from semproj.wordnets.princeton import WordNet
 from semproj.wordnets.target import TargetWordnet
-from semproj.wordnets.versions import map_to_wordnet_30
 
 _CACHED, _CHECKED_KEYS = 2**18, 2000
 NON_EXISTENT, NON_LITERAL, HYPERNYM = (

@@ -102,7 +102,7 @@ def _of_document(sentences: list[tuple[list[Tag], Matrix]], tagger: Tagger) -> O
     ):
         answer = answers.get(tag.id)
         chosen = [questions[tag.id].choices.synsets[answer.candidate]] if answer else []
-        fits = english.compare(vector, [tag.senses[0].synset, *chosen]).centroid.round(3).tolist()
+        fits = english.compare(vector, [tag.senses[0].synset, *chosen]).round(3).tolist()
         classes = dict(zip(CLASSES, probabilities, strict=True))
         opinions[tag.id] = (
             Opinion(fits[0], classes, chosen[0], round(answer.confidence, 3), fits[1])
