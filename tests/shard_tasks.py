@@ -5,7 +5,7 @@ import time
 from pathlib import Path
 
 from semproj.errors import InputError
-from semproj.inference.encoder import ModelNeededError
+from semproj.inference.machine import ModelNeededError
 
 WORKER_FILE = "worker.pid"
 

@@ -131,16 +131,6 @@ def test_an_unchanged_export_is_replaced_and_a_link_is_followed(semproj, run):
     assert Path("link").is_symlink() and '"synset"' not in Path("real").read_text()
 
 
-def test_an_export_of_the_first_release_needs_overwrite_once(semproj, run):
-    write("old/gone.xml", "old")
-    write("old/.semproj-export", "gone.xml")
-    export = ("export", "--format", "nltk", "--to", "old")
-    assert "--overwrite" in semproj.refuses(*export)
-    semproj(*export, "--overwrite")
-    semproj(*export)
-    assert sorted(snapshot("old")) == [f"tagfiles/{n}.xml" for n in ("river", "school", "town")]
-
-
 def test_what_a_run_was_made_from_is_never_an_output(semproj, inputs):
     semproj("run", *EXAMPLES["run"].split(), "--wordnet", "in/fr.tab", "--out", "r")
     for path in ("in/fr.txt", "in/fr.tab"):

@@ -12,7 +12,6 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from semproj import __version__
 from semproj.errors import InputError
 from semproj.formats import archives, raganato, tmx
 from semproj.formats.examples import read_examples
@@ -21,7 +20,8 @@ from semproj.formats.semcor import read_semcor
 from semproj.formats.shards import cut_into_shards, encode_shard, stream_shard
 from semproj.formats.ufsac import read_ufsac
 from semproj.records import POS_OF_LETTER, Sentence, Token
-from semproj.system import cache, limits
+from semproj.system import limits
+from semproj.system.cache import Cache
 from semproj.system.files import digest, digest_files
 from semproj.system.progress import track
 from semproj.system.reading import uncompressed_name
@@ -32,6 +32,8 @@ from semproj.wordnets.labels import Labels
 
 SEMCOR, SAMPLE, EXAMPLES = "semcor", "sample", "wordnet-examples"
 REMEDY = "Give SemCor, Raganato or UFSAC files, one TMX file, or plain English text in UTF-8."
+READERS = [f"semproj.{name}" for name in ("formats", "wordnets", "text", "system", "records")]
+"""The code that a parsed corpus depends on."""
 _CACHED_FROM_BYTES = 2**20
 """A smaller corpus is parsed in well under a second, and is not cached."""
 _UFSAC = re.compile(r"(?s)<sentence[\s>].*<word(/>|\s[^<>]*surface_form)")
@@ -106,29 +108,24 @@ class Corpus:
 
     def sentences(self, limit: int | None = None) -> Iterator[Sentence]:
         """Return the first `limit` sentences, or all, with their English text set."""
-        entry = self._cache_entry()
-        if entry is None or (limit is not None and not entry.exists()):
+        cache = self._cache()
+        if cache is None or (limit is not None and not cache.has()):
             return self._parse(limit)
         return islice((s for shard in self.shards() for s in stream_shard(shard.data)), limit)
 
     def shards(self) -> Iterator[EncodedShard]:
         """Return the whole corpus as shards. Those from the cache are not decoded."""
-        entry = self._cache_entry()
-        if entry is None:
+        cache = self._cache()
+        if cache is None:
             return encoded_shards(self.sentences())
-        return cache.cached_stream(entry, EncodedShard, lambda: encoded_shards(self._parse()))
+        return cache.stream(EncodedShard, lambda: encoded_shards(self._parse()))
 
-    def _cache_entry(self) -> Path | None:
+    def _cache(self) -> Cache | None:
         size = sum(file.stat().st_size for file in self.files)
         if size < _CACHED_FROM_BYTES and self.name != EXAMPLES:
             return None
-        code = cache.code_digest(
-            "formats", "wordnets", "text/english", "text/normal", "records",
-            "system",
-        )  # fmt: skip
-        wordnet = princeton.cache_key(self.edition)
         lemmatiser = version("simplemma") if self.name == EXAMPLES else ""
-        return cache.entry_path("corpus", [self.digest, wordnet, lemmatiser, __version__, code])
+        return Cache("corpora", READERS, [self.digest, princeton.path_of(self.edition), lemmatiser])
 
     def _parse(self, limit: int | None = None) -> Iterator[Sentence]:
         documents: set[str] = set()

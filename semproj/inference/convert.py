@@ -8,7 +8,6 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from filelock import FileLock
 
 from semproj.errors import InputError
@@ -77,6 +76,7 @@ def copy_files(source: Path, target: Path, patterns: tuple[str, ...]) -> None:
 def convert_encoder(source: Path, target: Path) -> None:
     """Save the first layers in int8. The 1.5 GB of embeddings are read a slice at a time."""
     transformers = quiet_transformers()
+    import numpy as np
     from ctranslate2.converters.transformers import BertLoader
     from safetensors import safe_open
 

@@ -15,7 +15,7 @@ from semproj.inference.labse import BATCH_TOKENS as BATCH_TOKENS
 from semproj.inference.labse import WIDTH as WIDTH
 from semproj.inference.labse import Encoded as Encoded
 from semproj.inference.labse import Matrix as Matrix
-from semproj.inference.machine import Machine, after_fork, tuned_ctranslate2
+from semproj.inference.machine import Machine, after_fork, check_may_load_encoder, tuned_ctranslate2
 from semproj.system.cache import MAX_VECTOR_BYTES, Cache
 from semproj.system.progress import Advance, ignore
 from semproj.text.languages import Language
@@ -25,14 +25,8 @@ ENGLISH, TRANSLATIONS = "english-vectors", "translation-vectors"
 _FOLDER = f"{ENCODER.name}@{ENCODER.revision}-{ENCODER.layers}"
 
 
-class ModelNeededError(Exception):
-    """A sentence is not in the cache, and this process may not load the model."""
-
-
 class Encoder:
     """The model is loaded only when a sentence is not in the cache."""
-
-    may_load_model = True
 
     def __init__(self, machine: Machine) -> None:
         self.compute_type = machine.compute_type(half_is_safe=True)
@@ -48,8 +42,7 @@ class Encoder:
         self._model, self._loading = None, threading.Lock()
 
     def model(self) -> labse.Labse:
-        if not self.may_load_model:
-            raise ModelNeededError
+        check_may_load_encoder()
         with self._loading:
             if not self._model:
                 self._model = labse.Labse(prepare_encoder(), self._machine, self.compute_type)
@@ -96,11 +89,6 @@ def prepare_encoder() -> Path:
         convert.convert_encoder(hub.download(ENCODER.name, ENCODER.revision), target)
 
     return convert.converted(_FOLDER, build)
-
-
-def forbid_model() -> None:
-    """Make this process raise `ModelNeededError` where it would load the model."""
-    Encoder.may_load_model = False
 
 
 def cache_for(language: Language) -> str:

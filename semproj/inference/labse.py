@@ -6,6 +6,7 @@ Cached vectors depend on this file alone, and any change to it has them all made
 import hashlib
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,7 +17,6 @@ from semproj.errors import ResourceError
 from semproj.inference.machine import (
     Machine,
     check_not_gpu,
-    equal_length_batches,
     map_batches,
     tuned_ctranslate2,
 )
@@ -64,7 +64,7 @@ class Labse:
             ids, first = subwords.ids, len(windows)
             windows += [ids[start : start + _WINDOW] for start in range(0, len(ids), _WINDOW)]
             layout.append((slice(first, len(windows)), np.array(subwords.word_ids, np.int64)))
-        batches = equal_length_batches([len(window) + 2 for window in windows], self._budget)
+        batches = _equal_length_batches([len(window) + 2 for window in windows], self._budget)
         vectors = map_batches(self._forward, windows, batches, self._replicas, advance)
         advance(len(sentences) - len(windows))
         return [Encoded(_joined(vectors[part]), words) for part, words in layout]
@@ -76,6 +76,16 @@ class Labse:
         if states.device != "cpu":
             states = states.to(ctranslate2.DataType.float32).to_device(ctranslate2.Device.cpu)
         return list(np.array(states, np.float32)[:, 1:-1])
+
+
+def _equal_length_batches(lengths: Sequence[int], budget: int) -> list[list[int]]:
+    """Return indices in batches of at most `budget` tokens, each of one length, longest first."""
+    batches = []
+    order = sorted(range(len(lengths)), key=lambda index: -lengths[index])
+    for length, group in groupby(order, lengths.__getitem__):
+        indices, size = list(group), max(budget // length, 1)
+        batches += [indices[start : start + size] for start in range(0, len(indices), size)]
+    return batches
 
 
 def _joined(parts: list[Matrix]) -> Matrix:

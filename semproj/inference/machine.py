@@ -7,7 +7,6 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache
-from itertools import groupby
 from typing import Any, TypeVar
 
 from semproj.errors import InputError, ResourceError
@@ -19,6 +18,22 @@ _CUBLAS = "cublas64_12.dll" if os.name == "nt" else "libcublas.so.12"
 _M_TRIM_THRESHOLD, _M_TOP_PAD, _M_MMAP_THRESHOLD = -1, -2, -3  # as in malloc.h
 _MALLOC_MEGABYTES = {_M_TRIM_THRESHOLD: 256, _M_TOP_PAD: 64, _M_MMAP_THRESHOLD: 32}
 _AVX512 = {"AVX512_SKX", "X86_V4"}  # numpy's old and new name for the same set
+_may_load_encoder = True
+
+
+class ModelNeededError(Exception):
+    """A sentence is not in the cache, and this process may not load the model."""
+
+
+def forbid_model() -> None:
+    """Make this process raise `ModelNeededError` where it would load the encoder."""
+    global _may_load_encoder
+    _may_load_encoder = False
+
+
+def check_may_load_encoder() -> None:
+    if not _may_load_encoder:
+        raise ModelNeededError
 
 
 @cache
@@ -125,16 +140,6 @@ def length_sorted_batches(lengths: Sequence[int], budget: int) -> list[list[int]
             batches[-1].append(index)
         else:
             batches.append([index])
-    return batches
-
-
-def equal_length_batches(lengths: Sequence[int], budget: int) -> list[list[int]]:
-    """Return indices in batches of at most `budget` tokens, each of one length, longest first."""
-    batches = []
-    order = sorted(range(len(lengths)), key=lambda index: -lengths[index])
-    for length, group in groupby(order, lengths.__getitem__):
-        indices, size = list(group), max(budget // length, 1)
-        batches += [indices[start : start + size] for start in range(0, len(indices), size)]
     return batches
 
 

@@ -8,7 +8,6 @@ import json
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Protocol
 
 from semproj.errors import InputError
 from semproj.records import DAMAGE
@@ -18,12 +17,6 @@ UNKNOWN = "<unk>"
 _CONTROL = re.compile(
     r"</?s>|<pad>|<mask>|<(?:extra_id|unused)_\d+>|>>\w+<<|__[a-z]{2,3}__|[a-z]{3}_[A-Z][a-z]{3}"
 )
-
-
-class _Segmenter(Protocol):
-    def split(self, text: str) -> list[str]: ...
-
-    def join(self, tokens: list[str]) -> str: ...
 
 
 class _SentencePiece:
@@ -54,6 +47,9 @@ class _TokenizerJson:
 
     def join(self, tokens: list[str]) -> str:
         return self._model.decoder.decode(tokens)
+
+
+_Segmenter = _SentencePiece | _TokenizerJson
 
 
 def _segmenters(folder: Path) -> tuple[_Segmenter, _Segmenter]:

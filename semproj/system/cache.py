@@ -131,7 +131,8 @@ class Cache:
         self.put({item: zlib.compress(msgspec.msgpack.encode(value), 1)})
 
     def _select(self, columns: str, items: Iterable[bytes]) -> list[tuple[bytes, int, bytes]]:
-        keys, rows = [self.key + item for item in items], []
+        keys = [self.key + item for item in items]
+        rows: list[tuple[bytes, int, bytes]] = []
 
         def read(database: sqlite3.Connection) -> None:
             for start in range(0, len(keys), _KEYS_PER_QUERY):

@@ -1,7 +1,7 @@
 """Hash files, and write them so that they appear whole or not at all.
 
 The writers here replace whatever is in their way, so they are for semproj's own folders only:
-the cache and a run's stages. Anything for the user is written through `store.output.Output`.
+the cache and a run's stages. Anything for the user is written through `runs.output.Output`.
 """
 
 import glob
@@ -36,13 +36,14 @@ def digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
 
 
+def digest_file(path: Path) -> str:
+    with require_file(path).open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
 def digest_files(paths: Iterable[Path]) -> str:
     """Return one hash of the files' contents, in their order."""
-    hashes = []
-    for path in paths:
-        with require_file(path).open("rb") as file:
-            hashes.append(hashlib.file_digest(file, "sha256").hexdigest())
-    return digest(" ".join(hashes).encode())
+    return digest(" ".join(map(digest_file, paths)).encode())
 
 
 def remove(path: Path) -> None:

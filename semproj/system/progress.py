@@ -23,7 +23,7 @@ logger = logging.getLogger("semproj")
 steps_logger = logger.getChild("steps")
 """Names each long step as it begins, for a log that has no progress bars."""
 _console = Console(stderr=True, markup=False, highlight=False, emoji=False)
-_open_bars: list[None] = []
+_open_bars: list[Progress] = []
 
 
 def notice(message: str) -> None:
@@ -68,15 +68,6 @@ def ignore(_steps: int) -> None:
 
 
 @contextmanager
-def _bar_is_open() -> Iterator[None]:
-    _open_bars.append(None)
-    try:
-        yield
-    finally:
-        _open_bars.pop()
-
-
-@contextmanager
 def progress_bar(description: str, total: int | None, done: int = 0) -> Iterator[Advance]:
     """Show a progress bar meanwhile, and give the function that advances it."""
     steps_logger.info("%s", description)
@@ -87,24 +78,24 @@ def progress_bar(description: str, total: int | None, done: int = 0) -> Iterator
         TaskProgressColumn(),
         TimeRemainingColumn(elapsed_when_finished=True),
     )
-    with (
-        Progress(
-            *columns,
-            console=_console,
-            disable=not is_shown,
-            refresh_per_second=2,
-            speed_estimate_period=300,
-            redirect_stdout=False,
-            transient=bool(_open_bars),  # a step inside another leaves no line behind
-        ) as progress,
-        _bar_is_open(),
-    ):
+    with Progress(
+        *columns,
+        console=_console,
+        disable=not is_shown,
+        refresh_per_second=2,
+        speed_estimate_period=300,
+        redirect_stdout=False,
+        transient=bool(_open_bars),  # a step inside another leaves no line behind
+    ) as progress:
+        _open_bars.append(progress)
         task = progress.add_task(description, total=total, completed=done)
         try:
             yield lambda steps: progress.advance(task, steps)
         except GeneratorExit:  # the caller stopped early, and a bar at 2% would look like a failure
             progress.update(task, visible=False)
             raise
+        finally:
+            _open_bars.remove(progress)
         if total is None:
             progress.update(task, total=1, completed=1)
 

@@ -3,7 +3,6 @@
 The record of `out/fr.jsonl` is `out/.semproj/fr.jsonl.json`. A folder's lists all its files.
 """
 
-import hashlib
 import os
 from contextlib import suppress
 from pathlib import Path
@@ -16,9 +15,8 @@ RECORDS = ".semproj"
 Record = dict[str, list[str]]
 """The SHA-256 of each file, by its path inside the output; a lone file's path is `.`.
 
-A file has two hashes while it is being replaced, and none if its content was never recorded.
+A file has two hashes while it is being replaced.
 """
-_OLD_LISTING = ".semproj-export"  # version 0.1 listed a folder's files here, without hashes
 
 
 def contents(path: Path) -> dict[str, Path]:
@@ -32,9 +30,6 @@ def contents(path: Path) -> dict[str, Path]:
 def read_record(path: Path) -> Record:
     with suppress(FileNotFoundError, NotADirectoryError, *files.BAD_JSON):
         return msgspec.json.decode(_record_file(path).read_bytes(), type=Record)
-    with suppress(OSError, UnicodeDecodeError):
-        names = (path / _OLD_LISTING).read_text("utf-8").splitlines()
-        return {name: [] for name in (*names, _OLD_LISTING)}
     return {}
 
 
@@ -46,18 +41,8 @@ def save_record(path: Path, record: Record) -> None:
         scratch.write_bytes(files.as_json(record))
 
 
-def record_of(path: Path) -> Record:
-    """Return the record of what is at `path` now."""
-    return {name: [_hash(file)] for name, file in contents(path).items()}
-
-
 def is_unchanged(file: Path, hashes: list[str]) -> bool:
-    return bool(hashes) and file.is_file() and not file.is_symlink() and _hash(file) in hashes
-
-
-def _hash(file: Path) -> str:
-    with file.open("rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()
+    return file.is_file() and not file.is_symlink() and files.digest_file(file) in hashes
 
 
 def _record_file(path: Path) -> Path:
@@ -66,7 +51,7 @@ def _record_file(path: Path) -> Path:
 
 def put_in_place(scratch: Path, path: Path, record: Record) -> None:
     """Replace what `record` lists at `path` with the file or folder `scratch`, and record that."""
-    new = record_of(scratch)
+    new = {name: [files.digest_file(file)] for name, file in contents(scratch).items()}
     # Both versions count as semproj's until the end, so a stop leaves no unrecorded file.
     save_record(path, {name: record.get(name, []) + new.get(name, []) for name in record | new})
     if scratch.is_dir():

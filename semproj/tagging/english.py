@@ -7,20 +7,19 @@ it is first needed, and its vectors are the same whatever else has been asked fo
 import threading
 from collections.abc import Collection, Iterable, Sequence
 from functools import cache, cached_property
-from typing import NamedTuple
 
 import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
 from semproj.formats import corpus as corpora
-from semproj.inference.encoder import ENGLISH, Encoded, Matrix, load_encoder, unit
+from semproj.inference.encoder import ENGLISH, Matrix, load_encoder, unit
 from semproj.inference.machine import Machine
 from semproj.system.cache import MAX_VECTOR_BYTES, Cache
 from semproj.system.files import digest
 from semproj.tagging.examples import Examples
 from semproj.tagging.space import Space, load_space
-from semproj.tagging.vectors import Span, Text, span_vectors, text_vectors
+from semproj.tagging.vectors import Text, text_vectors
 from semproj.text.english import english_words
 from semproj.wordnets import princeton, resources
 from semproj.wordnets.princeton import WordNet
@@ -32,17 +31,6 @@ _GLOSS_LEMMAS = 4
 GLOSS_WEIGHT = 2  # each of a gloss's two vectors counts as this many examples
 _SYNSETS_AT_ONCE = 4000  # so many are encoded before they are saved
 _MOST_SYNSETS = 117_659
-
-
-class SenseFit(NamedTuple):
-    """How well a word fits each of some synsets, on English evidence alone."""
-
-    centroid: Matrix
-    """The cosine with the centroid of the synset's SemCor examples and gloss."""
-    gloss: Matrix
-    """The cosine with the synset's lemmas and definition alone."""
-    frequency: Matrix
-    """How often SemCor has the synset."""
 
 
 class EnglishSenses:
@@ -64,15 +52,9 @@ class EnglishSenses:
         self.encoder = load_encoder(machine)
         self._lock = threading.Lock()
 
-    def word_vectors(self, encoded: Encoded, spans: Sequence[Span]) -> Matrix:
-        """Return the tagger's unit vector for each span of words, in any language."""
-        return self.space.project(span_vectors(encoded, spans))
-
-    def compare(self, vector: Matrix, synsets: Sequence[str]) -> SenseFit:
-        """Score synsets for one of `word_vectors`. To be fast, call `prepare` on them all first."""
-        cosines = self.vectors[self.rows(synsets)] @ vector
-        counts = np.array([self.wordnet.frequency(synset) for synset in synsets], np.float32)
-        return SenseFit(cosines[:, CENTROID], cosines[:, GLOSS], counts)
+    def compare(self, vector: Matrix, synsets: Sequence[str]) -> Matrix:
+        """Return a word's cosine with each synset's centroid. Call `prepare` first, to be fast."""
+        return (self.vectors[self.rows(synsets)] @ vector)[:, CENTROID]
 
     def rows(self, synsets: Sequence[str]) -> NDArray[np.intp]:
         """Return each synset's row in `vectors`."""

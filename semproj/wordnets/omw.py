@@ -13,10 +13,9 @@ from semproj.system.reading import decode
 from semproj.text.languages import Language
 from semproj.wordnets import princeton, resources
 from semproj.wordnets.files import PACKAGED_NAME, WordnetFile, from_rows, is_filed_as, read_file
-from semproj.wordnets.labels import synset_of_offset
+from semproj.wordnets.labels import map_to_wordnet_30, synset_of_offset
 from semproj.wordnets.princeton import WordNet
 from semproj.wordnets.target import Entry, TargetWordnet, WordnetSource
-from semproj.wordnets.versions import map_to_wordnet_30
 
 NONE = "none"
 PACKAGES = [resources.OMW, resources.EXTENDED_OMW]
