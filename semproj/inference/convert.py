@@ -104,7 +104,7 @@ def convert_encoder(source: Path, target: Path) -> None:
         spec = BertLoader()(model, transformers.AutoTokenizer.from_pretrained(source))
         # `optimize` would widen the matrix to float32 again, so it sees one column in its place.
         embeddings = spec.encoder.embeddings[0]
-        embeddings.weight = np.broadcast_to(np.float32(1), (rows, 1))
+        embeddings.weight = np.ones((rows, 1), np.float32)
         spec.validate()
         spec.optimize(quantization=_QUANTISATION)
         embeddings.weight, embeddings.weight_scale = matrix, scales
