@@ -90,6 +90,8 @@ class Review:
 
     def __init__(self, verdicts: Iterable[PairVerdict] = ()) -> None:
         self._verdicts = {(v.synset, lookup_key(v.lemma)): v for v in verdicts}
+        self._lemmas = {lemma for _, lemma in self._verdicts}
+        self._lemmas.update(lookup_key(v.corrected) for v in self.verdicts if v.corrected)
         self._supplied = {(v.synset, lookup_key(v.corrected)) for v in self.verdicts if v.corrected}
 
     def __len__(self) -> int:
@@ -114,6 +116,10 @@ class Review:
             if not (is_confirmed and verdict.accepted and not verdict.corrected):
                 merged[key] = verdict
         return Review(merged.values())
+
+    def concerns(self, lemma: str) -> bool:
+        """Return whether any verdict names this lemma."""
+        return lookup_key(lemma) in self._lemmas
 
     def judge(self, synset: str, lemma: str) -> tuple[bool | None, str]:
         """Return whether the pair is accepted (None if it is unreviewed), and its right lemma.
@@ -147,7 +153,8 @@ def apply_review(sentences: Iterable[Sentence], review: Review) -> Counter[str]:
     counts: Counter[str] = Counter()
     for sentence in sentences if review else ():
         for tag in sentence.word_tags():
-            counts.update(f"review: {effect}" for effect in _apply(sentence, tag, review))
+            if review.concerns(tag.lemma):
+                counts.update(f"review: {effect}" for effect in _apply(sentence, tag, review))
     return counts
 
 
