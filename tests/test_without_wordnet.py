@@ -13,10 +13,10 @@ SHORE, LENDER, DOG = "wn:09213565n", "wn:08420278n", "wn:02084071n"
 
 @pytest.fixture(autouse=True)
 def _sample_wordnet(monkeypatch):
-    modules = ("evaluation.wsd_benchmark", "evaluation.projection", "bitext.command")
-    for module in (*modules, "correction.judge", "wordnets.princeton"):
+    modules = ("evaluation.wsd_benchmark", "evaluation.projection", "commands.correct_bitext")
+    for module in (*modules, "wordnets.princeton"):
         monkeypatch.setattr(f"semproj.{module}.load_wordnet", lambda *_: load_wordnet(SAMPLE))
-    monkeypatch.setattr("semproj.correction.judge.FULL", SAMPLE)
+    monkeypatch.setattr("semproj.evaluation.projection.FULL", SAMPLE)
 
 
 @pytest.fixture
