@@ -13,7 +13,7 @@ import pytest
 import tiny_models
 
 from semproj.errors import InputError, ResourceError
-from semproj.inference import checkpoints, convert, machine
+from semproj.inference import convert, machine
 from semproj.inference.decoder import Decoder, Search
 from semproj.inference.machine import Machine, map_batches
 from semproj.inference.subwords import Subwords, read_vocabulary
@@ -170,8 +170,8 @@ def test_the_converted_network_scores_as_the_original(models, monkeypatch, name)
     import transformers
 
     code, prefix, settings = LAYOUTS[name]
-    monkeypatch.setattr(checkpoints, "_QUANTISATION", "float32")  # int8's noise would hide faults
-    checkpoints.convert_translator(models / name, Path(name), name)
+    monkeypatch.setattr(convert, "_QUANTISATION", "float32")  # int8's noise would hide faults
+    convert.convert_translator(models / name, Path(name), name)
     decoder = decoder_of(Path(name), code)
     network = tiny_models.random_network(models / name)
     if decoder.prompt.family == "marian":  # as `bad_words_ids` in its config asks
