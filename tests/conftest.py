@@ -11,7 +11,7 @@ from hypothesis import settings
 from tiny_models import build_models
 
 from semproj.cli.main import run_command
-from semproj.system.files import cache_folder
+from semproj.system.cache import cache_folder
 
 SHARED = Path(os.environ.get("SEMPROJ_SHARED", Path(__file__).parents[2] / "shared")).resolve()
 if SHARED.exists():

@@ -133,7 +133,6 @@ def test_the_report_is_written_again_only_when_it_would_change(semproj, run):
 
 def test_worker_processes_write_the_same_files(semproj, sharded_run, monkeypatch):
     monkeypatch.setattr("semproj.runs.workers.SENTENCES_PER_PROCESS", 1)
-    monkeypatch.setattr("semproj.exports.selection._FEWEST_FOR_WORKERS", 1)
     commands = [("report",), ("export", "--format", "jsonl"), ("export", "--format", "lexicon")]
     for command in commands:
         for threads in (1, 2):

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from semproj.correction.review import PairVerdict
+from semproj.correction.judgements import PairVerdict
 from semproj.errors import InputError
 from semproj.system.tables import check_cell, read_records
 from semproj.text.languages import Language

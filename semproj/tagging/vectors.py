@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -43,9 +42,3 @@ def text_vectors(
             sentences = encoder.encode([text.words for text in part], advance, cache=cache)
             for text, encoded in zip(part, sentences, strict=True):
                 yield span_vectors(encoded, [(0, len(text.words)), *text.spans])
-
-
-def size_of(resource: Path) -> int:
-    """Return the size of a file or folder. Caches are named by it, to notice a changed copy."""
-    parts = resource.rglob("*") if resource.is_dir() else [resource]
-    return sum(file.stat().st_size for file in parts if file.is_file())
