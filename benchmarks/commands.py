@@ -21,7 +21,7 @@ from pathlib import Path
 
 from benchmarks.bitext import generate
 from benchmarks.measure import header, machine, parser_of, row, versions
-from semproj.exports.registry import FORMATS
+from semproj.commands.exports.registry import FORMATS
 from training.gold import BABELNET_MAP, DATA, gold
 
 TEXT = "La banque a prêté de l'argent à la ville, et les enfants jouent près de la rivière.\n"

@@ -53,7 +53,7 @@ def mcnemar(first, second, key):
 
 @cache
 def bench(language="fr", inventory=INVENTORY):
-    return WsdBenchmark(api.WsdTest(gold(language, 2013), inventory, BABELNET_MAP), MACHINE)
+    return WsdBenchmark(gold(language, 2013), inventory, BABELNET_MAP, machine=MACHINE)
 
 
 @cache

@@ -18,7 +18,7 @@ from pathlib import Path
 
 from benchmarks.measure import Version, header, machine, row
 from semproj.evaluation import scoring
-from semproj.evaluation.wsd_benchmark import WsdBenchmark, WsdTest, synsets_of
+from semproj.evaluation.wsd_benchmark import WsdBenchmark, synsets_of
 from semproj.evaluation.wsd_system import ENGLISH_FUSION, WsdSystem
 from semproj.inference.encoder import load_encoder, prepare_encoder
 from semproj.inference.machine import Machine
@@ -44,7 +44,7 @@ TUNED = {
 def score(language, year, source="none", plain=None, wordnet=()):
     data = DATA / "wsd/all-en.data.xml" if year == "all" else gold(language, year)
     inventory = None if plain or language == "en" else DATA / f"wsd/inventory.{language}.txt"
-    bench = WsdBenchmark(WsdTest(data, inventory, BABELNET_MAP), Machine())
+    bench = WsdBenchmark(data, inventory, BABELNET_MAP)
     training = read_training([source], bench.language, TrainingOptions(wordnet=wordnet))
     contestant = WsdSystem(bench, training, plain)
     guesses = contestant.guesses("fusion")
@@ -76,7 +76,7 @@ def scores(options):
 
 
 def speed(options):
-    bench = WsdBenchmark(WsdTest(gold("fr")), Machine())
+    bench = WsdBenchmark(gold("fr"))
     lines, size = [], 0
     for line in cycle(bench.lines):
         lines.append(line.text)

@@ -3,6 +3,7 @@
 from semproj.commands.align import align_file
 from semproj.commands.audit import apply_audit, draw_audit, score_audit
 from semproj.commands.correct_bitext import correct_bitext
+from semproj.commands.evaluate import evaluate_alignment, evaluate_projection, evaluate_wsd
 from semproj.commands.export import export
 from semproj.commands.languages import describe_language
 from semproj.commands.load_tagger import load_tagger
@@ -14,10 +15,7 @@ from semproj.commands.run import correct, project, run_all
 from semproj.commands.tag import tag_file
 from semproj.commands.train import train
 from semproj.commands.translate import estimate_requests, translate
-from semproj.commands.wsd import evaluate_wsd
 from semproj.errors import InputError, ResourceError, RunError, SemprojError, SemprojWarning
-from semproj.evaluation.alignment import evaluate_alignment
-from semproj.evaluation.projection import evaluate_projection
 from semproj.inference.machine import Machine
 from semproj.records import Sentence, Tag
 from semproj.runs.run import Run

@@ -9,8 +9,8 @@ import pytest
 from corpora import french_lines, sentences_of, write
 from huggingface_hub import DatasetCard
 
-from semproj.exports.card import tagger_card
-from semproj.exports.credits import Terms, bibtex, terms_of
+from semproj.commands.exports.card import tagger_card
+from semproj.commands.exports.credits import Terms, bibtex, terms_of
 from semproj.review.audit.items import load_keys
 from semproj.runs.provenance import Part, commands, facts_of, model_name
 from semproj.runs.run import Run

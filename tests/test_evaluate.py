@@ -7,7 +7,7 @@ from corpora import labels_in, raganato, write
 
 from semproj.evaluation.overlap import examples_in_test, without_test
 from semproj.evaluation.scoring import calibration, compare, score, select_documents
-from semproj.evaluation.wsd_benchmark import WsdBenchmark, WsdTest
+from semproj.evaluation.wsd_benchmark import WsdBenchmark
 from semproj.formats.raganato import read_raganato
 from semproj.inference.machine import Machine
 from semproj.tagging.english import EnglishSenses, load_english
@@ -202,7 +202,7 @@ def test_a_run_is_scored_with_its_own_wordnet_and_lemmas(semproj, shared, run):
 
 def test_english_examples_that_translate_the_test_set_are_left_out(semproj, shared, run):
     semproj("export", run, "--format", "raganato", "--to", "fr", "--dev", 0.3)
-    bench = WsdBenchmark(WsdTest(Path("fr.dev.data.xml")), Machine())
+    bench = WsdBenchmark(Path("fr.dev.data.xml"))
     english = load_english("sample", Machine())
     left_out = examples_in_test(english.examples, bench.sentences, bench.language)
     assert left_out == {

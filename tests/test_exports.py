@@ -15,7 +15,7 @@ from corpora import labels_in, sentences_of, write
 from lxml import etree
 from spreadsheets import load_csv
 
-from semproj.exports.registry import FORMATS
+from semproj.commands.exports.registry import FORMATS
 from semproj.formats.ufsac import read_ufsac
 from semproj.wordnets.princeton import load_wordnet
 

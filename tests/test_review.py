@@ -10,11 +10,11 @@ import pytest
 from corpora import french_lines, sentences_of, write
 from spreadsheets import load_csv, save_csv, save_xlsx
 
+from semproj.commands.exports.entries import collect_entries
+from semproj.commands.exports.occurrences import find_occurrences
+from semproj.commands.exports.ranking import Ranking
+from semproj.commands.exports.writers import SHEET_COLUMNS as COLUMNS
 from semproj.correction.judgements import PairVerdict, Review, apply_review
-from semproj.exports.entries import collect_entries
-from semproj.exports.occurrences import find_occurrences
-from semproj.exports.ranking import Ranking
-from semproj.exports.writers import SHEET_COLUMNS as COLUMNS
 from semproj.formats.shards import encode_shard
 from semproj.lexicon.lexicon import Lexicon
 from semproj.records import Document, Evidence, Link, Sense, Sentence, Tag, Token, Verdict, Word

@@ -11,7 +11,7 @@ from conftest import call
 from corpora import raganato, snapshot, write
 
 from semproj.cli.main import app
-from semproj.exports.registry import FORMATS
+from semproj.commands.exports.registry import FORMATS
 
 PACKAGE = Path(__file__).parents[1] / "semproj"
 MINE = b"years of work\n"

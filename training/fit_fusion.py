@@ -13,9 +13,8 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from semproj.evaluation.wsd_benchmark import WsdBenchmark, WsdTest
+from semproj.evaluation.wsd_benchmark import WsdBenchmark
 from semproj.evaluation.wsd_system import WsdSystem
-from semproj.inference.machine import Machine
 from semproj.inference.weights import save_weights
 from semproj.runs.training import TrainingOptions, read_training
 from semproj.tagging.candidates import CORPUS_FACTS
@@ -48,9 +47,7 @@ class Cases(NamedTuple):
 
 def bench_of(language, year, inventory):
     listed = DATA / f"wsd/inventory.{language}.txt" if inventory and language != "en" else None
-    return WsdBenchmark(
-        WsdTest(gold(language, year), listed, BABELNET_MAP, TUNING[year]), Machine()
-    )
+    return WsdBenchmark(gold(language, year), listed, BABELNET_MAP, TUNING[year])
 
 
 def plain_passages(bench, tagger):

@@ -11,10 +11,10 @@ import zlib
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
+from semproj.commands.exports import ranking
+from semproj.commands.exports.entries import collect_entries
+from semproj.commands.exports.selection import Selection
 from semproj.correction.judgements import Review
-from semproj.exports import ranking
-from semproj.exports.entries import collect_entries
-from semproj.exports.selection import Selection
 from semproj.formats import raganato
 from semproj.inference.weights import save_weights
 from semproj.runs.lexicon import lexicon_of

@@ -37,7 +37,7 @@ def wsd(given: EvaluateWsd, as_json: Json = False) -> None:
     semproj evaluate wsd none --test it.data.xml --raw
     semproj evaluate wsd semcor --test en.data.xml --tagger nb
     """
-    from semproj.commands.wsd import evaluate_wsd
+    from semproj.commands.evaluate import evaluate_wsd
 
     result = evaluate_wsd(**vars(given))
     if as_json:
@@ -63,7 +63,7 @@ def projection(given: EvaluateProjection, as_json: Json = False) -> None:
     \b
     semproj evaluate projection --source en.data.xml --target es.data.xml --raw
     """
-    from semproj.evaluation.projection import evaluate_projection
+    from semproj.commands.evaluate import evaluate_projection
 
     result = evaluate_projection(**vars(given))
     if as_json:
@@ -88,7 +88,7 @@ def alignment(given: EvaluateAlignment, as_json: Json = False) -> None:
     \b
     semproj evaluate alignment enfr.src-tgt
     """
-    from semproj.evaluation.alignment import evaluate_alignment
+    from semproj.commands.evaluate import evaluate_alignment
 
     result = evaluate_alignment(**vars(given))
     if as_json:

@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Argument
 
 from semproj.cli.output import Json, print_json, print_table
+from semproj.commands.exports.registry import FORMATS, Format, find_format
 from semproj.commands.options.shared import (
     OnCores,
     OnDevice,
@@ -17,7 +18,6 @@ from semproj.commands.options.tools import (
     Tag,
     Train,
 )
-from semproj.exports.registry import FORMATS, Format, find_format
 from semproj.system.shell import command_line
 
 _EXPORT_HELP = "\n".join(
@@ -36,7 +36,7 @@ _EXPORT_HELP = "\n".join(
 
 def export(runs: RunFolders, options: Export, machine: OnCores, as_json: Json = False) -> None:
     from semproj.commands.export import export
-    from semproj.exports.card import card_path
+    from semproj.commands.exports.card import card_path
     from semproj.runs.folder import run_or_last
 
     kind, has_corpus = (

@@ -8,12 +8,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple, get_args
 
+from semproj.commands.exports.card import card_path, english_card, tags_card
+from semproj.commands.exports.registry import FORMATS, Format, find_format
+from semproj.commands.exports.request import ExportRequest
+from semproj.commands.exports.selection import Selection
 from semproj.commands.options.tools import Export
 from semproj.errors import InputError
-from semproj.exports.card import card_path, english_card, tags_card
-from semproj.exports.registry import FORMATS, Format, find_format
-from semproj.exports.request import ExportRequest
-from semproj.exports.selection import Selection
 from semproj.formats.corpus import EXAMPLES, SAMPLE, SEMCOR
 from semproj.inference.machine import Machine
 from semproj.runs.output import Output

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from semproj import __version__
+from semproj.commands.evaluate import evaluate_wsd
+from semproj.commands.exports.card import tagger_card
 from semproj.commands.options.shared import taking
 from semproj.commands.options.tools import Train, WsdTest
-from semproj.commands.wsd import evaluate_wsd
 from semproj.errors import InputError
 from semproj.evaluation.overlap import fingerprints
 from semproj.evaluation.wsd_system import ENGLISH_FUSION
-from semproj.exports.card import tagger_card
 from semproj.inference.catalogue import ENCODER
 from semproj.inference.machine import Machine
 from semproj.runs import provenance

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from semproj.alignment.aligner import align_pairs
-from semproj.alignment.baseline import simalign_links
 from semproj.errors import InputError
 from semproj.formats.bitext import (
     GoldLinks,
@@ -15,10 +14,8 @@ from semproj.formats.bitext import (
     read_pairs,
     split_words,
 )
-from semproj.inference.catalogue import ENCODER
-from semproj.inference.encoder import Encoder, load_encoder
-from semproj.inference.machine import Machine
-from semproj.system.progress import Advance, progress_bar
+from semproj.inference.encoder import Encoder
+from semproj.system.progress import Advance
 from semproj.system.reading import plain_or_compressed, uncompressed_name
 from semproj.system.significance import percent
 
@@ -32,40 +29,23 @@ class AlignmentScore:
     signature: str
 
 
-def evaluate_alignment(
-    file: Path,
-    gold: Path | None = None,
-    first: int | None = None,
-    machine: Machine | None = None,
-    *,
-    simalign: bool = False,
+def score_links(
+    aligned: Iterable[set[tuple[int, int]]], gold: list[GoldLinks], first: int, signature: str
 ) -> AlignmentScore:
-    """Align the sentence pairs in `file`, and score the links against the gold ones.
-
-    `first` is the number that the gold gives a sentence's first word. It is needed only if the
-    links do not show it. With `simalign`, SimAlign's Itermax is scored in place of semproj.
-    """
-    pairs, gold_links, first = read_gold(file, gold, first)
+    """Score each pair's links. `first` is the number that the gold gives a first word."""
     found = sure = in_sure = in_possible = 0
-    encoder = load_encoder(machine or Machine())
-    with progress_bar("Aligning", len(pairs)) as advance:
-        aligned = (simalign_links if simalign else _semproj_links)(pairs, encoder, advance)
-        for links, expected in zip(aligned, gold_links, strict=True):
-            numbered = {(source + first, target + first) for source, target in links}
-            found, sure = found + len(numbered), sure + len(expected.sure)
-            in_sure += len(numbered & expected.sure)
-            in_possible += len(numbered & expected.possible)
+    for links, expected in zip(aligned, gold, strict=True):
+        numbered = {(source + first, target + first) for source, target in links}
+        found, sure = found + len(numbered), sure + len(expected.sure)
+        in_sure += len(numbered & expected.sure)
+        in_possible += len(numbered & expected.possible)
+    error = percent(found + sure - in_sure - in_possible, found + sure)
     return AlignmentScore(
-        len(pairs),
-        percent(in_possible, found),
-        percent(in_sure, sure),
-        percent(found + sure - in_sure - in_possible, found + sure),
-        f"test:{file.name}|first:{first}|encoder:{ENCODER.signature}"
-        + ("|aligner:simalign-itermax" if simalign else ""),
+        len(gold), percent(in_possible, found), percent(in_sure, sure), error, signature
     )
 
 
-def _semproj_links(
+def semproj_links(
     pairs: Iterable[Pair], encoder: Encoder, advance: Advance
 ) -> Iterator[set[tuple[int, int]]]:
     for links in align_pairs(pairs, encoder, advance):

@@ -12,14 +12,10 @@ from semproj.errors import InputError
 from semproj.evaluation.scoring import (
     F1Score,
     check_gold,
-    prediction_file,
-    score,
     select_documents,
-    write_predictions,
 )
 from semproj.formats import raganato
 from semproj.formats.shards import cut_into_shards
-from semproj.inference.catalogue import ENCODER
 from semproj.inference.encoder import load_encoder
 from semproj.inference.machine import Machine
 from semproj.lexicon.learning import learn_from_sentences
@@ -86,41 +82,6 @@ class ProjectionScores:
     after_filled: F1Score
     documents_left_out: list[str]
     signature: str
-
-
-def evaluate_projection(
-    source: Path,
-    target: Path,
-    *,
-    raw: bool = False,
-    lang: str | None = None,
-    wordnet: Sequence[str] = (),
-    documents: str | None = None,
-    babelnet_map: Path | None = None,
-    predictions: Path | None = None,
-    overwrite: bool = False,
-    machine: Machine | None = None,
-) -> ProjectionScores:
-    """Project the gold senses of `source` onto `target`, and score them against its gold."""
-    output = prediction_file(predictions, overwrite, [source, target], [*wordnet, babelnet_map])
-    bitext = read_gold_bitext(source, target, raw=raw, lang=lang, babelnet_map=babelnet_map)
-    gold = bitext.gold(documents)
-    machine = machine or Machine()
-    lexicon = project(bitext, wordnet, machine)
-    before = bitext.answers()
-    correct(bitext.sentences, lexicon, machine)
-    if output:
-        write_predictions(bitext.answers(), gold, output)
-    names = "+".join(source.name for source in lexicon.wordnet.sources) or "none"
-    return ProjectionScores(
-        score(before, gold),
-        score(bitext.answers(), gold),
-        score(bitext.answers("projected"), gold),
-        score(bitext.answers("filled"), gold),
-        bitext.left_out,
-        f"source:{source.name}|target:{target.name}|documents:{documents or 'all'}|"
-        f"words:{'raw' if raw else 'given'}|wordnet:{names}|encoder:{ENCODER.signature}",
-    )
 
 
 def project(bitext: GoldBitext, wordnet: Sequence[str], machine: Machine) -> Lexicon:

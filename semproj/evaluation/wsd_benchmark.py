@@ -1,7 +1,6 @@
 """Load a WSD test set in Raganato's format, and put its instances to a tagger."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
 from pathlib import Path
@@ -23,16 +22,6 @@ from semproj.text.english import set_english
 from semproj.text.normal import lookup_key
 from semproj.wordnets.labels import Labels
 from semproj.wordnets.princeton import load_wordnet
-
-
-@dataclass(frozen=True)
-class WsdTest:
-    """The files of a test set, and the documents in it to score."""
-
-    data: Path
-    inventory: Path | None = None
-    babelnet_map: Path | None = None
-    documents: str | None = None
 
 
 class Guess(NamedTuple):
@@ -65,18 +54,25 @@ class PlainLine(NamedTuple):
 class WsdBenchmark:
     """A test set, on which any number of taggers can be tried."""
 
-    def __init__(self, test: WsdTest, machine: Machine) -> None:
-        self.test, self.machine = test, machine
-        self.language = raganato.find_file_language(test.data)
-        labels = Labels(load_wordnet(), test.babelnet_map)
-        sentences = list(raganato.read_raganato(test.data, labels))
-        names = select_documents([sentence.document.name for sentence in sentences], test.documents)
+    def __init__(
+        self,
+        data: Path,
+        inventory: Path | None = None,
+        babelnet_map: Path | None = None,
+        documents: str | None = None,
+        machine: Machine | None = None,
+    ) -> None:
+        self.machine = machine or Machine()
+        self.language = raganato.find_file_language(data)
+        labels = Labels(load_wordnet(), babelnet_map)
+        sentences = list(raganato.read_raganato(data, labels))
+        names = select_documents([sentence.document.name for sentence in sentences], documents)
         self.sentences = [sentence for sentence in sentences if sentence.document.name in names]
         scored = [token for sentence in self.sentences for token in sentence.tokens if token.tagged]
         self.gold = {t.attrs["id"]: [sense.synset for sense in t.senses] for t in scored}
         self.pos = {token.attrs["id"]: token.pos for token in scored}
-        check_gold(list(self.gold.values()), test.data)
-        self._inventory = test.inventory and raganato.read_inventory(test.inventory, labels)
+        check_gold(list(self.gold.values()), data)
+        self.inventory = inventory and raganato.read_inventory(inventory, labels)
 
     def instances(self, vocabulary: Vocabulary) -> Iterator[Instance]:
         """Yield each instance that has a candidate."""
@@ -159,8 +155,8 @@ class WsdBenchmark:
         return list(text_vectors(self._texts, encoder, "Encoding the test set", cache))
 
     def _choices(self, token: Token, vocabulary: Vocabulary) -> Choices | None:
-        if self._inventory:
-            synsets = self._inventory.get((lookup_key(token.lemma or token.text), token.pos), [])
+        if self.inventory:
+            synsets = self.inventory.get((lookup_key(token.lemma or token.text), token.pos), [])
         else:
             letter = LETTER_OF_POS.get(token.pos, "")
             synsets = [s for s in vocabulary.synsets(token.lemma) if s.endswith(letter)]

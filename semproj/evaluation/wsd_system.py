@@ -39,7 +39,7 @@ class WsdSystem:
             self._lexicon, self._corpus = source.lexicon, source.fit(bench.machine)
         self.source = source
         # An inventory names synsets that the sample's small WordNet lacks.
-        self._edition = princeton.FULL if bench.test.inventory else edition
+        self._edition = princeton.FULL if bench.inventory else edition
 
     def shown_with(self, name: str) -> list[str]:
         """Return the named tagger, and the others that take little extra time to score."""

@@ -10,10 +10,10 @@ from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from semproj.commands.exports.credits import Terms, bibtex, terms_of
+from semproj.commands.exports.registry import FORMATS
+from semproj.commands.exports.selection import Selection
 from semproj.commands.options.tools import Export
-from semproj.exports.credits import Terms, bibtex, terms_of
-from semproj.exports.registry import FORMATS
-from semproj.exports.selection import Selection
 from semproj.runs import provenance
 from semproj.runs.provenance import Part, facts_of, file_name
 from semproj.runs.run import Run

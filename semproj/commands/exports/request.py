@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from semproj.commands.exports.selection import Selection
 from semproj.commands.options.tools import Export
-from semproj.exports.selection import Selection
 from semproj.records import Sentence
 from semproj.runs.output import Output
 from semproj.wordnets.princeton import FULL

@@ -1,25 +1,29 @@
-"""Score a tagger on a test set, beside its baselines."""
+"""The `evaluate` commands: score a tagger, projection or the aligner against gold."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from semproj import __version__
+from semproj.alignment.baseline import simalign_links
 from semproj.commands.load_tagger import open_saved
 from semproj.commands.options.shared import taking
-from semproj.commands.options.tools import EvaluateWsd
+from semproj.commands.options.tools import EvaluateAlignment, EvaluateProjection, EvaluateWsd
 from semproj.commands.report import refresh_report
 from semproj.errors import InputError, RunError
-from semproj.evaluation import scoring
+from semproj.evaluation import projection, scoring
+from semproj.evaluation.alignment import AlignmentScore, read_gold, score_links, semproj_links
+from semproj.evaluation.projection import ProjectionScores
 from semproj.evaluation.scoring import prediction_file, write_predictions
 from semproj.evaluation.wsd_benchmark import WsdBenchmark, synsets_of
 from semproj.evaluation.wsd_system import TAGGERS, WsdSystem
 from semproj.inference.catalogue import ENCODER
+from semproj.inference.encoder import load_encoder
 from semproj.inference.machine import Machine
 from semproj.runs.folder import run_or_last
 from semproj.runs.scores import StoredScore, save_score
 from semproj.runs.training import Training, TrainingOptions, read_training
-from semproj.system.progress import warn
+from semproj.system.progress import progress_bar, warn
 from semproj.system.significance import Comparison
 from semproj.tagging.folder import SavedTagger, is_tagger
 from semproj.tagging.tagger import TagOptions
@@ -57,7 +61,7 @@ def evaluate_wsd(given: EvaluateWsd) -> WsdScores:
         test = replace(test, inventory=None)
     inputs = [*train, compare, *given.wordnet, test.inventory, test.babelnet_map]
     output = prediction_file(given.predictions, given.overwrite, [test.data], inputs)
-    bench = WsdBenchmark(test, given.machine or Machine())
+    bench = WsdBenchmark(**vars(test), machine=given.machine)
     options = TrainingOptions(given.stage, given.min_confidence, given.wordnet, test.babelnet_map)
     plain = TagOptions(names=given.names) if raw else None
     first, second = WsdSystem(bench, _source(train, bench, options), plain), None
@@ -121,3 +125,45 @@ def _source(
             "--min-confidence and --wordnet."
         )
     return open_saved(Path(saved))
+
+
+@taking(EvaluateProjection)
+def evaluate_projection(given: EvaluateProjection) -> ProjectionScores:
+    """Project the gold senses of `source` onto `target`, and score them against its gold."""
+    sides, inputs = [given.source, given.target], [*given.wordnet, given.babelnet_map]
+    output = prediction_file(given.predictions, given.overwrite, sides, inputs)
+    bitext = projection.read_gold_bitext(
+        *sides, raw=given.raw, lang=given.lang, babelnet_map=given.babelnet_map
+    )
+    gold, machine = bitext.gold(given.documents), given.machine or Machine()
+    lexicon = projection.project(bitext, given.wordnet, machine)
+    before = bitext.answers()
+    projection.correct(bitext.sentences, lexicon, machine)
+    if output:
+        write_predictions(bitext.answers(), gold, output)
+    names = "+".join(source.name for source in lexicon.wordnet.sources) or "none"
+    return ProjectionScores(
+        scoring.score(before, gold),
+        scoring.score(bitext.answers(), gold),
+        scoring.score(bitext.answers("projected"), gold),
+        scoring.score(bitext.answers("filled"), gold),
+        bitext.left_out,
+        f"source:{given.source.name}|target:{given.target.name}|"
+        f"documents:{given.documents or 'all'}|words:{'raw' if given.raw else 'given'}|"
+        f"wordnet:{names}|encoder:{ENCODER.signature}",
+    )
+
+
+@taking(EvaluateAlignment)
+def evaluate_alignment(given: EvaluateAlignment) -> AlignmentScore:
+    """Align the sentence pairs in `file`, and score the links against the gold ones.
+
+    `first` is needed only if the links do not show whether they count from 0 or from 1.
+    """
+    pairs, gold, first = read_gold(given.file, given.gold, given.first)
+    encoder = load_encoder(given.machine or Machine())
+    with progress_bar("Aligning", len(pairs)) as advance:
+        found = (simalign_links if given.simalign else semproj_links)(pairs, encoder, advance)
+        signature = f"test:{given.file.name}|first:{first}|encoder:{ENCODER.signature}"
+        signature += "|aligner:simalign-itermax" if given.simalign else ""
+        return score_links(found, gold, first, signature)

@@ -7,11 +7,11 @@ from typing import cast
 
 import msgspec
 
+from semproj.commands.exports import card
+from semproj.commands.exports.entries import chosen_entries, count_entries, main_selection
+from semproj.commands.exports.request import ExportRequest
+from semproj.commands.exports.selection import Selection, held_out, shuffled_documents
 from semproj.errors import InputError
-from semproj.exports import card
-from semproj.exports.entries import chosen_entries, count_entries, main_selection
-from semproj.exports.request import ExportRequest
-from semproj.exports.selection import Selection, held_out, shuffled_documents
 from semproj.formats.bitext import format_links, format_pair
 from semproj.formats.conllu import conllu_sentence
 from semproj.formats.raganato import write_raganato

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Literal
 from semproj.errors import InputError
 
 if TYPE_CHECKING:
-    from semproj.exports.request import ExportRequest
+    from semproj.commands.exports.request import ExportRequest
 
 Content = Literal["corpus", "entries", "english"]
 """What a format holds: the tagged translation, wordnet entries, or the English to translate."""
@@ -46,7 +46,7 @@ class Format:
         return self.endings == ("",) and not self.is_folder
 
     def load(self) -> Callable[["ExportRequest"], Counter[str]]:
-        from semproj.exports import writers
+        from semproj.commands.exports import writers
 
         return getattr(writers, f"export_{self.name}")
 

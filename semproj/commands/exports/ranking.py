@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from msgspec import Struct
 
-from semproj.exports.occurrences import Occurrence
+from semproj.commands.exports.occurrences import Occurrence
 from semproj.inference.weights import load_weights, probability
 from semproj.lexicon.lexicon import Lexicon
 from semproj.lexicon.parts_of_speech import Endings

@@ -7,12 +7,12 @@ An entry is a synset and a lemma. Messages and docs call it a pair, and users as
 from collections import Counter
 from collections.abc import Iterable
 
+from semproj.commands.exports.occurrences import find_occurrences
+from semproj.commands.exports.ranking import CandidateEntry, Ranking
+from semproj.commands.exports.request import ExportRequest
+from semproj.commands.exports.selection import Selection
 from semproj.correction.judgements import Review
 from semproj.errors import InputError
-from semproj.exports.occurrences import find_occurrences
-from semproj.exports.ranking import CandidateEntry, Ranking
-from semproj.exports.request import ExportRequest
-from semproj.exports.selection import Selection
 from semproj.lexicon.lexicon import Lexicon
 from semproj.records import Sentence
 from semproj.runs.judgements import read_review
