@@ -14,7 +14,7 @@ from pathlib import Path
 from benchmarks.measure import row
 from benchmarks.tagging import score
 from semproj import api
-from semproj.runs.sampling import most_senses
+from semproj.runs.stages.source import most_senses
 from semproj.tagging.tagger import TagOptions
 
 SIZES = (2000, 5000, 10_000)

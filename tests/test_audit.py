@@ -187,7 +187,7 @@ def test_another_sheet_under_the_same_name_replaces_nothing_unasked(semproj, run
     *_, items = sheet
     semproj("audit", "--score", answering("a.csv", items, range(1, 20), [0]), "--apply")
     partial = ("audit", "--score", answering("a.csv", items, [1, 2]), "--json")
-    assert "lacks 18 answers" in semproj.refuses(*partial)
+    assert "add --judge 'a.csv'" in semproj.refuses(*partial)
     assert semproj(*partial, "--judge", "a.csv", "--apply").json["judged"] == 2
     judged = [t for s in sentences_of(run).values() for t in s.tags if t.origin == "override"]
     assert len(judged) == 2 and all(tag.current for tag in judged)
@@ -199,3 +199,24 @@ def test_judges_give_the_same_tags_one_by_one_as_together(semproj, run, sheet):
     semproj("audit", "--score", answering("bob.csv", items, [0], [1]), "--apply")
     judged = [t.id for s in sentences_of(run).values() for t in s.tags if t.origin == "override"]
     assert judged == [list(items.values())[1].tag]
+
+
+def test_a_corrected_copy_is_not_taken_for_a_second_judge(semproj, sheet):
+    *_, items = sheet
+    semproj("audit", "--score", answering("a.csv", items, range(5)))
+    again = ("audit", "--score", answering("a (1).csv", items, range(4), [4]), "--json")
+    assert "changes answers" in semproj.refuses(*again)
+    found = semproj(*again, "--judge", "a.csv").json
+    assert (found["precision"]["all"]["right"], found["agreement"]) == (4, None)
+
+
+def test_applying_keeps_each_judges_sheets_apart(semproj, sheet):
+    *_, items = sheet
+    semproj("audit", "--score", answering("a.csv", items, [0]), "--judge", "Ann")
+    semproj(
+        "audit", "--score", answering("a (1).csv", items, range(9)), "--judge", "Bob", "--apply"
+    )
+    second = ("audit", "--score", answering("part2.csv", items, [10]), "--apply", "--json")
+    semproj(*second, "--judge", "Ann")
+    judged = {name: own["judged"] for name, own in semproj(*second).json["by_judge"].items()}
+    assert judged == {"Ann": 2, "Bob": 9}

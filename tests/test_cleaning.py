@@ -250,3 +250,17 @@ def test_one_sentence_in_another_language_and_names_in_english():
     assert is_other_language(TextPair("The dog sleeps.", TEXTS["es"]), FRENCH)
     names = "Fulton County Grand Jury, Atlanta Bar Association, New York Times"
     assert not is_other_language(TextPair(names, names), FRENCH)
+
+
+@pytest.mark.parametrize(
+    ("english", "row", "text"),
+    [
+        ('"Yes, thanks."', 'a.s1\t"Oui, merci."', '"Oui, merci."'),
+        ('"Yes."', 'a.s1\t"Yes."\t"Oui."', '"Oui."'),
+        ('"Yes, thanks."', 'a.s1\t"""Oui, merci."""', '"Oui, merci."'),
+        ('"Yes, thanks."', '"a.s1"\t"Oui, merci."', "Oui, merci."),
+        ("Yes, thanks.", 'a.s1\t"Oui, merci."', "Oui, merci."),
+    ],
+)
+def test_typed_quotation_marks_are_told_from_a_spreadsheets(english, row, text):
+    assert [reply.text for reply in read("a.tsv", row, [english])] == [text]

@@ -158,6 +158,8 @@ def test_a_run_that_was_moved_alone_still_finds_its_inputs(semproj, project):
     shutil.copytree(project, "home")
     semproj("run", "--lang", "fr", "--out", "home/r", "--translations", "home/fr.txt")
     shutil.move("home/r", "r")
+    write("fr.txt", "A namesake beside the run.")
+    assert "changed" not in semproj("run", "--lang", "fr", "--out", "r").err
     edit("translations")
     assert "fr.txt has changed" in semproj.refuses("run", "--lang", "fr", "--out", "r")
 
@@ -173,15 +175,19 @@ def test_a_run_goes_on_when_its_inputs_are_gone(semproj, sample_run):
     assert snapshot("r") == before
 
 
-@pytest.mark.parametrize("option", ["translations", "lemmas"])
-def test_a_run_that_kept_only_the_typed_paths_notices_a_change(semproj, copied, option):
+def test_a_run_that_kept_only_the_typed_paths_takes_no_namesake_for_its_input(semproj, copied):
+    def lemmas():
+        return {tag.lemma for sentence in sentences_of(copied).values() for tag in sentence.tags}
+
     manifest = json.loads((copied / "manifest.json").read_bytes())
     del manifest["inputs"]
     write(copied / "manifest.json", json.dumps(manifest))
-    edit(option)
+    edit("lemmas")
+    assert "kept no hash of home/forms.tsv" in semproj("project", copied).err
+    assert "marmot" in lemmas()
+    edit("translations")
     semproj("run", "--lang", "fr", "--out", copied, "--overwrite")
-    lemmas = {tag.lemma for sentence in sentences_of(copied).values() for tag in sentence.tags}
-    assert "marmot" not in lemmas and lemmas & {"bambin", "gamin"}
+    assert "gamin" in lemmas()
 
 
 def test_translations_that_an_earlier_version_cleaned_can_be_read_again(semproj, sample_run):

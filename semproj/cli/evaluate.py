@@ -3,11 +3,7 @@
 from typing import TYPE_CHECKING
 
 from semproj.cli.output import Json, print_json, print_table
-from semproj.commands.options.tools import (
-    EvaluateAlignment,
-    EvaluateProjection,
-    EvaluateWsd,
-)
+from semproj.commands.options.tools import EvaluateAlignment, EvaluateProjection, EvaluateWsd
 
 if TYPE_CHECKING:
     from semproj.evaluation.scoring import F1Score

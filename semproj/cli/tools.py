@@ -7,17 +7,8 @@ from typer import Argument
 
 from semproj.cli.output import Json, print_json, print_table
 from semproj.commands.exports.registry import FORMATS, Format, find_format
-from semproj.commands.options.shared import (
-    OnCores,
-    OnDevice,
-    RunFolders,
-)
-from semproj.commands.options.tools import (
-    BitextJob,
-    Export,
-    Tag,
-    Train,
-)
+from semproj.commands.options.shared import OnCores, OnDevice, RunFolders
+from semproj.commands.options.tools import BitextJob, Export, Tag, Train
 from semproj.system.shell import command_line
 
 _EXPORT_HELP = "\n".join(
@@ -39,10 +30,8 @@ def export(runs: RunFolders, options: Export, machine: OnCores, as_json: Json = 
     from semproj.commands.exports.card import card_path
     from semproj.runs.folder import run_or_last
 
-    kind, has_corpus = (
-        find_format(options.format),
-        options.corpus or options.limit or options.sample,
-    )
+    kind = find_format(options.format)
+    has_corpus = options.corpus or options.limit or options.sample
     paths = list(map(Path, runs)) or ([] if has_corpus else [run_or_last(None)])
     written = export(paths, options, machine)
     if as_json:

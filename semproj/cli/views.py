@@ -6,12 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from semproj.cli.output import Json, print_json, print_table
-from semproj.commands.options.shared import (
-    OnCores,
-    Overwrite,
-    RunFolder,
-    Stage,
-)
+from semproj.commands.options.shared import OnCores, Overwrite, RunFolder, Stage
 from semproj.errors import InputError
 from semproj.system.shell import command_line
 
@@ -135,7 +130,9 @@ def audit(
             print(f"Next: semproj audit {command_line(folder)} --score ANSWERS.csv")
         return
     result = command.score_audit(folder, score, judges=judge or ())
-    corrected = command.apply_audit(folder, score).stage("corrected") if apply else None
+    corrected = (
+        command.apply_audit(folder, score, judges=judge or ()).stage("corrected") if apply else None
+    )
     if as_json:
         print_json(result)
         return

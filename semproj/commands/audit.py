@@ -8,8 +8,8 @@ from semproj.commands.report import refresh_report
 from semproj.correction.judgements import Override
 from semproj.errors import InputError
 from semproj.review.audit import items, scoring, sheets
+from semproj.review.audit.judges import Judge, Sheet, with_earlier_judges
 from semproj.review.audit.scoring import Agreement, Answers
-from semproj.review.audit.sheets import Judge, with_earlier_judges
 from semproj.runs.folder import CORRECTIONS, SUMMARY
 from semproj.runs.judgements import read_overrides, save_overrides
 from semproj.runs.lexicon import lexicon_of
@@ -108,7 +108,7 @@ def _all_judges(folder: Path, sheet: Sheets, names: Sequence[str]) -> tuple[item
     if names and not len(names) == len(set(names)) == len(answers):
         raise InputError("Give --judge once for each sheet, in the order of the sheets.")
     named = zip(names or [""] * len(answers), answers, strict=True)
-    given = [Judge(name, str(path.resolve()), answers[path]) for name, path in named]
+    given = [Sheet.of(name, path, answers[path]) for name, path in named]
     return key, with_earlier_judges(folder, key, given)
 
 
@@ -120,8 +120,8 @@ def score_audit(folder: Path, sheet: Sheets, *, judges: Sequence[str] = ()) -> A
     key, everyone = _all_judges(folder, sheet, judges)
     labels = [judge.label for judge in everyone]
     by_judge = {
-        judge.sheet if labels.count(judge.label) > 1 else judge.label: judge.answers
-        for judge in everyone
+        label if labels.count(label) == 1 else f"{label} ({number})": judge.answers
+        for number, (label, judge) in enumerate(zip(labels, everyone, strict=True), 1)
     }
     judgements = scoring.majority(key, [judge.answers for judge in everyone])
     score = AuditScore(
@@ -176,7 +176,7 @@ def _save_in_run(
         save_audit(run, key.name, StoredAudit(key.digest, basis, judges, tags, alpha, True))
 
 
-def apply_audit(folder: Path, sheet: Sheets) -> Run:
+def apply_audit(folder: Path, sheet: Sheets, *, judges: Sequence[str] = ()) -> Run:
     """Store the judgements in the run, and run `correct` again with the same settings.
 
     All judges of the audit count. An item on which they are evenly split keeps the rules' verdict.
@@ -185,7 +185,7 @@ def apply_audit(folder: Path, sheet: Sheets) -> Run:
 
     if _is_bitext(folder):
         raise InputError(f"{folder}: judgements can be applied to a run only. Leave out --apply.")
-    key, everyone = _all_judges(folder, sheet, ())
+    key, everyone = _all_judges(folder, sheet, judges)
     with Workers() as workers, Run.editing(folder) as run:
         settings = run.correction
         overrides = {tag: old for tag, old in read_overrides(run).items() if old.audit != key.name}

@@ -14,7 +14,7 @@ from semproj.inference.families import prompt_for
 from semproj.runs.run import Run
 from semproj.runs.workers import Workers
 from semproj.system import files
-from semproj.system.progress import notice
+from semproj.system.progress import notice, warn
 from semproj.text.languages import Language
 from semproj.translation.backends import prompt
 from semproj.translation.backends.chat_client import Address, typed_address
@@ -142,6 +142,9 @@ def _choose_model(
     if given and is_reset(given):
         return translators.choose_model(language, None, other_ways)
     if known and Path(known.model.name).is_absolute():
+        if not (given or Path(known.model.name).is_dir()):
+            warn(f"{known.model.name} is gone, so the run goes on with the converted model.")
+            return known.model
         given = given or known.model.name  # a folder is hashed again, in case it has changed
     elif known and given in (None, known.model.name, known.model.name.partition("/")[2]):
         return known.model

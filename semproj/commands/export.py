@@ -10,8 +10,7 @@ from typing import NamedTuple, get_args
 
 from semproj.commands.exports.card import card_path, english_card, tags_card
 from semproj.commands.exports.registry import FORMATS, Format, find_format
-from semproj.commands.exports.request import ExportRequest
-from semproj.commands.exports.selection import Selection
+from semproj.commands.exports.selection import ExportRequest, Selection
 from semproj.commands.options.tools import Export
 from semproj.errors import InputError
 from semproj.formats.corpus import EXAMPLES, SAMPLE, SEMCOR

@@ -78,8 +78,13 @@ def files_to_read(run: Run, option: str, given: Sequence[str]) -> list[str]:
     paths = run.input_paths(option)
     if changed := run.changed_input(option):
         warn(f"{run.name}: {changed} has changed, and is read again.")
-    lacks_hash = any(not file.sha256 for file in run.manifest.inputs.get(option, []))
-    return list(map(str, paths)) if changed or (lacks_hash and all(map(Path.exists, paths))) else []
+        return list(map(str, paths))
+    if any(not file.sha256 for file in run.manifest.inputs.get(option, [])):
+        warn(
+            f"{run.name}: an earlier version of semproj kept no hash of {paths[0]}. If you have "
+            "edited that file, give it again."
+        )
+    return []
 
 
 def describe_word_files(run: Run, names: dict[str, list[str]]) -> Inputs:

@@ -19,12 +19,7 @@ from semproj.runs.folder import TAGGER, is_run, run_or_last
 from semproj.runs.output import Output
 from semproj.runs.provenance import Part
 from semproj.runs.scores import current_scores
-from semproj.runs.training import (
-    Training,
-    TrainingOptions,
-    language_of,
-    read_training,
-)
+from semproj.runs.training import Training, TrainingOptions, language_of, read_training
 from semproj.tagging import folder
 from semproj.tagging.english import load_english
 from semproj.tagging.tagger import Tagger

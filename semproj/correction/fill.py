@@ -5,15 +5,7 @@ from collections.abc import Iterable
 from semproj.correction.features import Context
 from semproj.formats.units import target_side, units
 from semproj.lexicon.lexicon import CONTENT, Lexicon
-from semproj.records import (
-    DAMAGE,
-    LETTER_OF_POS,
-    OTHER,
-    Evidence,
-    Sense,
-    Sentence,
-    Tag,
-)
+from semproj.records import DAMAGE, LETTER_OF_POS, OTHER, Evidence, Sense, Sentence, Tag
 from semproj.tagging.bayes import NaiveBayes
 from semproj.text.normal import has_inner_capital
 from semproj.wordnets.princeton import INSTANCE_OF, WordNet

@@ -9,11 +9,7 @@ from semproj.correction.evidence import by_document
 from semproj.correction.judge import build_judge
 from semproj.correction.survey import survey_of
 from semproj.errors import InputError
-from semproj.evaluation.scoring import (
-    F1Score,
-    check_gold,
-    select_documents,
-)
+from semproj.evaluation.scoring import F1Score, check_gold, select_documents
 from semproj.formats import raganato
 from semproj.formats.shards import cut_into_shards
 from semproj.inference.encoder import load_encoder

@@ -14,12 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from semproj.errors import ResourceError
-from semproj.inference.machine import (
-    Machine,
-    check_not_gpu,
-    map_batches,
-    tuned_ctranslate2,
-)
+from semproj.inference.machine import Machine, check_not_gpu, map_batches, tuned_ctranslate2
 from semproj.system.progress import Advance
 
 Matrix = NDArray[np.float32]

@@ -19,11 +19,15 @@ class InputFile(Struct, frozen=True, omit_defaults=True):
     """Empty for a folder, and where an earlier version kept no hash."""
     stamp: str = ""
     """The file's size and times. While they are the same, it need not be hashed again."""
+    run: str = ""
+    """Where the run's folder was then."""
 
     def find(self, run: Path) -> Path | None:
         """Return where the file is now, or None if it is gone."""
         run = run.resolve()
         places = [Path(os.path.normpath(run / self.from_run))] if self.from_run else []
+        if self.run and not os.path.exists(self.run):  # moved, so what is near may be a namesake
+            places.insert(0, Path(self.path))
         # A typed path started at the working directory, which usually holds `runs/`.
         places += [parent / self.path for parent in (*run.parents, Path.cwd())]
         found = next(filter(os.path.exists, places), None)
@@ -47,16 +51,16 @@ CORRECTION_WORDNET = "correction_wordnet"
 
 def describe_inputs(paths: Iterable[Path | str], run: Path) -> list[InputFile]:
     """Return the records of files and folders as they are now. A pipe is left out."""
-    described = []
+    described, home = [], str(run.resolve())
     for path in map(Path, paths):
         place, from_run = path.parent.resolve() / path.name, ""
         with suppress(ValueError):  # Windows has no way from one drive to another
-            from_run = Path(os.path.relpath(place, run.resolve())).as_posix()
+            from_run = Path(os.path.relpath(place, home)).as_posix()
         if path.is_dir():
-            described.append(InputFile(str(place), from_run))
+            described.append(InputFile(str(place), from_run, run=home))
         elif path.is_file():
-            stamp = _stamp(path)
-            described.append(InputFile(str(place), from_run, files.digest_files([path]), stamp))
+            stamp, sha256 = _stamp(path), files.digest_files([path])
+            described.append(InputFile(str(place), from_run, sha256, stamp, home))
     return described
 
 

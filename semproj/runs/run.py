@@ -12,14 +12,7 @@ from semproj.formats.shards import NOT_TRANSLATED, decode_shard, stream_shard
 from semproj.records import Sentence
 from semproj.runs import folder
 from semproj.runs.inputs import Inputs
-from semproj.runs.manifest import (
-    FORMAT,
-    STAGES,
-    Counts,
-    Manifest,
-    Receipt,
-    Stage,
-)
+from semproj.runs.manifest import FORMAT, STAGES, Counts, Manifest, Receipt, Stage
 from semproj.runs.migrations import migrated
 from semproj.runs.state import RunState
 from semproj.system import files

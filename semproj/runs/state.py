@@ -9,13 +9,7 @@ import msgspec
 
 from semproj.errors import InputError, RunError
 from semproj.runs import folder
-from semproj.runs.manifest import (
-    COMMAND_OF_STAGE,
-    STAGE_OF_INPUT,
-    STAGES,
-    Manifest,
-    Stage,
-)
+from semproj.runs.manifest import COMMAND_OF_STAGE, STAGE_OF_INPUT, STAGES, Manifest, Stage
 from semproj.runs.migrations import settings_as_judged
 from semproj.runs.settings import (
     AlignSettings,

@@ -9,8 +9,7 @@ from collections.abc import Iterable
 
 from semproj.commands.exports.occurrences import find_occurrences
 from semproj.commands.exports.ranking import CandidateEntry, Ranking
-from semproj.commands.exports.request import ExportRequest
-from semproj.commands.exports.selection import Selection
+from semproj.commands.exports.selection import ExportRequest, Selection
 from semproj.correction.judgements import Review
 from semproj.errors import InputError
 from semproj.lexicon.lexicon import Lexicon

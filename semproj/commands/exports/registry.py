@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Literal
 from semproj.errors import InputError
 
 if TYPE_CHECKING:
-    from semproj.commands.exports.request import ExportRequest
+    from semproj.commands.exports.selection import ExportRequest
 
 Content = Literal["corpus", "entries", "english"]
 """What a format holds: the tagged translation, wordnet entries, or the English to translate."""

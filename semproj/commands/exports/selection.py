@@ -1,17 +1,19 @@
-"""The sentences and tags that an export takes from a run."""
+"""What an export is given: the options, and the sentences and tags that it takes from a run."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
 
+from semproj.commands.options.tools import Export
 from semproj.errors import InputError
 from semproj.formats.units import marks_of
 from semproj.records import Sentence
+from semproj.runs.output import Output
 from semproj.runs.run import Run
 from semproj.system.files import digest
 from semproj.system.progress import track
-from semproj.wordnets.princeton import WordNet, load_wordnet
+from semproj.wordnets.princeton import FULL, WordNet, load_wordnet
 
 
 @dataclass(frozen=True)
@@ -73,3 +75,23 @@ def shuffled_documents(runs: Sequence[Run]) -> list[str]:
 def held_out(share: float, documents: int) -> int:
     """Return how many documents make up that share: at least one, and never all."""
     return min(max(round(share * documents), 1), documents - 1)
+
+
+@dataclass(frozen=True)
+class ExportRequest:
+    options: Export
+    outputs: Sequence[Output]
+    """One for each of the format's `endings`."""
+    selections: Sequence[Selection] = ()
+    """One for each run. Empty when the English is exported."""
+    english: Iterable[Sentence] = ()
+    edition: str = FULL
+    """The edition of English WordNet that the senses in `english` are from."""
+
+    @property
+    def output(self) -> Output:
+        return self.outputs[0]
+
+    @property
+    def selection(self) -> Selection:
+        return self.selections[0]

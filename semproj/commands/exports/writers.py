@@ -9,8 +9,12 @@ import msgspec
 
 from semproj.commands.exports import card
 from semproj.commands.exports.entries import chosen_entries, count_entries, main_selection
-from semproj.commands.exports.request import ExportRequest
-from semproj.commands.exports.selection import Selection, held_out, shuffled_documents
+from semproj.commands.exports.selection import (
+    ExportRequest,
+    Selection,
+    held_out,
+    shuffled_documents,
+)
 from semproj.errors import InputError
 from semproj.formats.bitext import format_links, format_pair
 from semproj.formats.conllu import conllu_sentence

@@ -1,6 +1,9 @@
 """The `source` stage: read a corpus into shards, and start a run from them."""
 
+import heapq
+import random
 import tempfile
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
@@ -16,9 +19,11 @@ from semproj.runs.folder import MANIFEST
 from semproj.runs.inputs import Inputs
 from semproj.runs.manifest import FORMAT, STAGES, Counts, Manifest
 from semproj.runs.run import Run
-from semproj.runs.sampling import most_senses
 from semproj.runs.settings import SourceSettings
 from semproj.text.languages import Language
+
+_REPEAT = 0.25
+"""The factor by which a sense's value falls each time that a chosen sentence has it."""
 
 
 @dataclass(frozen=True)
@@ -156,3 +161,28 @@ class EnglishSource:
         is_whole = not (self.part.limit or self.part.sample)
         shards = self.corpus.shards() if is_whole else encoded_shards(self.part.of(self.corpus))
         return self._stack.enter_context(_spooled(shards))
+
+
+def most_senses(sentences: Iterable[Sentence], size: int, seed: int) -> set[int]:
+    """Return the positions of `size` sentences, taken greedily. The seed breaks ties."""
+    synsets = [
+        tuple(sorted({sense.synset for token in s.tokens for sense in token.meanings}))
+        for s in sentences
+    ]
+    seen: Counter[str] = Counter()
+
+    def gain(index: int) -> float:
+        return round(sum(_REPEAT ** seen[synset] for synset in synsets[index]), 1)
+
+    chance = random.Random(seed).random
+    waiting = [(-gain(index), chance(), index) for index in range(len(synsets))]
+    heapq.heapify(waiting)
+    chosen: set[int] = set()
+    while waiting and len(chosen) < size:
+        known_gain, tie, index = heapq.heappop(waiting)
+        if gain(index) < -known_gain:  # gains only fall, so the others need no new count yet
+            heapq.heappush(waiting, (-gain(index), tie, index))
+        else:
+            chosen.add(index)
+            seen.update(synsets[index])
+    return chosen

@@ -115,7 +115,9 @@ class EndpointBackend(Backend):
     def mend(self, doubtful: Sequence[Doubtful]) -> list[Reply]:
         """Ask again, naming the doubtful words."""
         prompts = [self.prompter.mending_prompt(sentence, doubts) for sentence, doubts in doubtful]
-        self._check_address(prompts, 0, "Some doubtful sentences", ", or --no-mend")
+        self._check_address(
+            prompts, 0, "Some doubtful sentences", " to `semproj correct`, or --no-mend"
+        )
         return self._ask(prompts, 0, ignore)
 
     def _check_address(

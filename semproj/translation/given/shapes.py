@@ -153,13 +153,32 @@ def _table_entries(path: Path, source: Source, language: Language) -> list[FileE
     id_column = _column_of(data, source.has)
     by_english = 2 * sum(has_english(row.cells) for row in rows) >= min(len(rows) - 2, len(source))
     if id_column is not None or (data and by_english):
-        return _row_entries(path, rows, source, language, id_column)
+        entries = _row_entries(path, rows, source, language, id_column)
+        return entries if workbooks.is_workbook(path) else _with_own_quotes(path, entries, source)
     if is_named_table:
         raise InputError(
             f"{path}: no row starts with a sentence id such as {source.ids[0]}. Put the ids of "
             "`semproj export --format tsv` first, or save plain lines as a .txt file."
         )
     return None
+
+
+def _with_own_quotes(path: Path, entries: list[FileEntry], source: Source) -> list[FileEntry]:
+    """Restore the marks around a TSV cell such as `"Oui, merci."`, if its English is a quotation.
+
+    A spreadsheet would quote that cell too, but it would double the marks of a quotation.
+    """
+    lines = {
+        f"line {n}": line for n, line in read_lines(path) if '\t"' in line and '""' not in line
+    }
+
+    def is_quotation(entry: FileEntry) -> bool:
+        index, line = source.index_of(entry.id), lines.get(entry.place, "")
+        rows = source.with_english(entry.english) if index is None else [index]
+        is_typed = f'"{entry.text}"' in line.split("\t") and not line.startswith(f'"{entry.id}"')
+        return is_typed and any(source.english[row].startswith('"') for row in rows)
+
+    return [e._replace(text=f'"{e.text}"') if is_quotation(e) else e for e in entries]
 
 
 def _row_entries(
