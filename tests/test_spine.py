@@ -257,8 +257,12 @@ def test_help_loads_nothing_heavy():
     assert not {"numpy", "torch", "nltk", "lxml", "langcodes"} & set(printed.split())
 
 
-def test_a_stored_run_of_format_1_opens_whole(semproj):
-    shutil.copytree(Path(__file__).parent / "runs/format-1", "old")
+STORED_RUNS = sorted(Path(__file__).parent.glob("runs/*"))
+
+
+@pytest.mark.parametrize("stored", STORED_RUNS, ids=lambda path: path.name)
+def test_a_stored_run_opens_whole(semproj, stored):
+    shutil.copytree(stored, "old")
     run = Run.open("old")
     assert [len(list(run.sentences(stage))) for stage in run.manifest.stages] == [3] * 5
     semproj("export", "old", "--format", "raganato", "--to", "fr")
@@ -266,8 +270,9 @@ def test_a_stored_run_of_format_1_opens_whole(semproj):
     assert semproj("correct", "old", "--method", "mwn", "--json").json["corrected"]["moved"] == 0
 
 
-def test_a_stored_run_of_format_1_resumes(semproj):
-    shutil.copytree(Path(__file__).parent / "runs/format-1", "old")
+@pytest.mark.parametrize("stored", STORED_RUNS, ids=lambda path: path.name)
+def test_a_stored_run_resumes(semproj, stored):
+    shutil.copytree(stored, "old")
     Path("old/translated/00000.done").unlink()
     semproj("run", "--lang", "fr", "--out", "old")
     assert tags_of(sentences_of("old")["river.s2"])["banque"][1] == ["08420278-n"]
