@@ -32,20 +32,22 @@ french run="runs/fr":
 results run="runs/fr":
     {{bin}}/python -m benchmarks.results {{run}}
     {{bin}}/python -m benchmarks.correction {{run}}
-    {{bin}}/python -m benchmarks.tagging scores {{run}}
+    {{bin}}/python -m benchmarks.tagging semeval --run {{run}}
+    {{bin}}/python -m benchmarks.tagging plain
+    {{bin}}/python -m benchmarks.tagging classes
     {{bin}}/python -m benchmarks.translations {{run}}
-    {{bin}}/python -m benchmarks.samples {{run}}
+    {{bin}}/python -m benchmarks.samples
 
 # Seven languages, and one that the encoder never saw
 languages run="runs/fr":
     {{bin}}/python -m benchmarks.pud --out runs/pud
-    {{bin}}/python -m benchmarks.cipher {{run}} --out runs/cipher --limit 4000
+    {{bin}}/python -m benchmarks.cipher {{run}} --out runs/cipher
 
 # Against the usual recipe, and each command's time
 speed run="runs/fr":
-    {{bin}}/python -m benchmarks.speed --languages fr de --sentences 1000 --recipe 128
+    {{bin}}/python -m benchmarks.speed --sentences 1000 --recipe 64
     {{bin}}/python -m benchmarks.commands {{run}}
-    {{bin}}/python -m benchmarks.tagging speed
+    {{bin}}/python -m benchmarks.tagging speed --run {{run}}
 
 # Translating, projecting and each command, beside any commit
 compare commit run="runs/fr":

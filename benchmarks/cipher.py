@@ -4,6 +4,7 @@
 
 Both the plain and the enciphered text are projected with no wordnet. The enciphered run's tags are
 scored against the plain run's: a tag is right if the same English token has it on the same word.
+Then its tagger is scored on SemEval-2013 French as plain text, enciphered in the same way.
 """
 
 import argparse
@@ -11,7 +12,11 @@ import string
 from itertools import islice
 from pathlib import Path
 
+from benchmarks.tagging import TUNED, f1, guesses_of
 from semproj import api
+from semproj.evaluation.wsd_benchmark import WsdBenchmark
+from semproj.tagging.tagger import TagOptions
+from training.gold import gold
 
 PRIVATE_USE = "qaa"
 SHIFTED = string.ascii_lowercase[7:] + string.ascii_lowercase[:7]
@@ -37,6 +42,15 @@ def places(run):
     }
 
 
+def score_tagger(run):
+    bench = WsdBenchmark(gold("fr"))
+    bench.lines = [line._replace(text=line.text.translate(CIPHER)) for line in bench.lines]
+    bench.language = run.language
+    guesses = guesses_of(bench, run.name, TagOptions(), ())
+    held_out = {key: own for key, own in bench.gold.items() if not key.startswith(TUNED[2013])}
+    print(f"Its tagger: F1 {f1(guesses, held_out):.1f}, or {f1(guesses, bench.gold):.1f} on all")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("run", type=Path)
@@ -59,6 +73,7 @@ def main():
         f"Precision {100 * right / len(found):.1f}, recall {100 * right / len(wanted):.1f}, "
         f"F1 {200 * right / (len(found) + len(wanted)):.1f}"
     )
+    score_tagger(blind)
 
 
 if __name__ == "__main__":

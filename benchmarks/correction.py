@@ -25,7 +25,7 @@ from semproj.system.significance import wilson_interval
 from semproj.text.tokenise import tokenise
 from semproj.wordnets.princeton import FULL, load_wordnet
 from training.gold import HELD_OUT, YEAR_OF, french_references, gold, gold_pair
-from training.label_tags import read_labels
+from training.label_tags import POPULATIONS, read_labels
 
 LABELS = Path(__file__).parent / "labels"
 MACHINE = api.Machine()
@@ -37,7 +37,7 @@ def share(rows):
 
 
 def labels(run):
-    """Score the tags that have a fresh label, by sample."""
+    """Score each labelled sample on its tags that the run has, with the same outcome."""
     paths = sorted(LABELS.glob(f"test-{run.language.code}-*.tsv"))
     samples = {path.stem: read_labels(path) for path in paths}
     found = {name: [] for name in samples}
@@ -45,7 +45,8 @@ def labels(run):
         for tag in sentence.word_tags():
             key = (tag.id, sentence.surface(tag), (tag.current or tag.senses)[0].synset)
             for name in (name for name in samples if key in samples[name]):
-                found[name].append((tag.confidence, samples[name][key] == "right"))
+                if POPULATIONS[name.rpartition("-")[2]](tag):
+                    found[name].append((tag.confidence, samples[name][key] == "right"))
     counts = run.stage("corrected").counts
     print(counts)
     for name, rows in found.items():

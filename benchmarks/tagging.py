@@ -1,33 +1,39 @@
 """The tagger's tables in docs/results.md.
 
-Usage: python -m benchmarks.tagging scores [RUN [RUN_WITHOUT_WORDNET]]
-       python -m benchmarks.tagging speed [--words 30000] [--tagger DIR]
-       python -m benchmarks.tagging cache [--synsets 2000]
+    python -m benchmarks.tagging plain [--part test] [--run GERMAN_RUN]
+    python -m benchmarks.tagging semeval [--run FRENCH_RUN]
+    python -m benchmarks.tagging classes
+    python -m benchmarks.tagging speed [--commit COMMIT] [--run FRENCH_RUN]
 
-RUN is all of SemCor in French. `speed` times a warm cache, and `cache` the filling of an empty one.
+`speed` reads 50,000 words of the run's translations, and starts with only the models in the cache.
 """
 
-import argparse
-import os
-import random
-import shutil
 import tempfile
-import time
-from itertools import cycle
+from collections import Counter
+from itertools import islice
 from pathlib import Path
+from statistics import mean
 
-from benchmarks.measure import Version, header, machine, row
+from benchmarks.measure import MODEL, header, machine, parser_of, row, versions
+from semproj import api
 from semproj.evaluation import scoring
 from semproj.evaluation.wsd_benchmark import WsdBenchmark, synsets_of
-from semproj.evaluation.wsd_system import ENGLISH_FUSION, WsdSystem
-from semproj.inference.encoder import load_encoder, prepare_encoder
-from semproj.inference.machine import Machine
+from semproj.evaluation.wsd_system import WsdSystem
 from semproj.runs.training import TrainingOptions, read_training
-from semproj.tagging.english import EnglishSenses
 from semproj.tagging.tagger import TagOptions
-from semproj.text.sentences import split_sentences
-from semproj.wordnets.princeton import FULL
-from training.gold import BABELNET_MAP, DATA, gold
+from semproj.text.languages import find_language
+from training.gold import (
+    BABELNET_MAP,
+    DATA,
+    PLAIN_PARTS,
+    PLAIN_SETS,
+    PUD_PARTS,
+    TUFS,
+    gold,
+    gold_words,
+    plain_set,
+    treebank,
+)
 
 # Instance ids of the tuning documents. `all-en` counts its documents from 0.
 TUNED = {
@@ -41,90 +47,116 @@ TUNED = {
 }
 
 
+CLOSED_CLASSES = {"ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "SCONJ"}
+NONE = ("none",)
+
+
+def guesses_of(bench, source, plain, wordnet):
+    training = read_training([str(source)], bench.language, TrainingOptions(wordnet=wordnet))
+    return WsdSystem(bench, training, plain).guesses("fusion")
+
+
+def f1(guesses, key):
+    return scoring.score(synsets_of(guesses), key).f1
+
+
 def score(language, year, source="none", plain=None, wordnet=()):
     data = DATA / "wsd/all-en.data.xml" if year == "all" else gold(language, year)
     inventory = None if plain or language == "en" else DATA / f"wsd/inventory.{language}.txt"
     bench = WsdBenchmark(data, inventory, BABELNET_MAP)
-    training = read_training([source], bench.language, TrainingOptions(wordnet=wordnet))
-    contestant = WsdSystem(bench, training, plain)
-    guesses = contestant.guesses("fusion")
+    guesses = guesses_of(bench, source, plain, wordnet)
     held_out = {key: own for key, own in bench.gold.items() if not key.startswith(TUNED[year])}
-    parts, answers, notes = (bench.gold, held_out), synsets_of(guesses), []
-    if source != "none" and not wordnet:
-        without = synsets_of(contestant.guesses(ENGLISH_FUSION))
-        notes += [f"p = {scoring.compare(answers, without, key).p_value:.2g}" for key in parts]
-    if plain:
-        found = (scoring.calibration(guesses, key) for key in parts)
-        notes += [f"confident half {c.confident_half:.1f}, error {c.error:.3f}" for c in found]
+    error = f"{scoring.calibration(guesses, held_out).error:.3f}" if plain else ""
     words = "given" if not plain else "plain text, --names" if plain.names else "plain text"
-    trained = "no run" if source == "none" else "run, no wordnet" if wordnet else "run"
-    figures = (scoring.score(answers, key).f1 for key in parts)
-    row(data.name.removesuffix(".data.xml"), words, trained, *figures, "; ".join(notes))
+    tagger = ("no run" if source == "none" else "run") + ", no wordnet" * bool(wordnet)
+    name = data.name.removesuffix(".data.xml")
+    row(name, words, tagger, f1(guesses, held_out), f1(guesses, bench.gold), error)
 
 
-def scores(options):
-    header("Test set", "Words", "Tagger", "F1, whole", "F1, not tuned on", "Whole; not tuned on")
-    for plain in (None, TagOptions(), TagOptions(names=True)):
-        for language, year in (("fr", 2013), ("es", 2013), ("es", 2015)):
-            score(language, year, plain=plain)
-        if not plain:
-            score("en", "all")
-        if options.run:
-            score("fr", 2013, options.run, plain)
-        if options.run and plain:
-            score("fr", 2013, options.bare or options.run, plain, ["none"])
+def semeval(options):
+    header("Test set", "Words", "Tagger", "F1, not tuned on", "F1, whole", "Calibration error")
+    score("en", "all")
+    for language, year in (("fr", 2013), ("es", 2013), ("es", 2015)):
+        for source in ["none", *[options.run] * bool(options.run and language == "fr")]:
+            score(language, year, source)
+            for wordnet in ((), NONE):
+                score(language, year, source, TagOptions(), wordnet)
+        score(language, year, plain=TagOptions(names=True))
+
+
+def plain(options):
+    """Score each set with its wordnet and with none, and the calibration over them all."""
+    header("Set", "F1", "Calibration error", "F1 with no wordnet", "Calibration error")
+    scores, pooled, golds = {}, {(): {}, NONE: {}}, {}
+    sets = [(name, "none") for name in PLAIN_SETS]
+    for name, source in [*sets, *[("pmb-de", options.run)] * bool(options.run)]:
+        bench, cells = plain_set(name, options.part), []
+        for wordnet, own in pooled.items():
+            guesses = guesses_of(bench, source, TagOptions(), wordnet)
+            error = scoring.calibration(guesses, bench.gold).error
+            cells += [f1(guesses, bench.gold), f"{error:.3f}"]
+            if source == "none":
+                own |= {f"{name} {key}": guess for key, guess in guesses.items()}
+                golds |= {f"{name} {key}": synsets for key, synsets in bench.gold.items()}
+        scores.setdefault(name, cells)
+        row(name + ", from the run" * (source != "none"), *cells)
+    means = [mean(scores[name][column] for name in TUFS) for column in (0, 2)]
+    errors = [f"{scoring.calibration(own, golds).error:.3f}" for own in pooled.values()]
+    row("TUFS, mean of eight", means[0], "", means[1], "")
+    row("All", "", errors[0], "", errors[1])
+
+
+def classes(_options):
+    """Count the words that get a sense in the second half of PUD, which `plain` cannot see."""
+    header("Language", "Content words tagged, %", "Function words, %", "Names, %")
+    for code in ("ar", "en", "hi", "id", "ko", "pl", "ru", "tr"):
+        trees, counts = treebank(code)[PUD_PARTS["test"]], Counter()
+        texts = api.load_tagger(lang=code).tag([tree.metadata["text"] for tree in trees])
+        for tree, text in zip(trees, texts, strict=True):
+            words = gold_words(tree, text.text, find_language(code))
+            # A clitic, or a part of a multiword, is rightly inside another word's tag.
+            tags = {(tag.start, tag.end) for tag in text.tags}
+            places = Counter((word.start, word.end) for word in words)
+            for start, end, _, pos in words:
+                if pos in ("NOUN", "VERB", "ADJ", "ADV"):
+                    counts["content", any(a < end and start < b for a, b in tags)] += 1
+                elif places[start, end] == 1:
+                    counts["function" if pos in CLOSED_CLASSES else pos, (start, end) in tags] += 1
+        kinds = ("content", "function", "PROPN")
+        row(code, *(100 * counts[k, True] / (counts[k, True] + counts[k, False]) for k in kinds))
 
 
 def speed(options):
-    bench = WsdBenchmark(gold("fr"))
-    lines, size = [], 0
-    for line in cycle(bench.lines):
-        lines.append(line.text)
-        size += len(line.text.split())
-        if size >= options.words:
-            break
-    source = ("--tagger", options.tagger) if options.tagger else ("--lang", "fr")
+    translated = api.Run.open(options.run).sentences("translated")
+    lines = [sentence.translation for sentence in islice(translated, 2400)]
+    size = sum(len(line.split()) for line in lines)
+    print(f"{machine()}; the long text has {size:,} words between spaces")
+    header("", "First `tag`", "Again", "First `correct`", "Again", "Long text", "Words a second")
     with tempfile.TemporaryDirectory() as scratch:
+        for version in versions(scratch, options.commit, empty_cache=True):
 
-        def tag(texts):
-            Path(scratch, "in.txt").write_text("\n".join(texts), "utf-8")
-            out = ("--format", "jsonl", "--to", Path(scratch, "out.jsonl"))
-            return Version(scratch).semproj("tag", Path(scratch, "in.txt"), *source, *out)
+            def tag(count, version=version):
+                (version.folder / "in.txt").write_text("\n".join(lines[:count]), "utf-8")
+                return version.semproj("tag", "in.txt", "--lang", "fr", "--format", "jsonl")
 
-        tag(lines[: len(bench.lines)])
-        (first, _), (seconds, megabytes) = tag(lines[:1]), tag(lines)
-    split = (words for line in lines for words in split_sentences(line, bench.language))
-    sentences = [[word.text for word in words] for words in split]
-    encoder = load_encoder(Machine())
-    encoder.model()
-    start = time.perf_counter()
-    encoder.encode(sentences)
-    bare, rate = size / (time.perf_counter() - start), size / (seconds - first)
-    print(f"{machine()}; {size:,} words between spaces")
-    print(f"The first sentence: {first:.1f} s. Peak memory: {megabytes:.0f} MB.")
-    print(f"After it: {rate:,.0f} words a second, {rate / bare:.0%} of the encoder's {bare:,.0f}.")
-
-
-def cache(options):
-    encoder = prepare_encoder()
-    with tempfile.TemporaryDirectory(dir=encoder.parent) as scratch:
-        shutil.copytree(encoder, Path(scratch, encoder.name), copy_function=os.link)
-        os.environ["SEMPROJ_CACHE"] = scratch
-        start = time.perf_counter()
-        english = EnglishSenses(FULL, Machine())
-        seen = sorted(english.examples.places)
-        english.prepare(random.Random(0).sample(seen, min(options.synsets, len(seen))))
-        seconds = time.perf_counter() - start
-    print(f"{machine()}: {options.synsets:,} of SemCor's {len(seen):,} synsets in {seconds:.0f} s")
+            costs = [tag(120), tag(120)]
+            for out in ("first", "second"):
+                version.semproj(
+                    "translate", "--lang", "fr", "--model", MODEL, "--limit", 120, "--out", out
+                )
+                version.semproj("project", out)
+                costs.append(version.semproj("correct", out))
+            tag(len(lines))  # an earlier version encodes the glosses of its words once
+            start_up, long = tag(1), tag(len(lines))
+            row(version.name, *costs, long, f"{size / (long.seconds - start_up.seconds):,.0f}")
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(usage=__doc__)
-    parser.add_argument("part", choices=["scores", "speed", "cache"])
-    parser.add_argument("run", nargs="?")
-    parser.add_argument("bare", nargs="?")
-    parser.add_argument("--words", type=int, default=30_000)
-    parser.add_argument("--tagger")
-    parser.add_argument("--synsets", type=int, default=2000)
+    parts = {part.__name__: part for part in (plain, semeval, classes, speed)}
+    parser = parser_of(__doc__)
+    parser.add_argument("table", choices=parts)
+    parser.add_argument("--run", type=Path)
+    parser.add_argument("--part", choices=PLAIN_PARTS, default="test")
+    parser.add_argument("--commit", help="also time this commit")
     arguments = parser.parse_args()
-    {"scores": scores, "speed": speed, "cache": cache}[arguments.part](arguments)
+    parts[arguments.table](arguments)

@@ -5,12 +5,9 @@ from pathlib import Path
 import pytest
 from corpora import labels_in, raganato, write
 
-from semproj.evaluation.overlap import examples_in_test, without_test
+from semproj.evaluation.overlap import without_test
 from semproj.evaluation.scoring import calibration, compare, score, select_documents
-from semproj.evaluation.wsd_benchmark import WsdBenchmark
 from semproj.formats.raganato import read_raganato
-from semproj.inference.machine import Machine
-from semproj.tagging.english import EnglishSenses, load_english
 from semproj.text.languages import find_language
 from semproj.wordnets.labels import Labels
 from semproj.wordnets.princeton import load_wordnet
@@ -183,6 +180,10 @@ def test_the_saved_tagger_is_the_one_that_is_scored_and_plain_text_hides_the_gol
     semproj("train", run)
     assert semproj(*command, run / "tagger", "--raw").json == found
     assert "as plain text: 80.0" in (run / "tagger/README.md").read_text("utf-8")
+    for file in run.glob("scores/*.json"):
+        file.write_text(file.read_text().replace("|semproj:", "|semproj:older-"))
+    semproj("train", run)
+    assert "not been scored" in (run / "tagger/README.md").read_text("utf-8")
     semproj("export", run, "--format", "raganato", "--to", "own")
     assert "was trained on" in semproj.refuses(
         "evaluate", "wsd", run / "tagger", "--test", "own.data.xml"
@@ -198,20 +199,6 @@ def test_a_run_is_scored_with_its_own_wordnet_and_lemmas(semproj, shared, run):
     command = ("evaluate", "wsd", run, "--test", test, "--raw", "--json")
     assert semproj(*command).json["scores"]["fusion"]["f1"] == 100
     assert semproj(*command, "--wordnet", "none").json["scores"]["fusion"]["f1"] == 0
-
-
-def test_english_examples_that_translate_the_test_set_are_left_out(semproj, shared, run):
-    semproj("export", run, "--format", "raganato", "--to", "fr", "--dev", 0.3)
-    bench = WsdBenchmark(Path("fr.dev.data.xml"))
-    english = load_english("sample", Machine())
-    left_out = examples_in_test(english.examples, bench.sentences, bench.language)
-    assert left_out == {
-        sentence.id for sentence in bench.sentences if any(t.senses for t in sentence.tokens)
-    }
-    synsets = sorted({synset for own in bench.gold.values() for synset in own})
-    without = EnglishSenses("sample", Machine(), left_out)
-    rows = without.rows(synsets), english.rows(synsets)
-    assert (without.vectors[rows[0]] != english.vectors[rows[1]]).any(axis=(1, 2)).mean() > 0.9
 
 
 @pytest.mark.parametrize("options", [(), ("--raw",)])

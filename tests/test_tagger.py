@@ -10,7 +10,6 @@ from itertools import count, islice
 from pathlib import Path
 
 import conllu
-import numpy as np
 import pytest
 from corpora import labels_in, raganato, sentences_of, snapshot, tags_of, write
 from hypothesis import given
@@ -20,8 +19,7 @@ from semproj import api
 from semproj.lexicon.lexicon import Lexicon
 from semproj.tagging import tagger as tagger_module
 from semproj.tagging.candidates import Vocabulary
-from semproj.tagging.corpus import CorpusSenses, SenseCounts, WordSense
-from semproj.tagging.english import EnglishSenses
+from semproj.tagging.corpus import SenseCounts, WordSense
 from semproj.tagging.tagger import TagOptions
 from semproj.text.languages import find_language
 from semproj.text.normal import normalise
@@ -118,27 +116,6 @@ def test_it_streams_and_the_size_of_a_batch_changes_nothing(tagger, monkeypatch)
     assert tagger.tag(MICE[::2], context="line") == [whole[0], whole[2]]
 
 
-def test_english_vectors_do_not_depend_on_what_was_asked_before(own_cache):
-    def vectors(first):
-        english = EnglishSenses("sample", api.Machine(), without=["no sentence"])
-        english.prepare(first)
-        rows = english.rows([BIRD, DOG])
-        return english.vectors[rows]
-
-    alone = vectors([])
-    for file in Path("cache").glob("entries/*vectors.sqlite"):
-        file.unlink()
-    assert np.allclose(vectors([DOG, RODENT, MACHINE, DEVICE]), alone, atol=1e-3)
-
-
-def test_an_unknown_word_takes_a_sense_of_the_nearest_english_word(saved):
-    tagger = api.load_tagger(saved)
-    tagger.finder.can_guess = True  # it is off for the sample
-    text = "Le microordinateur exécute un logiciel."
-    assert senses(tagger.tag(text, min_confidence=0)[0])["microordinateur"] == "03082979-n"
-    assert senses(tagger.tag(text, min_confidence=0, guess=False)[0]) == {}
-
-
 def test_every_format_holds_the_same_tags(semproj, saved, tagger):
     write("in.txt", "\ufeff" + "\r\n".join(MICE) + "\r\n")
     expected = [tag for text in tagger.tag(MICE) for tag in text.tags]
@@ -193,9 +170,9 @@ def test_bad_requests_are_named(semproj, saved, run):
     assert "seems to be English" in semproj.refuses("tag", "en.txt", "--tagger", saved)
     assert "one language" in semproj.refuses("train", run, "--lang", "de")
     copy = shutil.copytree(saved, Path("copy"))
-    (copy / "vectors.npy").write_bytes((copy / "vectors.npy").read_bytes()[:-9])
-    assert "vectors.npy" in semproj.refuses("tag", "in.txt", "--tagger", copy)
-    write("copy/tagger.json", '{"format": 2}')
+    (copy / "senses.json").write_bytes((copy / "senses.json").read_bytes()[:-9])
+    assert "senses.json" in semproj.refuses("tag", "in.txt", "--tagger", copy)
+    write("copy/tagger.json", '{"format": 3}')
     assert "Upgrade semproj" in semproj.refuses("tag", "in.txt", "--tagger", copy)
 
 
@@ -291,7 +268,7 @@ def test_a_trained_tagger_finds_its_multiwords_in_either_script(semproj, shared,
 def test_a_tagger_that_filed_its_forms_in_cyrillic_finds_them():
     lexicon = Lexicon(SERBIAN, TargetWordnet(language=SERBIAN))
     stored = SenseCounts([WordSense("пас", DOG, 1, 1)], {"псића": ["пас"]})
-    vocabulary = Vocabulary(lexicon, load_wordnet("sample"), CorpusSenses(stored))
+    vocabulary = Vocabulary(lexicon, load_wordnet("sample"), stored)
     assert [vocabulary.of_word(form).synsets for form in ("псића", "psića")] == [[DOG], [DOG]]
 
 

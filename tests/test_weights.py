@@ -3,7 +3,6 @@
 import json
 import math
 import shutil
-from io import BytesIO
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +12,6 @@ from msgspec.structs import replace
 from semproj.errors import ResourceError
 from semproj.inference import weights
 from semproj.inference.catalogue import ENCODER
-from semproj.system.files import digest
 
 FILES = sorted(path.name for path in weights.FOLDER.iterdir() if path.suffix in (".json", ".npz"))
 
@@ -59,13 +57,11 @@ def test_the_encoders_name_is_no_part_of_what_runs_hash(folder):
     """Otherwise a run from before the files had it would be aligned and corrected again."""
     weights.save_weights("new", {"bias": 0.5})
     assert weights.load_weights("new") == {"bias": 0.5}
-    unnamed = BytesIO()
-    np.savez_compressed(unnamed, centre=np.ones(3))
     weights.save_arrays("new", centre=np.ones(3))
-    arrays = weights.load_arrays("new")
-    assert list(arrays.by_name) == ["centre"] and arrays.digest == digest(unnamed.getvalue())[:12]
+    before = weights.checksums("new")
+    assert list(weights.load_arrays("new")) == ["centre"]
     weights.save_arrays("new", centre=np.zeros(3))
-    assert weights.load_arrays("new").digest != arrays.digest
+    assert weights.checksums("new") != before
 
 
 @pytest.mark.filterwarnings("error")

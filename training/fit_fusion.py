@@ -1,12 +1,14 @@
 """Fit models/fusion.json: how the tagger weighs its evidence, and how sure it is of an answer.
 
-Usage: python -m training.fit_fusion RUN     RUN is all of SemCor in French.
+    python -m training.fit_fusion FRENCH_RUN GERMAN_RUN
 
-Only tuning documents are read: SemEval-2013 d001-d005, SemEval-2015 d001-d002 and SemEval-2007.
+Only tuning data is read: SemEval-2013 d001-d005, SemEval-2015 d001-d002, SemEval-2007, and the
+first 100 lines of the sets in `plain/`. Each is tagged with its wordnet and with none.
 """
 
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -14,25 +16,27 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 from semproj.evaluation.wsd_benchmark import WsdBenchmark
-from semproj.evaluation.wsd_system import WsdSystem
+from semproj.inference.machine import Machine
 from semproj.inference.weights import save_weights
 from semproj.runs.training import TrainingOptions, read_training
 from semproj.tagging.candidates import CORPUS_FACTS
-from semproj.tagging.evidence import CORPUS_COSINES, COSINES, SenseEvidence
-from semproj.tagging.tagger import TagOptions
-from training.gold import BABELNET_MAP, DATA, gold
+from semproj.tagging.evidence import BLIND, CLOSED, COSINES, OPEN, SenseEvidence
+from semproj.tagging.model import load_table
+from semproj.tagging.tagger import Tagger, TagOptions
+from training.gold import BABELNET_MAP, DATA, PLAIN_SETS, gold, plain_set
 
-ANSWER_FACTS = ("bias", "odds", "probability", "candidates")
+ANSWER_FACTS = ("bias", "odds", "candidates")
 CONFIDENCE = (
-    *ANSWER_FACTS, "same word", "same word, gloss", "part of speech", "listed", "borrowed",
-    "guessed", "second lemma", "multiword", "english frequency", "wordnets",
+    *ANSWER_FACTS, "same word", "part of speech", "listed", "listed, senses", "word is listed",
+    "second lemma", "multiword", "english frequency", "wiktionaries", "wordnets",
 )  # fmt: skip
-CORPUS_SENSES = (*CORPUS_FACTS, *CORPUS_COSINES, "familiar frequency")
+CORPUS_SENSES = (*CORPUS_FACTS, "familiar frequency")
 CORPUS_CONFIDENCE = ("corpus documents", "corpus share", "familiar")
-LIKENESSES = {*COSINES, *CORPUS_COSINES}
-"""A negative weight on one of these would give two uses of a word each other's senses."""
+FROM_THE_ENCODER = {*COSINES, "part of speech", "proper name"}
+LISTED = 4.5
+"""F1 hardly changes with this weight, and a high one lets a user's own small wordnet count."""
 TUNING = {2007: None, 2013: "d001-d005", 2015: "d001-d002"}
-SETS = (("fr", 2013), ("es", 2013), ("es", 2015), ("en", 2007), ("en", 2013), ("en", 2015))
+SEMEVAL = (("fr", 2013), ("es", 2013), ("es", 2015), ("en", 2007), ("en", 2013), ("en", 2015))
 
 
 class Cases(NamedTuple):
@@ -51,7 +55,10 @@ def bench_of(language, year, inventory):
 
 
 def plain_passages(bench, tagger):
-    """Yield each passage of the plain text, with the instance that each question is, or None."""
+    """Yield each passage of the plain text, with the instance that each question is, or None.
+
+    A multiword is the instance that it overlaps, and so is the word that has the most of it.
+    """
     lines = iter(line for line in bench.lines if line.text)
     instances = {}
     for segments, passage in tagger.passages((line.text for line in bench.lines), TagOptions()):
@@ -59,13 +66,16 @@ def plain_passages(bench, tagger):
         for segment in sentences:
             if segment.words is segment.text.sentences[0]:
                 instances[id(segment.text)] = segment.text, next(lines).instances
-        ids = []
-        for question in passage.questions:
-            text, words = sentences[question.sentence]
-            start, end = words[question.span[0]].start, words[question.span[1] - 1].end
-            spans = {own: key for key, own in instances[id(text)][1].items()}
-            ids.append(spans.get(range(start, end)))
-        if ids:
+        ids, overlaps = [None] * len(passage.questions), defaultdict(list)
+        for number, (sentence, (first, last), *_) in enumerate(passage.questions):
+            text, words = sentences[sentence]
+            for key, span in instances[id(text)][1].items():
+                shared = min(words[last - 1].end, span.stop) - max(words[first].start, span.start)
+                if shared > 0:
+                    overlaps[key, last - first > 1].append((shared, number))
+        for (key, _), own in overlaps.items():
+            ids[max(own)[1]] = key
+        if any(ids):
             yield ids, passage
 
 
@@ -75,30 +85,44 @@ def cases_of(bench, tagger, plain):
         evidence = tagger.evidence(passage)
         kept = np.repeat([key in bench.gold for key in ids], evidence.sizes)
         values.append({name: own[kept] for name, own in evidence.values.items()})
-        for key, question in zip(ids, passage.questions, strict=True):
+        candidates = np.split(evidence.rows, evidence.starts[1:])
+        for key, question, rows in zip(ids, passage.questions, candidates, strict=True):
             if key in bench.gold:
-                sizes.append(len(question.choices.synsets))
-                right += [synset in bench.gold[key] for synset in question.choices.synsets]
+                sizes.append(len(rows))
+                right += [load_table().synset(row) in bench.gold[key] for row in rows]
                 lemmas.append(question.choices.lemma)
     joined = {name: np.concatenate([own[name] for own in values]) for name in values[0]}
     repeats, sizes = Counter(lemmas), np.array(sizes)
     shares = np.array([repeats[lemma] ** -0.5 for lemma in lemmas])
-    evidence = SenseEvidence(joined, np.cumsum(sizes) - sizes, sizes)
+    evidence = SenseEvidence(joined, None, np.cumsum(sizes) - sizes, sizes)
     return Cases(evidence, np.array(right), shares, len(bench.gold))
 
 
-def gather(run):
-    """Return the cases by source, language, year and whether the text was plain."""
-    found = {}
-    sources = [("none", (), own) for own in SETS]
-    sources += [(run, wordnet, SETS[0]) for wordnet in ((), ("none",)) if run]
-    for source, wordnet, (language, year) in sources:
-        for plain in (True,) if wordnet else (False,) if language == "en" else (False, True):
-            bench = bench_of(language, year, not plain)
-            training = read_training([source], bench.language, TrainingOptions(wordnet=wordnet))
-            tagger = WsdSystem(bench, training).tagger
-            kind = "wordnet" if source == "none" else "bare corpus" if wordnet else "corpus"
-            found[kind, language, year, plain] = cases_of(bench, tagger, plain)
+@cache
+def learnt(source, language, wordnet):
+    training = read_training([source], language, TrainingOptions(wordnet=wordnet))
+    return training.lexicon, training.edition, training.counts()
+
+
+def gather(runs):
+    """Return the cases by kind of choice, and then by set, run and wordnet."""
+    found = defaultdict(dict)
+    sets = {name: (plain_set(name, "tuning"), None) for name in PLAIN_SETS}
+    sets |= {f"{year}-{code}": (bench_of(code, year, False), year) for code, year in SEMEVAL}
+    for name, (bench, year) in sets.items():
+        code = bench.language.code
+        for source in ("none", runs[code]) if code in runs else ("none",):
+            for wordnet in ((),) if code == "en" else ((), ("none",)):
+                key, known = (name, source, wordnet), learnt(source, bench.language, wordnet)
+                tagger = Tagger(*known, Machine())
+                if year and not wordnet:
+                    found[CLOSED][key] = cases_of(bench_of(code, year, True), tagger, False)
+                if code != "en" or not year:
+                    found[tagger.kind][key] = cases_of(bench, tagger, True)
+                if code != "en" and (source != "none" or not wordnet):
+                    tagger = Tagger(*known, Machine())
+                    tagger.kind = BLIND
+                    found[BLIND][key] = cases_of(bench, tagger, True)
     return found
 
 
@@ -110,7 +134,7 @@ def joined(cases, names):
     }
     sizes = np.concatenate([c.evidence.sizes for c in cases])
     right, shares = (np.concatenate([c[field] for c in cases]) for field in (1, 2))
-    evidence = SenseEvidence(values, np.cumsum(sizes) - sizes, sizes)
+    evidence = SenseEvidence(values, None, np.cumsum(sizes) - sizes, sizes)
     return Cases(evidence, right, shares, sum(c.instances for c in cases))
 
 
@@ -121,7 +145,8 @@ def minimised(loss, names, penalty):
         value, slope = loss(weights)
         return value + penalty * weights @ weights, slope + 2 * penalty * weights
 
-    bounds = [(0 if name in LIKENESSES else None, None) for name in names]
+    # A negative weight on a cosine would give two uses of a word each other's senses.
+    bounds = [(0 if name in COSINES else None, None) for name in names]
     found = minimize(penalised, np.zeros(len(names)), jac=True, method="L-BFGS-B", bounds=bounds)
     return dict(zip(names, found.x, strict=True))
 
@@ -138,7 +163,7 @@ def fit_senses(cases, names, fixed):
         errors = chances * (1 - right / np.repeat(earned, evidence.sizes))
         return -shares @ np.log(earned), table.T @ (errors * np.repeat(shares, evidence.sizes))
 
-    return minimised(loss, names, 2 if fixed else 1)
+    return minimised(loss, names, 2 if len(fixed) > 1 else 1)
 
 
 def fit_confidence(cases, senses, names, fixed):
@@ -159,29 +184,27 @@ def fit_confidence(cases, senses, names, fixed):
     return minimised(loss, names, 2)
 
 
-def fit(found):
+def fit(kind, found):
     """Fit on the sets without a run, and then only the corpus's evidence on those with one."""
-    untrained = {key: cases for key, cases in found.items() if key[0] == "wordnet"}
-    trained = {key: cases for key, cases in found.items() if key[0] != "wordnet"}
-    plain, trained_plain = ([c for key, c in own.items() if key[3]] for own in (untrained, trained))
-    english = [cases for key, cases in untrained.items() if key[1] == "en"]
-    names = [name for name in plain[0].evidence.values if name not in CORPUS_FACTS]
-    senses = fit_senses(untrained.values(), names, {})
-    confidence = fit_confidence(plain, senses, CONFIDENCE, {})
-    added = fit_senses(trained.values(), CORPUS_SENSES, senses)
-    return {
-        "wordnet": {"senses": senses, "confidence": confidence},
-        "english": {
+    untrained = [cases for key, cases in found.items() if key[1] == "none"]
+    trained = [cases for key, cases in found.items() if key[1] != "none"]
+    names = [name for name in untrained[0].evidence.values if name not in CORPUS_SENSES]
+    if kind == BLIND:  # a corpus may be all that it has, so every weight is fitted at once
+        names, of_answers = (
+            [name for name in own if name not in FROM_THE_ENCODER]
+            for own in ((*names, *CORPUS_SENSES), (*CONFIDENCE, *CORPUS_CONFIDENCE))
+        )
+        senses = fit_senses(found.values(), names, {})
+        return {
             "senses": senses,
-            "confidence": fit_confidence(english, senses, CONFIDENCE, {}),
-        },
-        "corpus": {
-            "senses": added,
-            "confidence": fit_confidence(
-                trained_plain, senses | added, CORPUS_CONFIDENCE, confidence
-            ),
-        },
-    }
+            "confidence": fit_confidence(found.values(), senses, of_answers, {}),
+        }
+    fixed = {"listed": LISTED} if kind == OPEN else {}
+    senses = fixed | fit_senses(untrained, [name for name in names if name not in fixed], fixed)
+    confidence = fit_confidence(untrained, senses, CONFIDENCE, {})
+    senses |= fit_senses(trained, CORPUS_SENSES, senses)
+    confidence |= fit_confidence(trained, senses, CORPUS_CONFIDENCE, confidence)
+    return {"senses": senses, "confidence": confidence}
 
 
 def save(tables):
@@ -196,4 +219,5 @@ def save(tables):
 
 
 if __name__ == "__main__":
-    save(fit(gather(sys.argv[1])))
+    gathered = gather({"fr": sys.argv[1], "de": sys.argv[2]})
+    save({kind: fit(kind, gathered[kind]) for kind in (OPEN, CLOSED, BLIND)})

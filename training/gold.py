@@ -1,6 +1,7 @@
 """The gold data of the training scripts and benchmarks, and which part of it may be tuned on."""
 
 import gzip
+import json
 import os
 import sys
 from pathlib import Path
@@ -8,7 +9,9 @@ from typing import NamedTuple
 
 import conllu
 
+from semproj.evaluation.wsd_benchmark import WsdBenchmark
 from semproj.formats import raganato
+from semproj.records import POS_OF_LETTER, Document, Sense, Sentence, Token
 from semproj.text.languages import find_language
 from semproj.text.normal import normalise
 
@@ -20,6 +23,9 @@ BABELNET_MAP = DATA / "wsd/babelnet2wordnet.tsv"
 TUNING, HELD_OUT = "d001-d005", "d006-d013"
 YEAR_OF = {"fr": 2013, "es": 2013, "bn": 2015, "zh": 2015}
 PUD_PARTS = {"tuning": slice(500), "test": slice(500, None)}
+PLAIN_PARTS = {"tuning": slice(100), "test": slice(100, None), "whole": slice(None)}
+TUFS = [f"tufs-{code}" for code in ("id", "km", "ko", "ru", "tr", "ur", "vi", "zh")]
+PLAIN_SETS = [*TUFS, "pmb-en", "pmb-de", "pmb-it", "examples-bg", "examples-ja"]
 CHECKED_LEMMAS = {"id", "pl", "ru"}
 """The PUD treebanks whose lemmas people have checked."""
 
@@ -30,6 +36,27 @@ def gold(language, year=None):
 
 def gold_pair(language):
     return gold("en", YEAR_OF[language]), gold(language)
+
+
+def plain_set(name, part):
+    """Return the `tuning` or `test` part of a set in `plain/`. Each sentence stands alone."""
+    lines = (DATA / f"plain/{name}.jsonl").read_text("utf-8").rstrip("\n").split("\n")
+    sentences = []
+    for number, row in list(enumerate(map(json.loads, lines)))[PLAIN_PARTS[part]]:
+        tokens = [
+            Token(
+                row["text"][word["start"] : word["end"]],
+                POS_OF_LETTER[word["synsets"][0][-1]],
+                attrs={"id": f"s{number}.t{index}"},
+                tagged=True,
+                senses=[Sense(synset, "") for synset in word["synsets"]],
+                span=(word["start"], word["end"]),
+            )
+            for index, word in enumerate(row["gold"])
+        ]
+        document, text = Document(f"s{number}", ""), row["text"]
+        sentences.append(Sentence(document.name, document, tokens, english=text, translation=text))
+    return WsdBenchmark(Path(name), examples=(find_language(name[-2:]), sentences))
 
 
 def french_references():

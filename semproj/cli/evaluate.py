@@ -31,6 +31,7 @@ def wsd(given: EvaluateWsd, as_json: Json = False) -> None:
     \b
     semproj evaluate wsd runs/fr --test fr.data.xml --compare projected
     semproj evaluate wsd none --test it.data.xml --raw
+    semproj evaluate wsd none --test wordnet-examples --lang bg
     semproj evaluate wsd semcor --test en.data.xml --tagger nb
     """
     from semproj.commands.evaluate import evaluate_wsd

@@ -13,20 +13,27 @@ from semproj.commands.report import refresh_report
 from semproj.errors import InputError, RunError
 from semproj.evaluation import projection, scoring
 from semproj.evaluation.alignment import AlignmentScore, read_gold, score_links, semproj_links
+from semproj.evaluation.overlap import count_seen_by_model
 from semproj.evaluation.projection import ProjectionScores
 from semproj.evaluation.scoring import prediction_file, write_predictions
+from semproj.evaluation.wordnet_examples import CAVEAT, example_sentences, is_wordnet
 from semproj.evaluation.wsd_benchmark import WsdBenchmark, synsets_of
 from semproj.evaluation.wsd_system import TAGGERS, WsdSystem
+from semproj.formats.corpus import EXAMPLES
 from semproj.inference.catalogue import ENCODER
 from semproj.inference.encoder import load_encoder
 from semproj.inference.machine import Machine
+from semproj.records import Sentence
 from semproj.runs.folder import run_or_last
 from semproj.runs.scores import StoredScore, save_score
-from semproj.runs.training import Training, TrainingOptions, read_training
+from semproj.runs.training import Training, TrainingOptions, language_of, read_training
 from semproj.system.progress import progress_bar, warn
 from semproj.system.significance import Comparison
 from semproj.tagging.folder import SavedTagger, is_tagger
 from semproj.tagging.tagger import TagOptions
+from semproj.text.languages import Language, find_language
+
+_SEEN_BY_CHANCE = 0.005  # any English text has a few sentences such as "Thank you."
 
 
 @dataclass
@@ -40,6 +47,8 @@ class WsdScores:
     confidence: scoring.Calibration | None = None
     """Measured only when the fusion tagger is given plain text."""
     title: str = ""
+    caveat: str = ""
+    """Why the score is not the share of right tags in new text, if there is a special reason."""
 
     @property
     def figures(self) -> dict[str, tuple[float, float, float]]:
@@ -51,17 +60,24 @@ class WsdScores:
 def evaluate_wsd(given: EvaluateWsd) -> WsdScores:
     """Score a tagger trained on `train`: runs, tagged corpora, one saved tagger, or "none"."""
     train, test = given.train or [_last_run_or_none()], given.test
-    tagger, compare, raw = given.tagger.lower(), given.compare, given.raw
+    on_examples = is_wordnet(test.data)
+    tagger, compare, raw = given.tagger.lower(), given.compare, given.raw or on_examples
     if tagger not in TAGGERS:
         raise InputError(f"Unknown tagger {tagger!r}. Give one of {', '.join(TAGGERS)}.")
     if raw and tagger != "fusion":
-        raise InputError("--raw: only the fusion tagger reads plain text. Leave out --tagger.")
+        raise InputError("Only the fusion tagger reads plain text. Leave out --tagger.")
     if raw and test.inventory:
         warn("With --raw the tagger finds its own candidates, so the inventory is not used.")
         test = replace(test, inventory=None)
     inputs = [*train, compare, *given.wordnet, test.inventory, test.babelnet_map]
-    output = prediction_file(given.predictions, given.overwrite, [test.data], inputs)
-    bench = WsdBenchmark(**vars(test), machine=given.machine)
+    keyed = [] if on_examples else [test.data]
+    output = prediction_file(given.predictions, given.overwrite, keyed, [test.data, *inputs])
+    examples = _examples(train, given) if on_examples else None
+    bench = WsdBenchmark(**vars(test), machine=given.machine, examples=examples)
+    if given.lang and find_language(given.lang).code != bench.language.code:
+        raise InputError(
+            f"--lang {given.lang}: the test set is in {bench.language.name}. Leave it out."
+        )
     options = TrainingOptions(given.stage, given.min_confidence, given.wordnet, test.babelnet_map)
     plain = TagOptions(names=given.names) if raw else None
     first, second = WsdSystem(bench, _source(train, bench, options), plain), None
@@ -96,7 +112,12 @@ def evaluate_wsd(given: EvaluateWsd) -> WsdScores:
         f"encoder:{ENCODER.signature}|semproj:{__version__}",
         scoring.calibration(guesses[tagger], gold) if raw else None,
         f"WSD: F1 on {test.data.name}{' as plain text' * raw}",
+        CAVEAT if on_examples else "",
     )
+    if tagger not in ("mfs", "nb"):
+        _mark_training_data(scores, bench)
+    if scores.caveat:
+        warn(scores.caveat)
     if isinstance(first.source, Training) and len(train) == len(first.source.runs) == 1:
         run, stage = first.source.runs[0]
         digest = run.stage(stage).digest
@@ -105,11 +126,30 @@ def evaluate_wsd(given: EvaluateWsd) -> WsdScores:
     return scores
 
 
+def _mark_training_data(scores: WsdScores, bench: WsdBenchmark) -> None:
+    seen = count_seen_by_model(bench.sentences, bench.language)
+    if seen > _SEEN_BY_CHANCE * len(bench.sentences):
+        scores.title += f" ({seen:,} of its sentences are training data)"
+        scores.caveat = (
+            f"The sense model was trained on {seen:,} of these sentences, or on their English "
+            "originals, so the score is too high. Report one on text that is not from SemCor."
+        )
+
+
+def _examples(train: Sequence[str], given: EvaluateWsd) -> tuple[Language, list[Sentence]]:
+    """Return the examples of the wordnet that `--test` names, or else of the one in use."""
+    is_saved = is_tagger(Path(train[0]))
+    language = open_saved(Path(train[0])).language if is_saved else language_of(train, given.lang)
+    files = [name for name in given.wordnet if name.lower() not in ("none", "default")]
+    named = str(given.test.data)
+    return language, example_sentences(language, files if named == EXAMPLES else [named])
+
+
 def _last_run_or_none() -> str:
     try:
         return str(run_or_last(None))
     except RunError:
-        warn("There is no run here, so the tagger uses only English SemCor and the wordnet.")
+        warn("There is no run here, so the tagger uses only the sense model and the wordnet.")
         return "none"
 
 

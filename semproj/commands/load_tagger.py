@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from semproj.errors import InputError
+from semproj.inference.catalogue import encoder_knows
 from semproj.inference.encoder import loading_encoder
 from semproj.inference.machine import Machine
 from semproj.runs.folder import TAGGER, is_run
 from semproj.runs.run import Run
 from semproj.system.progress import warn
 from semproj.system.shell import command_line
+from semproj.tagging.evidence import BLIND
 from semproj.tagging.folder import SavedTagger, is_tagger
 from semproj.tagging.loading import untrained_tagger
 from semproj.tagging.tagger import Tagger
@@ -26,8 +28,8 @@ def load_tagger(
 ) -> Tagger:
     """Return the tagger saved at `path`, which may be a run that has one.
 
-    With only `lang`, return one that uses English evidence and the language's wordnet: the Open
-    Multilingual Wordnet's, or the files named in `wordnet`.
+    With only `lang`, return one that needs no training. It uses the language's open wordnet if
+    there is one, or the files named in `wordnet`, or with `["none"]` no wordnet.
     """
     machine, language = machine or Machine(), find_language(lang) if lang else None
     if path is not None:
@@ -41,12 +43,24 @@ def load_tagger(
             raise InputError(f"{path}: a tagger keeps its wordnet. Give --wordnet to `train`.")
         require_tokeniser(saved.language)
         with loading_encoder(machine):
-            return saved.load(machine).warmed_up()
+            return _ready(saved.load(machine))
     if language is None:
         raise InputError("Say what to tag with: --tagger DIR, or a language such as --lang it.")
     require_tokeniser(language)
     with loading_encoder(machine):
-        return untrained_tagger(language, wordnet, machine).warmed_up()
+        return _ready(untrained_tagger(language, wordnet, machine))
+
+
+def _ready(tagger: Tagger) -> Tagger:
+    name = tagger.language.name
+    if tagger.kind == BLIND:
+        warn(
+            f"The encoder does not know {name}, so the context is not used. A word gets the "
+            "commonest sense that the wordnet or the corpus has for it, and other words get none."
+        )
+    elif not encoder_knows(tagger.language):
+        warn(f"The encoder was not trained on {name}, and reads it only by its likeness to others.")
+    return tagger.warmed_up()
 
 
 def open_saved(path: Path) -> SavedTagger:

@@ -44,7 +44,7 @@ def tag_file(given: Tag) -> None:
     if not is_typed:  # a file of another kind is refused before the tagger is loaded
         lines = chain(list(islice(lines, 1)), lines)
     loaded = load_tagger(given.tagger, given.lang, wordnet=given.wordnet, machine=given.machine)
-    if loaded.english.edition == princeton.SAMPLE:
+    if loaded.edition == princeton.SAMPLE:
         warn("This tagger was made from the bundled sample, so it knows only the sample's words.")
     context = "line" if is_typed else given.context.lower()
     threshold = MIN_CONFIDENCE if given.min_confidence is None else given.min_confidence

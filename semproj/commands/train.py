@@ -21,7 +21,6 @@ from semproj.runs.provenance import Part
 from semproj.runs.scores import current_scores
 from semproj.runs.training import Training, TrainingOptions, language_of, read_training
 from semproj.tagging import folder
-from semproj.tagging.english import load_english
 from semproj.tagging.tagger import Tagger
 from semproj.wordnets import princeton
 
@@ -58,9 +57,8 @@ def train(given: Train) -> Trained:
     output = Output(path, overwrite=given.overwrite, inputs=inputs, is_folder=True, own_name=TAGGER)
     options = TrainingOptions(given.stage, given.min_confidence, given.wordnet, babelnet_map)
     training = read_training(names, language, options)
-    english = load_english(training.edition, machine)
-    tagger = Tagger(training.lexicon, english, training.fit(machine), machine)
-    senses = tagger.corpus.counts.senses
+    tagger = Tagger(training.lexicon, training.edition, training.counts(), machine)
+    senses = tagger.corpus.senses
     counts = {
         "sentences": len(training.sentences),
         "tags": sum(sense.count for sense in senses),
@@ -83,7 +81,10 @@ def _stored_scores(training: Training) -> list[str]:
         _score_line(score.title, score.figures, score.signature)
         for run, stage in training.runs
         for score in current_scores(run, stage)
-        if score.signature.startswith(f"train:{training.signature}|") and "fusion" in score.figures
+        if score.signature.startswith(f"train:{training.signature}|")
+        and "fusion" in score.figures
+        # Another version has another sense model, so its score is not this tagger's.
+        and score.signature.endswith(f"|semproj:{__version__}")
     ]
 
 
@@ -95,7 +96,7 @@ def _test_scores(saved: Path, test: WsdTest, machine: Machine) -> list[str]:
 def _score_line(title: str, figures: Mapping[str, Sequence[float]], signature: str) -> str:
     f1, low, high = figures["fusion"]
     english_only = figures.get(ENGLISH_FUSION)
-    baseline = f"; {english_only[0]:.1f} with English evidence alone" if english_only else ""
+    baseline = f"; {english_only[0]:.1f} with no corpus" if english_only else ""
     return f"{title}: {f1:.1f} (95% interval {low:.1f} to {high:.1f}){baseline}. {signature}"
 
 

@@ -1,7 +1,7 @@
 """The first pass of `correct`: count a shard, and ask the tagger for its second opinions.
 
-The tagger uses only English data and the language's wordnet. It learns nothing from the run, so a
-mistranslation that the model repeats does not count as evidence for itself.
+The tagger uses only the sense model and the language's wordnet. It learns nothing from the run, so
+a mistranslation that the model repeats does not count as evidence for itself.
 """
 
 from collections import Counter
@@ -16,17 +16,16 @@ from semproj.inference.encoder import TRANSLATIONS, Matrix, load_encoder
 from semproj.inference.machine import Machine
 from semproj.lexicon.lexicon import Lexicon
 from semproj.records import Sentence, Tag
-from semproj.tagging.corpus import CorpusSenses
-from semproj.tagging.english import load_english
-from semproj.tagging.evidence import Passage, Question
-from semproj.tagging.space import CLASSES
+from semproj.tagging.corpus import SenseCounts
+from semproj.tagging.evidence import GivenWord, Passage, passage_of
+from semproj.tagging.model import CLASSES, load_table
 from semproj.tagging.tagger import Tagger
 from semproj.tagging.vectors import span_vectors
 
 
 class Opinion(Struct, frozen=True, array_like=True):
     fit: float
-    """The cosine of the word, in its sentence, with the English examples of the projected sense."""
+    """The cosine of the word, in its sentence, with the projected sense in the sense model."""
     classes: dict[str, float]
     """The word's probability of each part of speech, as the encoder sees it."""
     synset: str = ""
@@ -58,12 +57,6 @@ def second_opinions(
     if not sentences:
         return {}
     tagger = _tagger(lexicon, edition, machine)
-    tags = [tag for sentence_tags in asked.values() for tag in sentence_tags]
-    tagger.english.prepare(
-        synset
-        for tag in tags
-        for synset in (tag.senses[0].synset, *tagger.lexicon.wordnet.synsets(tag.lemma))
-    )
     encoded = load_encoder(tagger.machine).encode(
         [[w.text for w in s.words] for s in sentences], cache=TRANSLATIONS
     )
@@ -82,30 +75,29 @@ def _of_document(sentences: list[tuple[list[Tag], Matrix]], tagger: Tagger) -> O
 
     Each sentence is given as its tags and a matrix: the sentence's vector, then one for each tag.
     """
-    english, wordnet = tagger.english, tagger.lexicon.wordnet
+    table, wordnet, given = load_table(), tagger.lexicon.wordnet, tagger.vocabulary.given
+    tags = [tag for own, _ in sentences for tag in own]
     words = [
-        (number, tag, vector)
-        for number, (tags, vectors) in enumerate(sentences)
-        for tag, vector in zip(tags, vectors[1:], strict=True)
+        GivenWord(
+            number,
+            (tag.start, tag.end),
+            given(tag.lemma, wordnet.synsets(tag.lemma)),
+            vector,
+            not tag.lemma.islower(),
+        )
+        for number, (own, vectors) in enumerate(sentences)
+        for tag, vector in zip(own, vectors[1:], strict=True)
     ]
-    questions = {
-        tag.id: Question(number, (tag.start, tag.end), choices, vector, not tag.lemma.islower())
-        for number, tag, vector in words
-        if (choices := tagger.vocabulary.given(tag.lemma, wordnet.synsets(tag.lemma)))
-    }
-    passage = Passage(np.array([vectors[0] for _, vectors in sentences]), list(questions.values()))
-    answers = dict(zip(questions, tagger.predict(passage), strict=True))
-    raw = np.array([vector for *_, vector in words])
+    topics, questions = passage_of(np.array([vectors[0] for _, vectors in sentences]), words)
+    answers = iter(tagger.among_given(Passage(topics, [q for q in questions if q.choices.rows])))
     opinions = {}
-    for (_, tag, _), vector, probabilities in zip(
-        words, english.space.project(raw), english.space.classes(raw).round(2).tolist(), strict=True
-    ):
-        answer = answers.get(tag.id)
-        chosen = [questions[tag.id].choices.synsets[answer.candidate]] if answer else []
-        fits = english.compare(vector, [tag.senses[0].synset, *chosen]).round(3).tolist()
-        classes = dict(zip(CLASSES, probabilities, strict=True))
+    for tag, question in zip(tags, questions, strict=True):
+        answer = next(answers) if question.choices.rows else None
+        rows = table.rows([tag.senses[0].synset, *([answer.synset] if answer else [])])
+        fits = (table.vectors(rows) @ question.query).round(3).tolist()
+        classes = dict(zip(CLASSES, question.classes.round(2).tolist(), strict=True))
         opinions[tag.id] = (
-            Opinion(fits[0], classes, chosen[0], round(answer.confidence, 3), fits[1])
+            Opinion(fits[0], classes, answer.synset, round(answer.confidence, 3), fits[1])
             if answer
             else Opinion(fits[0], classes)
         )
@@ -114,7 +106,7 @@ def _of_document(sentences: list[tuple[list[Tag], Matrix]], tagger: Tagger) -> O
 
 @lru_cache(1)
 def _tagger(lexicon: Lexicon, edition: str, machine: Machine) -> Tagger:
-    return Tagger(lexicon, load_english(edition, machine), CorpusSenses(), machine)
+    return Tagger(lexicon, edition, SenseCounts(), machine)
 
 
 class Survey(Struct):

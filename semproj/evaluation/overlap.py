@@ -5,10 +5,19 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from semproj.inference.weights import load_arrays
 from semproj.records import Sentence
-from semproj.tagging.corpus import token_words
-from semproj.tagging.examples import Examples
+from semproj.text.english import english_words, set_english
 from semproj.text.languages import Language
+
+
+def token_words(sentence: Sentence, language: Language) -> list[str]:
+    """Return one string for each token of a tagged corpus, as the encoder should read it."""
+    if language.code != "en":
+        return [token.text.replace("_", " ") for token in sentence.tokens]
+    if not sentence.english:
+        set_english(sentence)
+    return english_words(sentence)
 
 
 class _Identity(NamedTuple):
@@ -32,33 +41,22 @@ def fingerprints(sentences: Iterable[Sentence], language: Language) -> set[int]:
     }
 
 
+def count_seen_by_model(test: Sequence[Sentence], language: Language) -> int:
+    """Return how many test sentences the sense model was trained on, or on whose originals."""
+    seen = set(load_arrays("seen")["fingerprints"].tolist())
+    scored = (identity for identity in _identities(test, language) if identity.synsets)
+    return sum(own.fingerprint in seen or fingerprint([own.id]) in seen for own in scored)
+
+
 def without_test(
-    corpus: Sequence[Sentence], test: Sequence[Sentence], language: Language
+    sentences: Sequence[Sentence], test: Sequence[Sentence], language: Language
 ) -> list[Sentence]:
-    is_shared = _in_test(_identities(corpus, language), test, language)
-    return [sentence for sentence, shared in zip(corpus, is_shared, strict=True) if not shared]
-
-
-def examples_in_test(examples: Examples, test: Sequence[Sentence], language: Language) -> set[str]:
-    """Return the ids of the English examples that are test sentences, or their originals."""
-    synsets = defaultdict(set)
-    for synset, places in examples.places.items():
-        for number, _ in places:
-            synsets[number].add(synset)
-    corpus = [
-        _Identity(name, fingerprint(text.words), synsets[number])
-        for number, (name, text) in enumerate(zip(examples.ids, examples.texts, strict=True))
-    ]
-    is_shared = _in_test(corpus, test, language)
-    return {identity.id for identity, shared in zip(corpus, is_shared, strict=True) if shared}
-
-
-def _in_test(corpus: list[_Identity], test: Sequence[Sentence], language: Language) -> list[bool]:
-    """Return for each sentence whether it has the words or the id of a test sentence.
+    """Return the sentences that have neither the words nor the id of a test sentence.
 
     Unrelated corpora use the same ids. So a document's ids count only if most of its sentences
     also share a sense with the test sentence of that id.
     """
+    corpus = _identities(sentences, language)
     scored = {identity.id: identity for identity in _identities(test, language) if identity.synsets}
     texts = {identity.fingerprint for identity in scored.values()}
     agreeing = {k.id for k in corpus if k.id in scored and scored[k.id].synsets & k.synsets}
@@ -72,7 +70,8 @@ def _in_test(corpus: list[_Identity], test: Sequence[Sentence], language: Langua
         if 2 * len(members & agreeing) > len(members)
         for name in members
     }
-    return [identity.id in ids or identity.fingerprint in texts for identity in corpus]
+    pairs = zip(sentences, corpus, strict=True)
+    return [sentence for sentence, k in pairs if k.id not in ids and k.fingerprint not in texts]
 
 
 def _identities(sentences: Iterable[Sentence], language: Language) -> list[_Identity]:

@@ -1,6 +1,6 @@
 """Load a WSD test set in Raganato's format, and put its instances to a tagger."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from itertools import groupby
 from pathlib import Path
@@ -8,17 +8,18 @@ from typing import NamedTuple
 
 import numpy as np
 
+from semproj.evaluation.overlap import token_words
 from semproj.evaluation.scoring import check_gold, select_documents
 from semproj.formats import raganato
 from semproj.inference.encoder import cache_for, load_encoder
 from semproj.inference.machine import Machine
 from semproj.records import LETTER_OF_POS, Sentence, Token
 from semproj.tagging.candidates import Choices, Vocabulary
-from semproj.tagging.corpus import token_words
-from semproj.tagging.evidence import Passage, Question
+from semproj.tagging.evidence import Answer, GivenWord, Passage, passage_of
 from semproj.tagging.tagger import PASSAGE_WORDS, Tagger, TagOptions
 from semproj.tagging.vectors import Text, text_vectors
 from semproj.text.english import set_english
+from semproj.text.languages import Language
 from semproj.text.normal import lookup_key
 from semproj.wordnets.labels import Labels
 from semproj.wordnets.princeton import load_wordnet
@@ -61,11 +62,14 @@ class WsdBenchmark:
         babelnet_map: Path | None = None,
         documents: str | None = None,
         machine: Machine | None = None,
+        examples: tuple[Language, list[Sentence]] | None = None,
     ) -> None:
-        self.machine = machine or Machine()
-        self.language = raganato.find_file_language(data)
-        labels = Labels(load_wordnet(), babelnet_map)
-        sentences = list(raganato.read_raganato(data, labels))
+        """If `data` is a wordnet, `examples` has its language and its example sentences."""
+        self.machine, labels = machine or Machine(), Labels(load_wordnet(), babelnet_map)
+        self.language, sentences = examples or (
+            raganato.find_file_language(data),
+            list(raganato.read_raganato(data, labels)),
+        )
         names = select_documents([sentence.document.name for sentence in sentences], documents)
         self.sentences = [sentence for sentence in sentences if sentence.document.name in names]
         scored = [token for sentence in self.sentences for token in sentence.tokens if token.tagged]
@@ -78,17 +82,17 @@ class WsdBenchmark:
         """Yield each instance that has a candidate."""
         for sentence in self.sentences:
             for position, token in enumerate(sentence.tokens):
-                if "id" in token.attrs and (choices := self._choices(token, vocabulary)):
+                if "id" in token.attrs and (choices := self._choices(token, vocabulary)).rows:
                     yield Instance(token.attrs["id"], sentence, position, choices.synsets)
 
-    def from_given_words(self, tagger: Tagger, weights: str) -> Guesses:
+    def from_given_words(
+        self, tagger: Tagger, answer: Callable[[Passage], list[Answer]]
+    ) -> Guesses:
         """Answer as `tag` would, given each instance's lemma, part of speech and candidates."""
         return {
-            key: Guess(question.choices.synsets[answer.candidate], answer.confidence)
+            key: Guess(*own)
             for ids, passage in self.passages(tagger)
-            for key, question, answer in zip(
-                ids, passage.questions, tagger.predict(passage, weights), strict=True
-            )
+            for key, own in zip(ids, answer(passage), strict=True)
         }
 
     def from_plain_text(self, tagger: Tagger, settings: TagOptions) -> Guesses:
@@ -115,19 +119,17 @@ class WsdBenchmark:
         """Return each passage that has a question, with the instance id of each question."""
         passages = []
         for numbers in self._passage_ranges():
-            ids, questions = [], []
+            ids, words = [], []
             for place, number in enumerate(numbers):
                 tokens, spans = self.sentences[number].tokens, self._texts[number].spans
                 for span, vector in zip(spans, self._vectors[number][1:], strict=True):
                     token = tokens[span[0]]
-                    if choices := self._choices(token, tagger.vocabulary):
+                    if (choices := self._choices(token, tagger.vocabulary)).rows:
                         ids.append(token.attrs["id"])
-                        questions.append(
-                            Question(place, span, choices, vector, not token.text.islower())
-                        )
+                        is_capital = not token.text.islower()
+                        words.append(GivenWord(place, span, choices, vector, is_capital))
             means = np.array([self._vectors[number][0] for number in numbers])
-            passages += [(ids, Passage(means, questions))] if questions else []
-        tagger.prepare(passage for _, passage in passages)
+            passages += [(ids, passage_of(means, words))] if words else []
         return passages
 
     def _passage_ranges(self) -> Iterator[range]:
@@ -154,7 +156,7 @@ class WsdBenchmark:
         encoder, cache = load_encoder(self.machine), cache_for(self.language)
         return list(text_vectors(self._texts, encoder, "Encoding the test set", cache))
 
-    def _choices(self, token: Token, vocabulary: Vocabulary) -> Choices | None:
+    def _choices(self, token: Token, vocabulary: Vocabulary) -> Choices:
         if self.inventory:
             synsets = self.inventory.get((lookup_key(token.lemma or token.text), token.pos), [])
         else:
@@ -163,7 +165,9 @@ class WsdBenchmark:
         return vocabulary.given(token.lemma, tuple(synsets))
 
     def _line(self, sentence: Sentence) -> PlainLine:
-        if self.language.code == "en":
+        if sentence.translation:  # a wordnet's example, as it was written
+            text, spans = sentence.translation, [range(*token.span) for token in sentence.tokens]
+        elif self.language.code == "en":
             set_english(sentence)
             text, spans = sentence.english, [range(*token.span) for token in sentence.tokens]
         else:

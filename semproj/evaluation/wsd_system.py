@@ -1,18 +1,18 @@
 """A tagger and its baselines, trained without the sentences of the test set."""
 
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 
 from semproj.errors import InputError
-from semproj.evaluation.overlap import examples_in_test, fingerprints, without_test
+from semproj.evaluation.overlap import fingerprints, without_test
 from semproj.evaluation.wsd_benchmark import Guess, Guesses, Instance, WsdBenchmark
 from semproj.formats.corpus import SEMCOR, open_corpus
 from semproj.runs.training import Training
 from semproj.system.progress import warn
 from semproj.tagging.bayes import NaiveBayes
 from semproj.tagging.candidates import Vocabulary
-from semproj.tagging.corpus import CorpusSenses
-from semproj.tagging.english import EnglishSenses, load_english
+from semproj.tagging.corpus import SenseCounts
+from semproj.tagging.evidence import EMBEDDING
 from semproj.tagging.folder import SavedTagger
 from semproj.tagging.tagger import Tagger, TagOptions
 from semproj.wordnets import princeton
@@ -36,7 +36,7 @@ class WsdSystem:
         else:
             source = _without_test(source, bench)
             self.signature, edition = source.signature, source.edition
-            self._lexicon, self._corpus = source.lexicon, source.fit(bench.machine)
+            self._lexicon, self._corpus = source.lexicon, source.counts()
         self.source = source
         # An inventory names synsets that the sample's small WordNet lacks.
         self._edition = princeton.FULL if bench.inventory else edition
@@ -69,7 +69,9 @@ class WsdSystem:
         tagger = self.tagger if name in TAGGERS else self._untrained
         if self._plain:
             return bench.from_plain_text(tagger, self._plain)
-        return bench.from_given_words(tagger, name.removeprefix("English-only "))
+        if name.endswith("embedding"):
+            return bench.from_given_words(tagger, partial(tagger.answers, weights=EMBEDDING))
+        return bench.from_given_words(tagger, tagger.among_given)
 
     def _by_counts(self, name: str, instance: Instance) -> str:
         _, sentence, position, candidates = instance
@@ -81,22 +83,15 @@ class WsdSystem:
 
     @cached_property
     def tagger(self) -> Tagger:
-        return Tagger(self._lexicon, self._english, self._corpus, self._bench.machine)
+        return Tagger(self._lexicon, self._edition, self._corpus, self._bench.machine)
 
     @cached_property
     def _untrained(self) -> Tagger:
-        return Tagger(self._lexicon, self._english, CorpusSenses(), self._bench.machine)
+        return Tagger(self._lexicon, self._edition, SenseCounts(), self._bench.machine)
 
     @cached_property
     def _vocabulary(self) -> Vocabulary:
         return Vocabulary(self._lexicon, princeton.load_wordnet(self._edition), self._corpus)
-
-    @cached_property
-    def _english(self) -> EnglishSenses:
-        """The English examples, without the test sentences or their English originals."""
-        bench, english = self._bench, load_english(self._edition, self._bench.machine)
-        shared = examples_in_test(english.examples, bench.sentences, bench.language)
-        return EnglishSenses(self._edition, bench.machine, shared) if shared else english
 
     @property
     def _uses_semcor(self) -> bool:

@@ -85,6 +85,12 @@ def _read(name: str) -> dict[str, Any]:
 _CATALOGUE = _read("catalogue.toml")
 ENCODER = msgspec.convert(_CATALOGUE["encoder"], EncoderEntry)
 TRANSLATORS = msgspec.convert(_CATALOGUE["translator"], list[Entry])
+ENCODER_LANGUAGES: list[str] = _CATALOGUE["encoder_languages"].split()
+
+
+def encoder_knows(language: Language) -> bool:
+    """Return whether the encoder was trained on the language."""
+    return language.among(ENCODER_LANGUAGES) is not None
 
 
 @cache

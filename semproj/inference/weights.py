@@ -2,16 +2,15 @@
 
 Weights mean nothing with another encoder's vectors, so each file names the one it was fitted for:
 a JSON file under `encoder`, and an `.npz` file in its zip comment. The name is no part of the
-weights, whose hashes runs and taggers store.
+weights, whose hashes runs store.
 """
 
 import json
 from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
-from io import BytesIO
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 from zipfile import ZipFile
 
 import numpy as np
@@ -19,16 +18,10 @@ from numpy.typing import NDArray
 
 from semproj.errors import ResourceError
 from semproj.inference.catalogue import ENCODER
-from semproj.system.files import digest
 
 FOLDER = Path(str(files("semproj.models")))
 Features = Mapping[str, float]
 _LOWEST_ODDS = -80  # below this, exp overflows in 32 bits
-
-
-class Arrays(NamedTuple):
-    by_name: dict[str, NDArray[Any]]
-    digest: str
 
 
 @cache
@@ -45,15 +38,17 @@ def save_weights(name: str, weights: Mapping[str, Any]) -> None:
     load_weights.cache_clear()
 
 
-def load_arrays(name: str) -> Arrays:
+def load_arrays(name: str) -> dict[str, NDArray[Any]]:
     path = FOLDER / f"{name}.npz"
-    data = path.read_bytes()
-    with np.load(BytesIO(data), allow_pickle=False) as arrays:
-        encoder = arrays.zip.comment
-        _check_encoder(path, encoder.decode())
-        # A zip file ends with its comment's length, in two bytes, and then the comment.
-        without_comment = data[: -len(encoder) - 2] + bytes(2)
-        return Arrays(dict(arrays), digest(without_comment)[:12])
+    with np.load(path, allow_pickle=False) as arrays:
+        _check_encoder(path, arrays.zip.comment.decode())
+        return dict(arrays)
+
+
+def checksums(name: str) -> list[int]:
+    """Return what identifies a file of arrays, without reading them."""
+    with ZipFile(FOLDER / f"{name}.npz") as archive:
+        return [member.CRC for member in archive.infolist()]
 
 
 def save_arrays(name: str, **arrays: Any) -> None:

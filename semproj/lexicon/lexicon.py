@@ -65,7 +65,8 @@ class Lexicon:
         """Returns the spelling under which a lemma is filed and looked up."""
         self.grammar = grammar_of(language)
         self._given = LexiconData([], given_lemmas or {}, [], function_words, learnt, [*refused])
-        self._refused = {(synset, self.key(lemma)) for synset, lemma in refused}
+        self.refused = WordIndex(self, ((lemma, synset) for synset, lemma in refused)).get
+        """Returns the synsets that a reviewer refused for a lemma."""
         learnt = learnt or Learnt()
         listed = self.grammar.function if function_words is None else function_words
         self._listed_function_words = frozenset(map(lookup_key, listed))
@@ -93,9 +94,6 @@ class Lexicon:
 
     def to_data(self) -> LexiconData:
         return replace(self._given, entries=self.wordnet.entries(), sources=self.wordnet.sources)
-
-    def is_refused(self, synset: str, lemma: str) -> bool:
-        return (synset, self.key(lemma)) in self._refused
 
     def _guess(self, form: str, pos: str) -> list[str]:
         """Return the learnt lemmas of a form that the lemmatiser does not know.

@@ -11,7 +11,6 @@ from semproj.errors import InputError
 from semproj.formats import raganato
 from semproj.formats.corpus import SEMCOR, edition_of, open_corpus
 from semproj.formats.units import target_side
-from semproj.inference.machine import Machine
 from semproj.lexicon.lexicon import Lexicon
 from semproj.records import Sentence
 from semproj.runs.folder import is_run
@@ -20,7 +19,7 @@ from semproj.runs.lexicon import read_lexicon
 from semproj.runs.provenance import file_name, parts_of
 from semproj.runs.run import Run
 from semproj.system.progress import track
-from semproj.tagging.corpus import CorpusSenses
+from semproj.tagging.corpus import SenseCounts, count_senses
 from semproj.tagging.loading import open_lexicon
 from semproj.text.languages import Language, find_language
 from semproj.translation.settings import ModelSettings
@@ -51,8 +50,8 @@ class Training:
     has_semcor: bool = False
     """True if SemCor was named. Every tagger already has it, so it is not among `sentences`."""
 
-    def fit(self, machine: Machine) -> CorpusSenses:
-        return CorpusSenses.fit(self.sentences, self.lexicon, machine)
+    def counts(self) -> SenseCounts:
+        return count_senses(self.sentences, self.lexicon)
 
 
 def language_of(names: Sequence[str], lang: str | None) -> Language:

@@ -5,33 +5,18 @@ from functools import cache
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from semproj.inference.encoder import Matrix, unit
 from semproj.inference.weights import load_weights, logistic
-from semproj.tagging.candidates import FACTS, Choices
-from semproj.tagging.corpus import CorpusSenses
-from semproj.tagging.english import CENTROID, GLOSS, GLOSS_TOPIC, TOPIC, EnglishSenses
-from semproj.tagging.space import NAME
+from semproj.tagging.candidates import FACTS, Choices, Vocabulary
+from semproj.tagging.model import NAME, NOUN, PRIORS, Rows, load_query_map, load_table
 from semproj.tagging.vectors import Span
 
 Weights = Mapping[str, float]
 _COSINE_SCALE = 10  # brings cosines to the size of the other evidence
 _SHARPNESS = 4.0  # how strongly a word is averaged with only its most similar occurrences
-_WORD, _SAME_WORD, _SENTENCE, _PASSAGE, _PASSAGE_WORDS, _ANY_GLOSS = range(6)
-COSINES = {
-    "centroid": (CENTROID, _WORD),
-    "gloss": (GLOSS, _WORD),
-    "same word": (CENTROID, _SAME_WORD),
-    "same word, gloss": (GLOSS, _SAME_WORD),
-    "sentence": (TOPIC, _SENTENCE),
-    "passage": (TOPIC, _PASSAGE),
-    "passage, gloss": (GLOSS_TOPIC, _PASSAGE),
-    "passage words": (CENTROID, _PASSAGE_WORDS),
-    "like a gloss": (CENTROID, _ANY_GLOSS),  # it marks a centroid with no examples
-}
-"""Each compares one of a synset's vectors with one of the text's."""
-CORPUS_COSINES = ("corpus centroid", "word centroid")
+COSINES = ("word", "same word", "sentence", "passage", "passage words")
+"""What a synset's row is compared with."""
 
 
 class Question(NamedTuple):
@@ -40,26 +25,55 @@ class Question(NamedTuple):
     sentence: int
     span: Span
     choices: Choices
-    vector: Matrix
-    """The mean of its subwords' vectors, before the map into the tagger's space."""
+    query: Matrix
+    classes: Matrix
+    """Its probability of each of `CLASSES`."""
     may_be_name: bool = False
+    unlisted: Sequence[int] = ()
+    """The rows of further candidates, which neither the wordnet nor the corpus gives the word."""
+
+    @property
+    def is_single(self) -> bool:
+        return self.span[1] - self.span[0] == 1
 
 
 class Passage(NamedTuple):
     """Neighbouring sentences, which are each other's context."""
 
-    sentences: Matrix
-    """Each sentence's mean vector, before the map into the tagger's space."""
+    topics: Matrix
+    """A query for each sentence's topic."""
     questions: list[Question]
+
+
+class GivenWord(NamedTuple):
+    """A word whose place and candidates are known, with the mean of its subwords' vectors."""
+
+    sentence: int
+    span: Span
+    choices: Choices
+    vector: Matrix
+    may_be_name: bool
+
+
+def passage_of(sentences: Matrix, words: Sequence[GivenWord]) -> Passage:
+    """Return a question for each word. `sentences` has the mean vector of each sentence."""
+    model, owners = load_query_map(), np.array([word.sentence for word in words], np.intp)
+    vectors = np.array([word.vector for word in words], np.float32).reshape(-1, len(model.centre))
+    questions = [
+        Question(word.sentence, word.span, word.choices, query, classes, word.may_be_name)
+        for word, query, classes in zip(words, *model.read(vectors, sentences, owners), strict=True)
+    ]
+    return Passage(model.topics(sentences), questions)
 
 
 class SenseEvidence(NamedTuple):
     """Each kind of evidence as one array, with the candidates of all questions end to end."""
 
     values: dict[str, Matrix]
-    starts: NDArray[np.intp]
+    rows: Rows
+    starts: Rows
     """Where each question's candidates begin."""
-    sizes: NDArray[np.intp]
+    sizes: Rows
 
     def total(self, weights: Weights) -> Matrix:
         return np.sum([weight * self.values[name] for name, weight in weights.items()], axis=0)
@@ -70,25 +84,24 @@ class SenseEvidence(NamedTuple):
         odds = np.exp(scores - np.repeat(np.maximum.reduceat(scores, self.starts), self.sizes))
         return odds / np.repeat(np.add.reduceat(odds, self.starts), self.sizes)
 
-    def best(self, probabilities: Matrix) -> NDArray[np.intp]:
+    def best(self, probabilities: Matrix) -> Rows:
         """Return the place of each word's likeliest candidate. Ties go to the earlier one."""
         highest = np.repeat(np.maximum.reduceat(probabilities, self.starts), self.sizes)
         places = np.where(probabilities == highest, np.arange(len(highest)), len(highest))
         return np.minimum.reduceat(places, self.starts)
 
-    def of_answers(self, probabilities: Matrix, best: NDArray[np.intp]) -> dict[str, Matrix]:
+    def of_answers(self, probabilities: Matrix, best: Rows) -> dict[str, Matrix]:
         """Return what the confidence of each word's answer is estimated from."""
         sure = np.clip(probabilities[best], 0.02, 0.98)
         return {name: values[best] for name, values in self.values.items()} | {
             "bias": np.ones_like(sure),
             "odds": np.log(sure / (1 - sure)),
-            "probability": sure,
             "candidates": np.log(self.sizes).astype(np.float32),
         }
 
 
 class Answer(NamedTuple):
-    candidate: int
+    synset: str
     confidence: float
 
 
@@ -98,83 +111,73 @@ class Fusion(NamedTuple):
     senses: Weights
     confidence: Weights
 
-    def plus(self, other: "Fusion") -> "Fusion":
-        return Fusion({**self.senses, **other.senses}, {**self.confidence, **other.confidence})
-
-    def answers(self, evidence: SenseEvidence) -> list[Answer]:
+    def answers(self, evidence: SenseEvidence, *, guess: bool = True) -> list[Answer]:
+        """Without `guess`, an unlisted sense cannot win, but it still lowers the confidence."""
         probabilities = evidence.probabilities(self.senses)
-        best = evidence.best(probabilities)
+        is_known = evidence.values["listed"] + evidence.values["in corpus"] > 0
+        best = evidence.best(probabilities if guess else probabilities * is_known)
         values = evidence.of_answers(probabilities, best)
         odds = np.sum([weight * values[name] for name, weight in self.confidence.items()], axis=0)
-        confidences = logistic(odds)
-        return list(map(Answer, (best - evidence.starts).tolist(), confidences.tolist()))
+        synsets = map(load_table().synset, evidence.rows[best].tolist())
+        return list(map(Answer, synsets, logistic(odds).tolist()))
 
 
-def embedding_weights(has_corpus: bool) -> Fusion:
-    """Return the weights that choose the nearest centroid, and say nothing of confidence."""
-    return Fusion({"same word": 1} | ({"corpus centroid": 1} if has_corpus else {}), {"bias": 0})
+EMBEDDING = Fusion({"same word": 1}, {"bias": 0})
+"""It chooses the nearest row, and says nothing of confidence."""
+OPEN, CLOSED, BLIND = "open", "closed", "blind"
+"""A choice among all synsets; among given ones; and in a language that the encoder cannot read."""
 
 
 @cache
 def fusion_weights() -> dict[str, Fusion]:
-    """Return the weights for English, for other languages, and for what a corpus adds to either.
-
-    They are fitted by `training/fit_fusion.py`.
-    """
+    """Return the weights for each kind of choice. `training/fit_fusion.py` fits them."""
     return {name: Fusion(**table) for name, table in load_weights("fusion").items()}
 
 
-def gather_evidence(
-    passage: Passage, english: EnglishSenses, corpus: CorpusSenses
-) -> SenseEvidence:
+def gather_evidence(passage: Passage, vocabulary: Vocabulary) -> SenseEvidence:
     """Return the evidence on every candidate in a passage, which must have a question."""
-    questions, space = passage.questions, english.space
+    questions, table = passage.questions, load_table()
     choices = [question.choices for question in questions]
-    sizes = np.array([len(each.candidates) for each in choices], np.intp)
+    known = np.array([len(each.rows) for each in choices], np.intp)
+    sizes = known + np.array([len(question.unlisted) for question in questions], np.intp)
     starts, owner = np.cumsum(sizes) - sizes, np.repeat(np.arange(len(sizes)), sizes)
-    synsets = [synset for each in choices for synset in each.synsets]
-    raw = np.array([question.vector for question in questions])
-    words, sentences = space.project(raw), unit(space.topics(passage.sentences))
-    same_word = _same_word_means(words, choices)
-    own_sentence = sentences[[question.sentence for question in questions]]
-    shared = unit(np.stack([sentences.sum(0), words.sum(0), space.shifted(space.gloss_centre)]))
-    queries = np.concatenate(
-        [np.stack([words, same_word, own_sentence], 1), np.tile(shared, (len(words), 1, 1))], 1
-    )
-    rows = english.rows(synsets)
-    cosines = _COSINE_SCALE * np.concatenate(
-        [
-            english.vectors[rows[start : start + size]].reshape(-1, space.width) @ query.T
-            for start, size, query in zip(starts, sizes, queries, strict=True)
-        ]
-    ).reshape(len(rows), -1, queries.shape[1])
-    classes = space.classes(raw)
-    classes[:, 0] += classes[:, NAME]  # a name that takes a sense takes a noun's
+    rows = np.array([row for q in questions for row in (*q.choices.rows, *q.unlisted)], np.intp)
+    is_known = np.arange(len(rows)) < (starts + known)[owner]
+    facts = np.zeros((len(rows), len(FACTS)), np.float32)
+    facts[is_known] = np.concatenate([each.facts for each in choices])
+    values = dict(zip((*FACTS, *PRIORS), (*facts.T, *table.priors[rows].T), strict=True))
+    values |= _cosines(passage, table.vectors(rows), owner)
+    classes = np.array([question.classes for question in questions])
+    classes[:, NOUN] += classes[:, NAME]  # a name that takes a sense takes a noun's
     classes[:, NAME] *= [question.may_be_name for question in questions]
-    facts = np.concatenate([each.facts for each in choices])
-    values = dict(zip(FACTS, facts.T, strict=True))
+    synonyms = vocabulary.synonyms[rows]
     values |= {
-        **{name: cosines[:, part, query] for name, (part, query) in COSINES.items()},
-        "part of speech": np.log(
-            classes[owner, np.concatenate([each.classes for each in choices])] + 0.01
-        ),
-        "proper": values["proper"] * classes[owner, NAME],
-        "multiword": np.repeat([q.span[1] - q.span[0] > 1 for q in questions], sizes).astype("f"),
-    }
-    if corpus:
-        corpus.prepare(synsets)
-        sums = english.vectors[rows, CENTROID] * english.weights[rows, None]
-        both = unit(sums + corpus.synset_sums[corpus.synset_rows(synsets)])
-        of_word = corpus.word_vectors[np.concatenate([each.word_rows for each in choices])]
-        query = _COSINE_SCALE * same_word[owner]
-        # Each is a difference from English evidence, and so zero for a sense the corpus lacks.
-        values["corpus centroid"] = np.vecdot(both, query) - values["same word"]
-        values["word centroid"] = (np.vecdot(of_word, query) - values["same word"]) * values[
-            "in corpus"
-        ]
+        "part of speech": np.log(classes[owner, table.classes(rows)] + 0.01),
+        "proper name": values["proper"] * classes[owner, NAME],
+        "multiword": np.repeat([not q.is_single for q in questions], sizes).astype("f"),
+        "listed, synonyms": values["listed"] * synonyms,
+        # A wordnet that lacks a synset altogether says nothing against it, so the silence of a
+        # small one counts for little.
+        "only other words": (1 - values["listed"]) * synonyms,
+        "word is listed": np.maximum.reduceat(values["listed"], starts)[owner],
         # The better the corpus knows a word, the less the English frequency has to say.
-        values["familiar frequency"] = values["familiar"] * values["english frequency"]
-    return SenseEvidence(values, starts, sizes)
+        "familiar frequency": values["familiar"] * values["english frequency"],
+    }
+    return SenseEvidence(values, rows, starts, sizes)
+
+
+def _cosines(passage: Passage, vectors: Matrix, owner: Rows) -> dict[str, Matrix]:
+    """Compare the candidates' vectors with each of `COSINES`. `owner` gives their questions."""
+    questions = passage.questions
+    words = np.array([question.query for question in questions])
+    own = (
+        words,
+        _same_word_means(words, [question.choices for question in questions]),
+        passage.topics[[question.sentence for question in questions]],
+    )
+    shared = (passage.topics.mean(axis=0), unit(words.sum(axis=0)))
+    cosines = [np.vecdot(vectors, each[owner]) for each in own] + [vectors @ s for s in shared]
+    return {name: _COSINE_SCALE * each for name, each in zip(COSINES, cosines, strict=True)}
 
 
 def _same_word_means(words: Matrix, choices: Sequence[Choices]) -> Matrix:

@@ -1,4 +1,4 @@
-"""Save a tagger as a folder of JSON files and plain arrays, and load it again."""
+"""Save a tagger as a folder of JSON files and a plain array, and load it again."""
 
 import io
 from collections.abc import Collection
@@ -11,21 +11,20 @@ from msgspec import Struct
 
 from semproj import __version__
 from semproj.errors import InputError
-from semproj.inference.catalogue import ENCODER
 from semproj.inference.machine import Machine
 from semproj.lexicon.lexicon import Lexicon, LexiconData
 from semproj.system.files import BAD_JSON, as_json, digest
-from semproj.tagging.corpus import CorpusSenses, MeanVectors, SenseCounts
-from semproj.tagging.english import load_english
+from semproj.tagging.corpus import SenseCounts
 from semproj.tagging.tagger import Tagger
 from semproj.text.languages import find_language
 
 T = TypeVar("T")
-FORMAT = 1
+FORMAT = 2
+_READABLE = (1, 2)  # format 1 also has vectors.npy and scales.npy, which are not needed
 CARD = "README.md"
 _MANIFEST, _LEXICON, _SENSES = "tagger.json", "lexicon.json", "senses.json"
-_VALUES, _SCALES, _SENTENCES = "vectors.npy", "scales.npy", "sentences.npy"
-_PARTS = (_LEXICON, _SENSES, _VALUES, _SCALES, _SENTENCES)
+_SENTENCES = "sentences.npy"
+_PARTS = (_LEXICON, _SENSES, _SENTENCES)
 _REMEDY = "Copy the folder again, or run `semproj train` again."
 
 
@@ -34,7 +33,6 @@ class Manifest(Struct):
     language: str
     wordnet: str
     """The edition of English WordNet."""
-    encoder: str
     semproj: str
     signature: str
     sha256: dict[str, str]
@@ -42,18 +40,11 @@ class Manifest(Struct):
 
 def save_tagger(tagger: Tagger, folder: Path, signature: str, sentences: Collection[int]) -> None:
     """Write into an empty folder. `sentences` are the fingerprints of the training sentences."""
-    counts = tagger.corpus.counts
-    means = tagger.corpus.means(range(len(counts.senses)))
     (folder / _LEXICON).write_bytes(msgspec.json.encode(tagger.lexicon.to_data()))
-    (folder / _SENSES).write_bytes(msgspec.json.encode(counts))
-    np.save(folder / _VALUES, means.values)
-    np.save(folder / _SCALES, means.scales)
+    (folder / _SENSES).write_bytes(msgspec.json.encode(tagger.corpus))
     np.save(folder / _SENTENCES, np.array(sorted(sentences), np.uint64))
     hashes = {name: digest((folder / name).read_bytes()) for name in _PARTS}
-    manifest = Manifest(
-        FORMAT, tagger.language.tag, tagger.english.edition, ENCODER.signature, __version__,
-        signature, hashes,
-    )  # fmt: skip
+    manifest = Manifest(FORMAT, tagger.language.tag, tagger.edition, __version__, signature, hashes)
     (folder / _MANIFEST).write_bytes(as_json(manifest))
 
 
@@ -70,38 +61,30 @@ class SavedTagger:
         self.language = find_language(self.manifest.language)
 
     def load(self, machine: Machine) -> Tagger:
-        english = load_english(self.manifest.wordnet, machine)
-        return Tagger(self.lexicon(), english, self.corpus(), machine)
+        return Tagger(self.lexicon(), self.manifest.wordnet, self.corpus(), machine)
 
     def lexicon(self) -> Lexicon:
         return Lexicon.from_data(self.language, self._json(_LEXICON, LexiconData))
 
-    def corpus(self) -> CorpusSenses:
-        means = MeanVectors(self._array(_VALUES), self._array(_SCALES))
-        return CorpusSenses(self._json(_SENSES, SenseCounts), means.take)
+    def corpus(self) -> SenseCounts:
+        return self._json(_SENSES, SenseCounts)
 
     def sentences(self) -> set[int]:
         """Return the fingerprints of the sentences that it was trained on."""
-        return set(self._array(_SENTENCES).tolist())
+        return set(np.load(io.BytesIO(self._bytes(_SENTENCES)), allow_pickle=False).tolist())
 
     def _read_manifest(self) -> Manifest:
         file = self.path / _MANIFEST
         try:
             version = msgspec.json.decode(file.read_bytes(), type=dict).get("format")
-            if version != FORMAT:
+            if version not in _READABLE:
                 raise InputError(
                     f"{self.path}: this tagger has format {version}, and this semproj reads "
-                    f"{FORMAT}. Upgrade semproj."
+                    f"up to {FORMAT}. Upgrade semproj."
                 )
-            manifest = msgspec.json.decode(file.read_bytes(), type=Manifest)
+            return msgspec.json.decode(file.read_bytes(), type=Manifest)
         except BAD_JSON as error:
             raise InputError(f"{file}: it is damaged ({error}). {_REMEDY}") from None
-        if manifest.encoder != ENCODER.signature:
-            raise InputError(
-                f"{self.path}: this tagger was made with the encoder {manifest.encoder}, and this "
-                f"semproj uses {ENCODER.signature}. Run `semproj train` again."
-            )
-        return manifest
 
     def _bytes(self, name: str) -> bytes:
         file = self.path / name
@@ -112,6 +95,3 @@ class SavedTagger:
 
     def _json(self, name: str, kind: type[T]) -> T:
         return msgspec.json.decode(self._bytes(name), type=kind)
-
-    def _array(self, name: str) -> np.ndarray:
-        return np.load(io.BytesIO(self._bytes(name)), allow_pickle=False)

@@ -1,12 +1,12 @@
-"""Make the tagger that needs no training: English evidence and the language's wordnet."""
+"""Make the tagger that needs no training: the sense model and the language's wordnet."""
 
 from collections.abc import Sequence
 
 from semproj.errors import InputError
+from semproj.inference.catalogue import encoder_knows
 from semproj.inference.machine import Machine
 from semproj.lexicon.lexicon import Lexicon
-from semproj.tagging.corpus import CorpusSenses
-from semproj.tagging.english import load_english
+from semproj.tagging.corpus import SenseCounts
 from semproj.tagging.tagger import Tagger
 from semproj.text.languages import Language
 from semproj.wordnets import princeton
@@ -16,13 +16,13 @@ from semproj.wordnets.target import TargetWordnet
 
 def untrained_tagger(language: Language, wordnet: Sequence[str], machine: Machine) -> Tagger:
     lexicon = open_lexicon(language, wordnet)
-    if language.code != "en" and not lexicon.wordnet:
+    if not lexicon.wordnet and not encoder_knows(language):
         raise InputError(
-            f"There is no wordnet of {language.name} to take candidates from. Give --wordnet FILE, "
-            f"or make a tagger with `semproj run --lang {language.tag}` and `semproj train`."
+            f"The encoder does not know {language.name}, and there is no wordnet of it. Give "
+            f"--wordnet FILE, or make a tagger with `semproj run --lang {language.tag}` and "
+            "`semproj train`."
         )
-    english = load_english(princeton.FULL, machine)
-    return Tagger(lexicon, english, CorpusSenses(), machine)
+    return Tagger(lexicon, princeton.FULL, SenseCounts(), machine)
 
 
 def open_lexicon(language: Language, wordnet: Sequence[str] = ()) -> Lexicon:

@@ -112,7 +112,7 @@ def open_english(
 ) -> Iterator[corpora.Corpus]:
     """Open whatever `--corpus` names: a tagged corpus, TMX, or plain English text."""
     if corpora.is_plain_text(corpus):
-        resources.require(corpora.packages_for(corpora.SEMCOR) if tagged else [])
+        resources.require(["wordnet"] if tagged else [])
         reader = TmxEnglish if tmx.is_tmx(Path(corpus)) else PlainEnglish
         yield reader(corpus, Path(corpus).parent, {}, machine=machine.client, tagged=tagged)
     else:

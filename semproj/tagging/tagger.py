@@ -2,38 +2,44 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
+import numpy as np
 from msgspec import Struct
 from threadpoolctl import ThreadpoolController
 
 from semproj.errors import InputError
+from semproj.inference.catalogue import encoder_knows
 from semproj.inference.encoder import Encoded, load_encoder
 from semproj.inference.machine import Machine
 from semproj.lexicon.lexicon import Lexicon
 from semproj.records import POS_OF_LETTER, Word
 from semproj.tagging.candidates import Vocabulary
-from semproj.tagging.corpus import CorpusSenses
-from semproj.tagging.english import EnglishSenses
+from semproj.tagging.corpus import SenseCounts
 from semproj.tagging.evidence import (
+    BLIND,
+    CLOSED,
+    OPEN,
     Answer,
+    Fusion,
     Passage,
     Question,
     SenseEvidence,
-    embedding_weights,
     fusion_weights,
     gather_evidence,
 )
 from semproj.tagging.finder import Finder
+from semproj.tagging.reading import can_read
+from semproj.tagging.search import nearest_rows
 from semproj.text.sentences import split_sentences
+from semproj.wordnets.princeton import load_wordnet
 
 CONTEXTS = ("passage", "line")
 MIN_CONFIDENCE = 0.3
-"""By default a word is left untagged below this confidence."""
+"""Below this, a word is by default left untagged, and a multiword gives its words back."""
 PASSAGE_WORDS = 1000
 _BATCH_WORDS = 8000
-_PHRASE_CONFIDENCE = 0.15  # below this, a multiword's words are tagged one by one
 
 
 class SenseTag(Struct, frozen=True, gc=False):
@@ -71,20 +77,27 @@ class _Segment(NamedTuple):
 
 
 class Tagger:
-    """Weighs English evidence, the language's wordnet and what a corpus has taught it."""
+    """Weighs the sense model, the language's wordnet and what a corpus has taught it."""
 
     def __init__(
-        self, lexicon: Lexicon, english: EnglishSenses, corpus: CorpusSenses, machine: Machine
+        self, lexicon: Lexicon, edition: str, corpus: SenseCounts, machine: Machine
     ) -> None:
-        self.language = lexicon.language
-        self.lexicon, self.english, self.corpus = lexicon, english, corpus
-        self.vocabulary = Vocabulary(lexicon, english.wordnet, corpus)
-        self.machine, self.finder = machine, Finder(self.vocabulary, english)
-        fusion = fusion_weights()["english" if self.vocabulary.is_english else "wordnet"]
-        self._weights = {
-            "fusion": fusion.plus(fusion_weights()["corpus"]) if corpus else fusion,
-            "embedding": embedding_weights(bool(corpus)),
-        }
+        """`edition` names the English WordNet."""
+        self.language, self.lexicon, self.corpus = lexicon.language, lexicon, corpus
+        self.edition, self.english, self.machine = edition, load_wordnet(edition), machine
+        self.vocabulary = Vocabulary(lexicon, self.english, corpus)
+
+    @cached_property
+    def kind(self) -> str:
+        """How it chooses in plain text: OPEN, CLOSED or BLIND."""
+        if not (encoder_knows(self.language) or can_read(self.lexicon, self.corpus, self.machine)):
+            return BLIND
+        # WordNet lists every sense of an English word, and the sample's has few synsets.
+        return CLOSED if self.vocabulary.is_english or not self.english.is_whole else OPEN
+
+    @cached_property
+    def finder(self) -> Finder:
+        return Finder(self.vocabulary, is_blind=self.kind == BLIND)
 
     def tag(
         self,
@@ -98,8 +111,8 @@ class Tagger:
         """Return each text with its tags. One string counts as one text.
 
         Neighbouring texts are each other's context, up to an empty one; with `context="line"`
-        each stands alone. With `names`, a name that the wordnet lists is tagged as well. With
-        `guess`, a word that has no candidate may take a sense of the nearest English words.
+        each stands alone. With `names`, a name that the wordnet lists is tagged as well. Without
+        `guess`, a word gets only a sense that the wordnet or the corpus has for it.
         """
         texts = [texts] if isinstance(texts, str) else texts
         return list(self.stream(texts, TagOptions(context, min_confidence, names, guess)))
@@ -113,37 +126,33 @@ class Tagger:
         """
         for segments, passage in self.passages(texts, settings, at_once=at_once):
             sentences = [segment for segment in segments if segment.words]
-            for question, answer in _without_overlaps(passage.questions, self.predict(passage)):
+            answers = self.answers(passage, fusion_weights()[self.kind], guess=settings.guess)
+            for question, answer in _without_overlaps(passage.questions, answers):
                 if answer.confidence >= settings.min_confidence:
                     segment = sentences[question.sentence]
                     segment.text.tags.append(self._sense_tag(segment, question, answer))
             yield from (segment.text for segment in segments if not segment.words)
 
-    def predict(self, passage: Passage, weights: str = "fusion") -> list[Answer]:
-        """Return an answer for each of the passage's questions."""
-        return self._weights[weights].answers(self.evidence(passage)) if passage.questions else []
+    def among_given(self, passage: Passage) -> list[Answer]:
+        """Return an answer for each question, of those senses that it has as its choices."""
+        return self.answers(passage, fusion_weights()[BLIND if self.kind == BLIND else CLOSED])
+
+    def answers(self, passage: Passage, weights: Fusion, *, guess: bool = True) -> list[Answer]:
+        return weights.answers(self.evidence(passage), guess=guess) if passage.questions else []
 
     def evidence(self, passage: Passage) -> SenseEvidence:
         with _blas().limit(limits=1):  # its idle threads would spin on the encoder's cores
-            return gather_evidence(passage, self.english, self.corpus)
-
-    def prepare(self, passages: Iterable[Passage]) -> None:
-        """Load the vectors that these passages need in one go, which is far faster."""
-        choices = {question.choices for passage in passages for question in passage.questions}
-        synsets = {synset for each in choices for synset in each.synsets}
-        self.english.prepare(synsets)
-        self.corpus.prepare(synsets)
+            return gather_evidence(passage, self.vocabulary)
 
     def warmed_up(self) -> "Tagger":
         """Build the indexes that the first sentence needs. Call it while the encoder loads."""
         for words in split_sentences("a word", self.language):
             self.finder.look_up(words)
-        self.english.wordnet.frequency("")
         return self
 
     def gloss(self, synset: str) -> str:
         """Return the synset's English lemmas and definition."""
-        entry = self.english.wordnet[synset]
+        entry = self.english[synset]
         return f"{', '.join(entry.lemmas[:3]).replace('_', ' ')}: {entry.gloss}"
 
     def passages(
@@ -160,12 +169,33 @@ class Tagger:
                     self.finder.passage(
                         [(segment.words, next(remaining)) for segment in segments if segment.words],
                         settings.names,
-                        settings.guess,
+                        settings.guess and self.kind == OPEN,
                     )
                     for segments in batch
                 ]
-                self.prepare(passages)
+                if self.kind == OPEN:
+                    passages = self._with_unlisted(passages)
             yield from zip(batch, passages, strict=True)
+
+    def _with_unlisted(self, passages: list[Passage]) -> list[Passage]:
+        """Give each single word its likeliest synsets from the whole table, in one search."""
+        asked = [(q, p.topics[q.sentence]) for p in passages for q in p.questions if q.is_single]
+        if not asked:
+            return passages
+        queries = np.array([question.query + topic for question, topic in asked])
+        classes = np.array([question.classes for question, _ in asked])
+        found = iter(nearest_rows(queries, classes))
+
+        def widened(question: Question) -> Question:
+            if not question.is_single:
+                return question
+            settled = self.vocabulary.settled(question.choices)
+            return question._replace(unlisted=[row for row in next(found) if row not in settled])
+
+        return [
+            Passage(topics, [q for q in map(widened, questions) if q.unlisted or q.choices.rows])
+            for topics, questions in passages
+        ]
 
     def _cut(self, texts: Iterable[str], context: str) -> Iterator[list[_Segment]]:
         segments: list[_Segment] = []
@@ -203,16 +233,17 @@ class Tagger:
             yield from (future.result() for future in waiting)
 
     def _sense_tag(self, segment: _Segment, question: Question, answer: Answer) -> SenseTag:
-        lemma, synset = question.choices.candidates[answer.candidate]
+        synset = answer.synset
+        lemma = self.vocabulary.lemma_in(question.choices, synset)
         start, end = segment.words[question.span[0]].start, segment.words[question.span[1] - 1].end
         return SenseTag(
             start,
             end,
             segment.text.text[start:end],
-            self.vocabulary.spelling(lemma),
+            lemma,
             POS_OF_LETTER[synset[-1]],
             synset,
-            self.english.wordnet.sense_in(synset, lemma if self.vocabulary.is_english else "").key,
+            self.english.sense_in(synset, lemma if self.vocabulary.is_english else "").key,
             round(answer.confidence, 3),
         )
 
@@ -234,16 +265,17 @@ def _without_overlaps(
 ) -> list[tuple[Question, Answer]]:
     """Return the answers in the text's order. A likely multiword takes the place of its words."""
 
-    def length(pair: tuple[Question, Answer]) -> int:
-        return pair[0].span[1] - pair[0].span[0]
+    def precedence(pair: tuple[Question, Answer]) -> tuple[int, float]:
+        (start, end), confidence = pair[0].span, pair[1].confidence
+        is_unlikely = end - start > 1 and confidence < MIN_CONFIDENCE
+        return 0 if is_unlikely else start - end, -confidence
 
     taken: set[tuple[int, int]] = set()
     kept = []
     pairs = zip(questions, answers, strict=True)
-    for question, answer in sorted(pairs, key=lambda pair: (-length(pair), -pair[1].confidence)):
+    for question, answer in sorted(pairs, key=precedence):
         places = [(question.sentence, index) for index in range(*question.span)]
-        is_likely = len(places) == 1 or answer.confidence >= _PHRASE_CONFIDENCE
-        if is_likely and taken.isdisjoint(places):
+        if taken.isdisjoint(places):
             taken.update(places)
             kept.append((question, answer))
     return sorted(kept, key=lambda pair: (pair[0].sentence, pair[0].span))

@@ -42,6 +42,8 @@ class WordnetFile:
     source: WordnetSource = field(default_factory=lambda: WordnetSource(""))
     ili: dict[str, str] = field(default_factory=dict)
     """The id in the Interlingual Index of each synset that has one."""
+    examples: list[tuple[str, str]] = field(default_factory=list)
+    """Example sentences, each after its synset."""
 
 
 def is_filed_as(language: Language, code: str) -> bool:
@@ -106,12 +108,16 @@ def from_rows(
             if not has_begun and not declared and len(cells) > 1:
                 declared, url, licence = [*cells, "", ""][1:4]
                 source = WordnetSource(cells[0].lstrip("# "), url.strip(), licence.strip())
-        elif (kind := _row_type(cells)) and kind[2].lower() == "lemma" and not kind[3]:
+        elif (kind := _row_type(cells)) and kind[2].lower() != "def" and not kind[3]:
             has_begun, code = True, kind[1] or declared
             if code not in languages_of_code:
                 languages_of_code[code] = _languages_meant(code, declared, name, languages)
             for language in languages_of_code[code]:
-                parts[language].entries += _entries(cells[0], cells[2], language)
+                if kind[2].lower() == "lemma":
+                    parts[language].entries += _entries(cells[0], cells[2], language)
+                else:  # OMW numbers a synset's examples, and TUFS does not
+                    text = cells[3] if cells[2].isdigit() and len(cells) > 3 else cells[2]
+                    parts[language].examples.append((synset_of_offset(cells[0]) or cells[0], text))
     for part in parts.values():
         part.source = source
     return parts
@@ -147,7 +153,7 @@ def _entries(synset: str, lemma: str, language: Language) -> list[Entry]:
 
 def _read_lmf(path: Path, languages: list[Language]) -> dict[Language, WordnetFile]:
     parts = {language: WordnetFile() for language in languages}
-    names, ili = _lmf_synsets(path)
+    names, ili, examples = _lmf_synsets(path)
     lemmas: dict[str, str] = {}
     unknown = 0
     for entry in xml_elements(path, "LexicalEntry", "ExternalLexicalEntry"):
@@ -161,9 +167,11 @@ def _read_lmf(path: Path, languages: list[Language]) -> dict[Language, WordnetFi
             label, url, licence = (lexicon.get(name, "") for name in ("label", "url", "license"))
             part.source, part.ili = WordnetSource(label, url, licence), ili
             unknown += len(senses) if lemma is None else 0
-            for synset in (sense.get("synset", "") for sense in senses):
+            for sense in senses:
+                synset = sense.get("synset", "")
                 name = names.get(synset) or _offset_or_id(synset)
                 part.entries += _entries(name, lemma or "", language)
+                part.examples += [(name, t) for t in _examples(sense) + examples.pop(synset, [])]
     if unknown:
         warn(
             f"{path}: {unknown:,} senses are left out, because their lemmas are in the lexicon "
@@ -183,9 +191,9 @@ def _written_form(entry: Any, path: Path) -> str:
     return lemma.get("writtenForm")
 
 
-def _lmf_synsets(path: Path) -> tuple[dict[str, str], dict[str, str]]:
-    """Return the name of each synset by its id, and its ILI id by that name."""
-    names, ili = {}, {}
+def _lmf_synsets(path: Path) -> tuple[dict[str, str], dict[str, str], dict[str, list[str]]]:
+    """Return each synset's name by its id, its ILI id by that name, and its examples by its id."""
+    names, ili, examples = {}, {}, {}
     for synset in xml_elements(path, "Synset"):
         given = synset.get("id", "")
         # An extension's own synset is new, so the digits in its id are no WordNet offset.
@@ -193,7 +201,12 @@ def _lmf_synsets(path: Path) -> tuple[dict[str, str], dict[str, str]]:
         names[given] = given if is_new else _offset_or_id(given)
         if synset.get("ili", "")[1:].isdigit():
             ili[names[given]] = synset.get("ili")
-    return names, ili
+        examples[given] = _examples(synset)
+    return names, ili, examples
+
+
+def _examples(element: Any) -> list[str]:
+    return [example.text for example in element.findall("Example") if example.text]
 
 
 def _offset_or_id(name: str) -> str:

@@ -36,6 +36,18 @@ def load_target_wordnet(
     return _joined([_users_file(Path(name), language, english) for name in choice], language)
 
 
+def load_with_examples(
+    language: Language, files: Sequence[str]
+) -> tuple[TargetWordnet, list[tuple[str, str]]]:
+    """Return the wordnet in the user's files, or else the open one, and its example sentences."""
+    english = princeton.load_wordnet()
+    parts = [_users_file(Path(name), language, english) for name in files] or [
+        _in_wordnet_30(read_packaged(file, language), english)
+        for file in packaged_files(language, PACKAGES)
+    ]
+    return _joined(parts, language), [example for part in parts for example in part.examples]
+
+
 def read_wordnet_file(path: Path, languages: list[Language]) -> dict[Language, TargetWordnet]:
     """Return a file's lemmas in each language, with its ids as they are."""
     parts = read_file(path, languages)
@@ -88,12 +100,14 @@ def _in_wordnet_30(
     part: WordnetFile, english: WordNet, mapping: dict[str, str] | None = None
 ) -> WordnetFile:
     """Return the entries whose synsets English WordNet has, with a count of the others."""
-    entries = part.entries
+    entries, examples = part.entries, part.examples
     if mapping is not None:
+        examples = [(mapping.get(synset, ""), text) for synset, text in examples]
         entries = [Entry(mapping.get(synset, ""), lemma) for synset, lemma in entries]
     kept = [entry for entry in entries if entry.synset in english]
     dropped = len(entries) - len(kept) if english.is_whole else 0
-    return WordnetFile(kept, replace(part.source, dropped=dropped))
+    examples = [example for example in examples if example[0] in english]
+    return WordnetFile(kept, replace(part.source, dropped=dropped), examples=examples)
 
 
 @lru_cache(4)
@@ -106,7 +120,8 @@ def _default_wordnet(language: Language, edition: str) -> TargetWordnet:
 
     def parse() -> list[WordnetFile]:
         english, files = princeton.load_wordnet(edition), packaged_files(language, packages)
-        return [_in_wordnet_30(read_packaged(file, language), english) for file in files]
+        parts = (_in_wordnet_30(read_packaged(file, language), english) for file in files)
+        return [WordnetFile(part.entries, part.source) for part in parts]
 
     return _joined(_cache(language, edition, packages).value(list[WordnetFile], parse), language)
 

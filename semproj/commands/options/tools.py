@@ -117,7 +117,7 @@ class Tag:
     ] = None
     lang: Annotated[
         str | None,
-        Option(metavar="LANG", help="Tag without a trained tagger, using the language's wordnet."),
+        Option(metavar="LANG", help="Tag this language with no training, and its wordnet if any."),
     ] = None
     format: Annotated[
         str, Option(metavar="NAME", help="text (for reading), jsonl, conllu or raganato.")
@@ -141,7 +141,8 @@ class Tag:
     ] = "passage"
     names: shared.Names = False
     guess: Annotated[
-        bool, Option(help="For a word with no known sense, guess one from similar English words.")
+        bool,
+        Option(help="Also give senses that neither the wordnet nor the corpus has for a word."),
     ] = True
     check_language: Annotated[
         bool, Option(help="Refuse a text that seems to be in another language.")
@@ -157,7 +158,12 @@ class WsdTest:
 
     data: Annotated[
         Path,
-        Option("--test", metavar="FILE", help="Raganato XML, with its key file beside it."),
+        Option(
+            "--test",
+            metavar="FILE",
+            help="Raganato XML, with its key file beside it. Or, to score on a wordnet's example "
+            "sentences, its file or `wordnet-examples`.",
+        ),
     ]
     inventory: Annotated[
         Path | None, Option(metavar="FILE", help="A sense inventory: each word's candidate senses.")
@@ -193,6 +199,10 @@ class EvaluateWsd(LearningOptions):
     ] = False
     names: shared.Names = False
     predictions: Predictions = None
+    lang: Annotated[
+        str | None,
+        Option(metavar="LANG", help="The language of a wordnet's examples, if there is no run."),
+    ] = None
 
 
 @dataclass(frozen=True)

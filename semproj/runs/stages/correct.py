@@ -20,6 +20,7 @@ from semproj.correction.judge import build_judge
 from semproj.correction.survey import second_opinions
 from semproj.errors import SemprojError
 from semproj.inference.machine import Machine
+from semproj.inference.weights import checksums
 from semproj.records import Sentence
 from semproj.runs import aggregates
 from semproj.runs.folder import REPLIES
@@ -35,7 +36,6 @@ from semproj.runs.stages.project import project_again, rules_digest
 from semproj.runs.workers import Workers, loading, map_in_threads
 from semproj.system.progress import Advance
 from semproj.tagging.evidence import fusion_weights
-from semproj.tagging.space import load_space
 from semproj.translation import opening
 from semproj.translation.backends.chat_client import Address
 from semproj.translation.backends.protocol import Backend
@@ -57,7 +57,7 @@ def correct_run(
         settings,
         semproj=__version__,
         rules=rules_digest(run.language),
-        tagger=aggregates.hash_of([load_space().digest, fusion_weights()]),
+        tagger=aggregates.hash_of([checksums("queries"), checksums("synsets"), fusion_weights()]),
         overrides=aggregates.put_aggregate(run, "overrides", read_overrides(run)),
         review=aggregates.put_aggregate(run, "review", read_review(run).verdicts),
     )
