@@ -13,7 +13,7 @@ from semproj.tagging.vectors import span_vectors
 from semproj.wordnets.target import Entry
 
 _WORDS = 400
-_LEAST_FIT = 0.25
+_LEAST_FIT = 0.2  # most languages that the encoder knows have 0.25 to 0.35, and gibberish has 0
 
 
 def can_read(lexicon: Lexicon, corpus: SenseCounts, machine: Machine) -> bool:
