@@ -151,7 +151,7 @@ def minimised(loss, names, penalty):
     return dict(zip(names, found.x, strict=True))
 
 
-def fit_senses(cases, names, fixed):
+def fit_senses(cases, names, fixed, penalty=1):
     """Maximise the likelihood of the right candidates. The `fixed` weights stay as they are."""
     evidence, right, shares, _ = joined(cases, [*names, *fixed])
     table = np.array([evidence.values[name] for name in names], float).T
@@ -163,7 +163,7 @@ def fit_senses(cases, names, fixed):
         errors = chances * (1 - right / np.repeat(earned, evidence.sizes))
         return -shares @ np.log(earned), table.T @ (errors * np.repeat(shares, evidence.sizes))
 
-    return minimised(loss, names, 2 if len(fixed) > 1 else 1)
+    return minimised(loss, names, penalty)
 
 
 def fit_confidence(cases, senses, names, fixed):
@@ -202,7 +202,7 @@ def fit(kind, found):
     fixed = {"listed": LISTED} if kind == OPEN else {}
     senses = fixed | fit_senses(untrained, [name for name in names if name not in fixed], fixed)
     confidence = fit_confidence(untrained, senses, CONFIDENCE, {})
-    senses |= fit_senses(trained, CORPUS_SENSES, senses)
+    senses |= fit_senses(trained, CORPUS_SENSES, senses, penalty=2)
     confidence |= fit_confidence(trained, senses, CORPUS_CONFIDENCE, confidence)
     return {"senses": senses, "confidence": confidence}
 

@@ -44,11 +44,10 @@ def train(data, folds, steps, checkpoint):
     for start in track(range(first, steps, _STEPS_IN_A_FOLD), "Training", None):
         torch.manual_seed(start)
         fold = folds[start // _STEPS_IN_A_FOLD % len(folds)]
+        with torch.autocast("cpu", torch.bfloat16):
+            fold.refresh(network)
         for step in range(start, start + _STEPS_IN_A_FOLD):
             optimiser.param_groups[0]["lr"] = _RATE * min((step + 1) / 30, 1 - step / steps)
-            with torch.autocast("cpu", torch.bfloat16):
-                if step == start:
-                    fold.refresh(network)
             with torch.autocast("cpu", torch.bfloat16):
                 loss = sense_loss(network, fold) + 0.5 * class_loss(network, data)
             optimiser.zero_grad()

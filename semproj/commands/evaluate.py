@@ -139,7 +139,7 @@ def _mark_training_data(scores: WsdScores, bench: WsdBenchmark) -> None:
 def _examples(train: Sequence[str], given: EvaluateWsd) -> tuple[Language, list[Sentence]]:
     """Return the examples of the wordnet that `--test` names, or else of the one in use."""
     is_saved = is_tagger(Path(train[0]))
-    language = open_saved(Path(train[0])).language if is_saved else language_of(train, given.lang)
+    language = SavedTagger(Path(train[0])).language if is_saved else language_of(train, given.lang)
     files = [name for name in given.wordnet if name.lower() not in ("none", "default")]
     named = str(given.test.data)
     return language, example_sentences(language, files if named == EXAMPLES else [named])

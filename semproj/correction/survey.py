@@ -89,7 +89,8 @@ def _of_document(sentences: list[tuple[list[Tag], Matrix]], tagger: Tagger) -> O
         for tag, vector in zip(own, vectors[1:], strict=True)
     ]
     topics, questions = passage_of(np.array([vectors[0] for _, vectors in sentences]), words)
-    answers = iter(tagger.among_given(Passage(topics, [q for q in questions if q.choices.rows])))
+    listed = Passage(topics, [question for question in questions if question.choices.rows])
+    answers = iter(tagger.answers(listed, tagger.weights_among_given))
     opinions = {}
     for tag, question in zip(tags, questions, strict=True):
         answer = next(answers) if question.choices.rows else None

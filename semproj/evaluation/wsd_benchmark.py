@@ -1,6 +1,6 @@
 """Load a WSD test set in Raganato's format, and put its instances to a tagger."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from itertools import groupby
 from pathlib import Path
@@ -15,7 +15,7 @@ from semproj.inference.encoder import cache_for, load_encoder
 from semproj.inference.machine import Machine
 from semproj.records import LETTER_OF_POS, Sentence, Token
 from semproj.tagging.candidates import Choices, Vocabulary
-from semproj.tagging.evidence import Answer, GivenWord, Passage, passage_of
+from semproj.tagging.evidence import Answer, Fusion, GivenWord, Passage, passage_of
 from semproj.tagging.tagger import PASSAGE_WORDS, Tagger, TagOptions
 from semproj.tagging.vectors import Text, text_vectors
 from semproj.text.english import set_english
@@ -24,17 +24,11 @@ from semproj.text.normal import lookup_key
 from semproj.wordnets.labels import Labels
 from semproj.wordnets.princeton import load_wordnet
 
-
-class Guess(NamedTuple):
-    synset: str
-    confidence: float = 0.0
-
-
-Guesses = dict[str, Guess]
+Guesses = dict[str, Answer]
 """A tagger's guess for each instance id."""
 
 
-def synsets_of(guesses: Mapping[str, Guess]) -> dict[str, list[str]]:
+def synsets_of(guesses: Mapping[str, Answer]) -> dict[str, list[str]]:
     return {key: [guess.synset] for key, guess in guesses.items()}
 
 
@@ -85,14 +79,12 @@ class WsdBenchmark:
                 if "id" in token.attrs and (choices := self._choices(token, vocabulary)).rows:
                     yield Instance(token.attrs["id"], sentence, position, choices.synsets)
 
-    def from_given_words(
-        self, tagger: Tagger, answer: Callable[[Passage], list[Answer]]
-    ) -> Guesses:
+    def from_given_words(self, tagger: Tagger, weights: Fusion) -> Guesses:
         """Answer as `tag` would, given each instance's lemma, part of speech and candidates."""
         return {
-            key: Guess(*own)
+            key: answer
             for ids, passage in self.passages(tagger)
-            for key, own in zip(ids, answer(passage), strict=True)
+            for key, answer in zip(ids, tagger.answers(passage, weights), strict=True)
         }
 
     def from_plain_text(self, tagger: Tagger, settings: TagOptions) -> Guesses:
@@ -104,7 +96,7 @@ class WsdBenchmark:
                 shared = {t: min(t.end, span.stop) - max(t.start, span.start) for t in tagged.tags}
                 tag = max(shared, key=shared.__getitem__, default=None)
                 if tag and shared[tag] > 0:
-                    guesses[key] = Guess(tag.synset, tag.confidence)
+                    guesses[key] = Answer(tag.synset, tag.confidence)
         return guesses
 
     @cached_property

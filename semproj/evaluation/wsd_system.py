@@ -1,18 +1,18 @@
 """A tagger and its baselines, trained without the sentences of the test set."""
 
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cached_property
 
 from semproj.errors import InputError
 from semproj.evaluation.overlap import fingerprints, without_test
-from semproj.evaluation.wsd_benchmark import Guess, Guesses, Instance, WsdBenchmark
+from semproj.evaluation.wsd_benchmark import Guesses, Instance, WsdBenchmark
 from semproj.formats.corpus import SEMCOR, open_corpus
 from semproj.runs.training import Training
 from semproj.system.progress import warn
 from semproj.tagging.bayes import NaiveBayes
 from semproj.tagging.candidates import Vocabulary
 from semproj.tagging.corpus import SenseCounts
-from semproj.tagging.evidence import EMBEDDING
+from semproj.tagging.evidence import EMBEDDING, Answer
 from semproj.tagging.folder import SavedTagger
 from semproj.tagging.tagger import Tagger, TagOptions
 from semproj.wordnets import princeton
@@ -65,13 +65,12 @@ class WsdSystem:
         bench = self._bench
         if name in (FIRST_SENSE, ENGLISH_FREQUENCY, "mfs", "nb"):
             instances = bench.instances(self._vocabulary)
-            return {instance.id: Guess(self._by_counts(name, instance)) for instance in instances}
+            return {instance.id: Answer(self._by_counts(name, instance)) for instance in instances}
         tagger = self.tagger if name in TAGGERS else self._untrained
         if self._plain:
             return bench.from_plain_text(tagger, self._plain)
-        if name.endswith("embedding"):
-            return bench.from_given_words(tagger, partial(tagger.answers, weights=EMBEDDING))
-        return bench.from_given_words(tagger, tagger.among_given)
+        weights = EMBEDDING if name.endswith("embedding") else tagger.weights_among_given
+        return bench.from_given_words(tagger, weights)
 
     def _by_counts(self, name: str, instance: Instance) -> str:
         _, sentence, position, candidates = instance

@@ -95,7 +95,7 @@ class Vocabulary:
         usual = (lemmatiser.lemma(choices.text, pos) for pos in POS_OF_LETTER.values())
         lemmas = {*usual, *choices.lemmas.values(), *self._spellings(choices.text)}
         refused = [synset for lemma in lemmas for synset in self.lexicon.refused(lemma)]
-        return frozenset(choices.rows + (load_table().rows(refused).tolist() if refused else []))
+        return frozenset(choices.rows + load_table().rows(refused).tolist())
 
     def _given(self, lemma: str, synsets: tuple[str, ...]) -> Choices:
         """Return the choices for a word whose lemma and candidates are known."""

@@ -102,7 +102,7 @@ class SenseEvidence(NamedTuple):
 
 class Answer(NamedTuple):
     synset: str
-    confidence: float
+    confidence: float = 0.0
 
 
 class Fusion(NamedTuple):

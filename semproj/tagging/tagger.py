@@ -133,9 +133,10 @@ class Tagger:
                     segment.text.tags.append(self._sense_tag(segment, question, answer))
             yield from (segment.text for segment in segments if not segment.words)
 
-    def among_given(self, passage: Passage) -> list[Answer]:
-        """Return an answer for each question, of those senses that it has as its choices."""
-        return self.answers(passage, fusion_weights()[BLIND if self.kind == BLIND else CLOSED])
+    @property
+    def weights_among_given(self) -> Fusion:
+        """The weights for choosing among senses that the caller gives."""
+        return fusion_weights()[BLIND if self.kind == BLIND else CLOSED]
 
     def answers(self, passage: Passage, weights: Fusion, *, guess: bool = True) -> list[Answer]:
         return weights.answers(self.evidence(passage), guess=guess) if passage.questions else []

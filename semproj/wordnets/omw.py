@@ -41,10 +41,8 @@ def load_with_examples(
 ) -> tuple[TargetWordnet, list[tuple[str, str]]]:
     """Return the wordnet in the user's files, or else the open one, and its example sentences."""
     english = princeton.load_wordnet()
-    parts = [_users_file(Path(name), language, english) for name in files] or [
-        _in_wordnet_30(read_packaged(file, language), english)
-        for file in packaged_files(language, PACKAGES)
-    ]
+    parts = [_users_file(Path(name), language, english) for name in files]
+    parts = parts or _packaged_parts(language, PACKAGES, english)
     return _joined(parts, language), [example for part in parts for example in part.examples]
 
 
@@ -119,11 +117,15 @@ def _default_wordnet(language: Language, edition: str) -> TargetWordnet:
     packages = [name for name in PACKAGES if edition == princeton.FULL or resources.find(name)]
 
     def parse() -> list[WordnetFile]:
-        english, files = princeton.load_wordnet(edition), packaged_files(language, packages)
-        parts = (_in_wordnet_30(read_packaged(file, language), english) for file in files)
+        parts = _packaged_parts(language, packages, princeton.load_wordnet(edition))
         return [WordnetFile(part.entries, part.source) for part in parts]
 
     return _joined(_cache(language, edition, packages).value(list[WordnetFile], parse), language)
+
+
+def _packaged_parts(language: Language, packages: list[str], english: WordNet) -> list[WordnetFile]:
+    files = packaged_files(language, packages)
+    return [_in_wordnet_30(read_packaged(file, language), english) for file in files]
 
 
 def default_wordnet_summary(language: Language) -> tuple[int, list[WordnetSource]]:
