@@ -15,7 +15,7 @@ from pathlib import Path
 from benchmarks.tagging import TUNED, f1, guesses_of
 from semproj import api
 from semproj.evaluation.wsd_benchmark import WsdBenchmark
-from semproj.tagging.tagger import TagOptions
+from semproj.tagging.texts import TagOptions
 from training.gold import gold
 
 PRIVATE_USE = "qaa"

@@ -3,11 +3,13 @@
     python -m benchmarks.tagging plain [--part test] [--run GERMAN_RUN]
     python -m benchmarks.tagging semeval [--run FRENCH_RUN]
     python -m benchmarks.tagging classes
+    python -m benchmarks.tagging words [--part test]
     python -m benchmarks.tagging speed [--commit COMMIT] [--run FRENCH_RUN]
 
 `speed` reads 50,000 words of the run's translations, and starts with only the models in the cache.
 """
 
+import re
 import tempfile
 from collections import Counter
 from itertools import islice
@@ -20,7 +22,7 @@ from semproj.evaluation import scoring
 from semproj.evaluation.wsd_benchmark import WsdBenchmark, synsets_of
 from semproj.evaluation.wsd_system import WsdSystem
 from semproj.runs.training import TrainingOptions, read_training
-from semproj.tagging.tagger import TagOptions
+from semproj.tagging.texts import TagOptions
 from semproj.text.languages import find_language
 from training.gold import (
     BABELNET_MAP,
@@ -86,7 +88,7 @@ def semeval(options):
 
 def plain(options):
     """Score each set with its wordnet and with none, and the calibration over them all."""
-    header("Set", "F1", "Calibration error", "F1 with no wordnet", "Calibration error")
+    header("Set", "F1", "Calibration error", "F1 with no wordnet", "Calibration error", "Verbs")
     scores, pooled, golds = {}, {(): {}, NONE: {}}, {}
     sets = [(name, "none") for name in PLAIN_SETS]
     for name, source in [*sets, *[("pmb-de", options.run)] * bool(options.run)]:
@@ -95,11 +97,14 @@ def plain(options):
             guesses = guesses_of(bench, source, TagOptions(), wordnet)
             error = scoring.calibration(guesses, bench.gold).error
             cells += [f1(guesses, bench.gold), f"{error:.3f}"]
+            if not wordnet:
+                verbs = {key: own for key, own in bench.gold.items() if bench.pos[key] == "VERB"}
+                of_verbs = f1(guesses, verbs) if len(verbs) >= 30 else ""
             if source == "none":
                 own |= {f"{name} {key}": guess for key, guess in guesses.items()}
                 golds |= {f"{name} {key}": synsets for key, synsets in bench.gold.items()}
         scores.setdefault(name, cells)
-        row(name + ", from the run" * (source != "none"), *cells)
+        row(name + ", from the run" * (source != "none"), *cells, of_verbs)
     means = [mean(scores[name][column] for name in TUFS) for column in (0, 2)]
     errors = [f"{scoring.calibration(own, golds).error:.3f}" for own in pooled.values()]
     row("TUFS, mean of eight", means[0], "", means[1], "")
@@ -124,6 +129,28 @@ def classes(_options):
                     counts["function" if pos in CLOSED_CLASSES else pos, (start, end) in tags] += 1
         kinds = ("content", "function", "PROPN")
         row(code, *(100 * counts[k, True] / (counts[k, True] + counts[k, False]) for k in kinds))
+
+
+def words(options):
+    """Score the extent and the lemma of the tags on a treebank's content words."""
+    header("Treebank", "Content words tagged, %", "Right extent, %", "Right lemma, %")
+    for name in ("vi_vtb", "tr_boun"):
+        part = "dev" if options.part == "tuning" else "test"
+        trees, counts = treebank(f"../treebanks/{name}-ud-{part}"), Counter()
+        tagger = api.load_tagger(lang=name[:2])
+        texts = tagger.tag([tree.metadata["text"] for tree in trees], min_confidence=0)
+        for tree, text in zip(trees, texts, strict=True):
+            for start, end, lemma, pos in gold_words(tree, text.text, tagger.language):
+                tag = next((t for t in text.tags if t.start < end and start < t.end), None)
+                if pos in ("NOUN", "VERB", "ADJ", "ADV"):
+                    counts.update(words=1, tagged=bool(tag))
+                    if tag and (tag.start, tag.end) == (start, end):
+                        # The Turkish treebank gives a verb's stem, where we give its infinitive.
+                        key, ours = tagger.lexicon.key, tag.lemma
+                        own = (ours, re.sub("m[ae]k$", "", ours))
+                        counts.update(extent=1, lemma=key(lemma) in map(key, own))
+        pairs = (("tagged", "words"), ("extent", "tagged"), ("lemma", "tagged"))
+        row(name, *(100 * counts[part] / counts[whole] for part, whole in pairs))
 
 
 def speed(options):
@@ -152,7 +179,7 @@ def speed(options):
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (plain, semeval, classes, speed)}
+    parts = {part.__name__: part for part in (plain, semeval, classes, words, speed)}
     parser = parser_of(__doc__)
     parser.add_argument("table", choices=parts)
     parser.add_argument("--run", type=Path)

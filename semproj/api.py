@@ -19,12 +19,14 @@ from semproj.errors import InputError, ResourceError, RunError, SemprojError, Se
 from semproj.inference.machine import Machine
 from semproj.records import Sentence, Tag
 from semproj.runs.run import Run
-from semproj.tagging.tagger import SenseTag, TaggedText, Tagger
+from semproj.tagging.tagger import Tagger
+from semproj.tagging.tags import RankedSense
+from semproj.tagging.texts import SenseTag, TaggedText
 
 __all__ = [
-    "BitextJob", "Export", "InputError", "Job", "Machine", "ResourceError", "Run", "RunError",
-    "SemprojError", "SemprojWarning", "SenseTag", "Sentence", "Tag", "TaggedText", "Tagger",
-    "WsdTest", "align_file", "apply_audit", "apply_review", "correct", "correct_bitext",
+    "BitextJob", "Export", "InputError", "Job", "Machine", "RankedSense", "ResourceError", "Run",
+    "RunError", "SemprojError", "SemprojWarning", "SenseTag", "Sentence", "Tag", "TaggedText",
+    "Tagger", "WsdTest", "align_file", "apply_audit", "apply_review", "correct", "correct_bitext",
     "describe_language", "draw_audit", "estimate_requests", "evaluate_alignment",
     "evaluate_projection", "evaluate_wsd", "export", "load_tagger", "project", "run_all",
     "score_audit", "search", "tag_file", "train", "translate", "write_report",

@@ -1,6 +1,7 @@
 """The `Sentence` record and its parts. Each stage of a run fills in more of its fields."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 from typing import Literal
 
 from msgspec import Struct
@@ -9,6 +10,9 @@ POS_OF_LETTER = {"n": "NOUN", "v": "VERB", "a": "ADJ", "r": "ADV"}
 LETTER_OF_POS = {pos: letter for letter, pos in POS_OF_LETTER.items()}
 PUNCTUATION = "."
 OTHER = "X"
+PROPER = "PROPN"
+CLOSED_CLASSES = frozenset({"ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "SCONJ", "SYM"})
+"""The parts of speech of Universal Dependencies whose words take no sense."""
 UNUSABLE = frozenset(
     {"empty", "loop", "copied", "truncated", "garbled"}
     | {"slipped", "mismatched", "refusal", "wrong language"}
@@ -68,7 +72,7 @@ class Token(Struct, omit_defaults=True, gc=False):
 
 
 class Word(Struct, array_like=True, gc=False):
-    """A word of the translation, with its characters in `Sentence.translation`."""
+    """A word with its characters in the text. An analyser may bring its lemma and `pos`."""
 
     text: str
     start: int
@@ -76,7 +80,14 @@ class Word(Struct, array_like=True, gc=False):
     lemma: str = ""
     pos: str = OTHER
     guessed: bool = False
-    """The lemma comes from rules that the run learnt, not from a dictionary."""
+    """As `Evidence.guessed_lemma`."""
+
+
+def spans_of(words: Sequence[Word], positions: Iterable[int]) -> list[tuple[int, int]]:
+    """Return the characters of each run of neighbours among some words, in the text's order."""
+    runs = groupby(enumerate(sorted(positions)), lambda pair: pair[1] - pair[0])
+    members = ([words[position] for _, position in run] for _, run in runs)
+    return [(own[0].start, own[-1].end) for own in members]
 
 
 class Link(Struct, frozen=True, array_like=True, gc=False):
@@ -102,7 +113,7 @@ class Evidence(Struct, omit_defaults=True, gc=False):
     documents: int = 0
     """The number of other documents that give this lemma this sense. Counted by `correct`."""
     guessed_lemma: bool = False
-    """The lemma comes from rules that the run learnt, not from a dictionary."""
+    """Neither a dictionary, nor the wordnet, nor the rest of the text has the lemma."""
     hinted: bool = False
     """This word was suggested to the translator, so it must not be used to extend a wordnet."""
 
@@ -139,6 +150,12 @@ class Tag(Struct, omit_defaults=True, gc=False):
     confidence: float = 0.0
     name: str = ""
     verdict: Verdict | None = None
+    apart: tuple[int, ...] = ()
+    """Its words outside `start` to `end`, such as a separated particle."""
+
+    @property
+    def positions(self) -> list[int]:
+        return sorted((*range(self.start, self.end), *self.apart))
 
     @property
     def english_lemma(self) -> str:

@@ -8,6 +8,7 @@ from corpora import labels_in, raganato, write
 from semproj.evaluation.overlap import without_test
 from semproj.evaluation.scoring import calibration, compare, score, select_documents
 from semproj.formats.raganato import read_raganato
+from semproj.tagging.evidence import Answer
 from semproj.text.languages import find_language
 from semproj.wordnets.labels import Labels
 from semproj.wordnets.princeton import load_wordnet
@@ -25,7 +26,8 @@ def test_the_standard_scorers_rules():
 
 def test_calibration():
     guesses = {"a": ("x", 0.95), "b": ("x", 0.95), "c": ("y", 0.35), "d": ("x", 0.35)}
-    found = calibration(guesses | {"no key": ("y", 1.0)}, dict.fromkeys("abcd", ("x",)))
+    guesses = {key: Answer(*own) for key, own in (guesses | {"no key": ("y", 1.0)}).items()}
+    found = calibration(guesses, dict.fromkeys("abcd", ("x",)))
     assert (found.confident_half, found.error) == (100, 0.1)
 
 

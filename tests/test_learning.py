@@ -66,7 +66,8 @@ def test_changes_at_both_ends_are_learnt_with_or_without_a_wordnet(listed):
         project_sentence(sentence, lexicon)
     tags = [tag for sentence in sentences for tag in sentence.tags]
     assert [tag.lemma for tag in tags] == [f"umu{stem}" for stem in STEMS for _ in range(4)]
-    assert [tag.evidence.guessed_lemma for tag in tags[:2]] == [not listed, True]
+    assert not any(tag.evidence.guessed_lemma for tag in tags)  # the run has each as a word
+    assert lexicon.is_guess("abazyx", "NOUN", "umuzyx")
 
 
 def test_nothing_is_guessed_where_the_wordnet_lists_the_forms_themselves():
@@ -195,7 +196,7 @@ def test_the_users_function_words_replace_the_others_and_are_remembered(semproj,
 
     semproj("project", run, "--wordnet", "none", "--function-words", write("f.txt", "Rivière\n"))
     Path("f.txt").unlink()
-    assert "guesses" in semproj("project", run, "--lemmas", "learn").out
+    semproj("project", run, "--lemmas", "learn")
     assert "rivière" not in tagged()
     semproj("project", run, "--function-words", "default")
     assert "rivière" in tagged()

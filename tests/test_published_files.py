@@ -84,6 +84,8 @@ NOT_PROSE = [
 def test_markup_and_data_are_never_read_as_prose(semproj, monkeypatch, kind, content):
     Path("input").write_bytes(content)
     assert kind in semproj.refuses(*export("input"))
+    if kind == "CoNLL-U":  # `tag` reads its rows
+        return
     assert kind in semproj.refuses("tag", "input", "--lang", "en")
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BufferedReader(io.BytesIO(content))))
     assert kind in semproj.refuses("tag", "-", "--lang", "en")
@@ -258,7 +260,7 @@ def entry(lemma, synset):
 
 
 def wordnet_entries(path):
-    return set(load_target_wordnet(FRENCH, [str(path)], "sample").entries())
+    return set(load_target_wordnet(FRENCH, ["none", str(path)], "sample").entries())
 
 
 @pytest.mark.parametrize("own", ["more-1-n", "more-09411430-n"])

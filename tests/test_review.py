@@ -19,6 +19,7 @@ from semproj.formats.shards import encode_shard
 from semproj.lexicon.lexicon import Lexicon
 from semproj.records import Document, Evidence, Link, Sense, Sentence, Tag, Token, Verdict, Word
 from semproj.runs.run import Run
+from semproj.tagging.loading import open_lexicon
 from semproj.text.languages import find_language
 from semproj.wordnets.princeton import load_wordnet
 from semproj.wordnets.target import TargetWordnet
@@ -52,7 +53,13 @@ def tags_with(run, lemma):
 @pytest.fixture
 def thin_run(semproj, run):
     """A run whose wordnet has one pair."""
-    semproj("project", "--wordnet", write("thin.tab", f"{POTATO}\tfra:lemma\tpomme de terre\n"))
+    semproj(
+        "project",
+        "--wordnet",
+        "none",
+        "--wordnet",
+        write("thin.tab", f"{POTATO}\tfra:lemma\tpomme de terre\n"),
+    )
     semproj("correct")
     return run
 
@@ -191,7 +198,8 @@ def retag(folder, change):
 def test_a_verdict_takes_the_place_of_a_rule(senses, verdict, verdicts, standing):
     tag = Tag("d.s1.t0", "projected", 0, senses, 0, 1, "Mot", Evidence(), verdict=verdict)
     sentence = Sentence("d.s1", Document("d", "d"), [], words=[Word("Mot", 0, 3)], tags=[tag])
-    apply_review([sentence], Review(PairVerdict(s.synset, "mot", v) for s, v in verdicts.items()))
+    review = Review(PairVerdict(s.synset, "mot", v) for s, v in verdicts.items())
+    apply_review([sentence], review, open_lexicon(find_language("fr"), ["none"]))
     assert tag.current == standing
 
 

@@ -79,7 +79,7 @@ def test_a_word_gets_its_sense_with_no_wordnet(shared, language, text, word, syn
 
 def test_a_sense_that_the_wordnet_lacks_can_win_and_keeps_the_words_lemma(shared):
     wordnet = write("own.tab", f"{SHORE}\tfra:lemma\tbanque\n")
-    tagger = api.load_tagger(lang="fr", wordnet=[str(wordnet)])
+    tagger = api.load_tagger(lang="fr", wordnet=["none", wordnet])
     (tagged,) = tagger.tag("Les banques prêtent de l'argent à leurs clients.", min_confidence=0)
     assert ("banques", "banque", LENDER) in [(t.form, t.lemma, t.synset) for t in tagged.tags]
     text = tagged.text

@@ -55,7 +55,7 @@ def project(semproj, sample_run, tmp_path_factory):
     folder = tmp_path_factory.mktemp("project")
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(folder)
-        options = []
+        options = ["--wordnet", "none"]
         for option, (name, text) in FILES.items():
             options += [
                 f"--{option}",
@@ -201,7 +201,7 @@ def test_translations_that_an_earlier_version_cleaned_can_be_read_again(semproj,
 
 
 def test_the_wordnet_of_correct_is_read_again(semproj, run):
-    semproj("correct", "--wordnet", write(*FILES["wordnet"]))
+    semproj("correct", "--wordnet", "none", "--wordnet", write(*FILES["wordnet"]))
     edit("wordnet", ".")
     assert "fr.tab has changed" in reading("show", run).err
     assert "a wordnet of 3 senses" in semproj("correct").out

@@ -14,13 +14,14 @@ import pytest
 from corpora import labels_in, raganato, sentences_of, snapshot, tags_of, write
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec import convert
 
 from semproj import api
 from semproj.lexicon.lexicon import Lexicon
-from semproj.tagging import tagger as tagger_module
+from semproj.tagging import passages
 from semproj.tagging.candidates import Vocabulary
 from semproj.tagging.corpus import SenseCounts, WordSense
-from semproj.tagging.tagger import TagOptions
+from semproj.tagging.texts import TagOptions
 from semproj.text.languages import find_language
 from semproj.text.normal import normalise
 from semproj.text.sentences import split_sentences
@@ -109,8 +110,8 @@ def test_a_text_with_no_full_stop_is_cut_to_fit_the_encoder():
 
 
 def test_it_streams_and_the_size_of_a_batch_changes_nothing(tagger, monkeypatch):
-    whole = tagger.tag([*MICE, ""] * 2)
-    monkeypatch.setattr(tagger_module, "_BATCH_WORDS", 5)
+    whole = tagger.tag([*MICE, ""] * 2, context="passage")
+    monkeypatch.setattr(passages, "_BATCH_WORDS", 5)
     endless = ([*MICE, ""][number % 4] for number in count())
     assert list(islice(tagger.stream(endless, TagOptions()), 8)) == whole
     assert tagger.tag(MICE[::2], context="line") == [whole[0], whole[2]]
@@ -118,12 +119,12 @@ def test_it_streams_and_the_size_of_a_batch_changes_nothing(tagger, monkeypatch)
 
 def test_every_format_holds_the_same_tags(semproj, saved, tagger):
     write("in.txt", "\ufeff" + "\r\n".join(MICE) + "\r\n")
-    expected = [tag for text in tagger.tag(MICE) for tag in text.tags]
+    expected = [tag for text in tagger.tag(MICE, context="passage") for tag in text.tags]
     labels = ["wn:" + tag.synset.replace("-", "") for tag in expected]
     command = ("tag", "in.txt", "--tagger", saved)
     lines = [json.loads(line) for line in semproj(*command, "--format", "jsonl").out.splitlines()]
     assert [line["text"] for line in lines] == MICE
-    assert [tagger_module.SenseTag(**tag) for line in lines for tag in line["tags"]] == expected
+    assert [convert(tag, api.SenseTag) for line in lines for tag in line["tags"]] == expected
     parsed = conllu.parse(semproj(*command, "--format", "conllu").out)
     assert [t["misc"]["Sense"] for s in parsed for t in s if "Sense" in (t["misc"] or ())] == labels
     semproj(*command, "--format", "raganato", "--to", "out")
@@ -231,7 +232,7 @@ def lemmas(tagger, text):
 
 def tagger_knowing(language, **words):
     rows = (f"{synset}\tlemma\t{word.replace('_', ' ')}\n" for word, synset in words.items())
-    return api.load_tagger(lang=language, wordnet=[str(write("own.tab", "".join(rows)))])
+    return api.load_tagger(lang=language, wordnet=["none", write("own.tab", "".join(rows))])
 
 
 def test_a_separated_particle_is_part_of_its_verbs_lemma(shared):

@@ -35,7 +35,9 @@ def test_a_file_is_refused_with_another_encoder(folder, monkeypatch, file, other
     assert load(file)
     weights.load_weights.cache_clear()
     monkeypatch.setattr(weights, "ENCODER", replace(ENCODER, **other))
-    with pytest.raises(ResourceError, match=f"{file}: .* fitted for {ENCODER.signature}, and"):
+    with pytest.raises(
+        ResourceError, match=f"{file}: .* fitted for {ENCODER.unadapted.signature}.*, and"
+    ):
         load(file)
 
 

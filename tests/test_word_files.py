@@ -153,7 +153,7 @@ def test_ili_ids_lead_to_wordnet_30(shared, monkeypatch, dog):
     notices = []
     monkeypatch.setattr(omw, "warn", notices.append)
     path = write("w.xml", lmf(("chien", dog, "i46360"), ("texto", "mine-8-n", "in")))
-    wordnet = load_target_wordnet(FRENCH, [str(path)])
+    wordnet = load_target_wordnet(FRENCH, ["none", str(path)])
     assert wordnet.entries() == [("02084071-n", "chien")] and wordnet.sources[0].dropped == 1
     assert "1 of its 2 lemmas are left out" in notices[0]
 

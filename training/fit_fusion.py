@@ -22,7 +22,8 @@ from semproj.runs.training import TrainingOptions, read_training
 from semproj.tagging.candidates import CORPUS_FACTS
 from semproj.tagging.evidence import BLIND, CLOSED, COSINES, OPEN, SenseEvidence
 from semproj.tagging.model import load_table
-from semproj.tagging.tagger import Tagger, TagOptions
+from semproj.tagging.tagger import Tagger
+from semproj.tagging.texts import TagOptions
 from training.gold import BABELNET_MAP, DATA, PLAIN_SETS, gold, plain_set
 
 ANSWER_FACTS = ("bias", "odds", "candidates")
@@ -64,15 +65,16 @@ def plain_passages(bench, tagger):
     for segments, passage in tagger.passages((line.text for line in bench.lines), TagOptions()):
         sentences = [segment for segment in segments if segment.words]
         for segment in sentences:
-            if segment.words is segment.text.sentences[0]:
+            if id(segment.text) not in instances:
                 instances[id(segment.text)] = segment.text, next(lines).instances
         ids, overlaps = [None] * len(passage.questions), defaultdict(list)
-        for number, (sentence, (first, last), *_) in enumerate(passage.questions):
+        for number, question in enumerate(passage.questions):
+            sentence, (first, last) = question[:2]
             text, words = sentences[sentence]
             for key, span in instances[id(text)][1].items():
                 shared = min(words[last - 1].end, span.stop) - max(words[first].start, span.start)
                 if shared > 0:
-                    overlaps[key, last - first > 1].append((shared, number))
+                    overlaps[key, question.is_single].append((shared, number))
         for (key, _), own in overlaps.items():
             ids[max(own)[1]] = key
         if any(ids):

@@ -1,9 +1,9 @@
-"""Train the sense model: models/synsets.npz and models/queries.npz. models/README.md is its card.
+"""Train the sense model's table, models/synsets.npz. models/README.md is the model's card.
 
     python -m training.fit_senses FOLDER [--steps N]
 
 FOLDER keeps the encoded texts (3 GB) and a checkpoint, so the same command goes on where it
-stopped. It needs about 12 GB of memory. Run `fit_fusion` and `fit_confidence` afterwards.
+stopped. It needs about 12 GB of memory. Run `fit_adapter` afterwards, which writes the query map.
 """
 
 import argparse
@@ -60,29 +60,51 @@ def train(data, folds, steps, checkpoint):
 
 
 @torch.no_grad()
-def export(network, data):
-    inputs, counts = data.inputs()
-    table = torch.cat([network.table(part.float()) for part in inputs.split(10_000)])
-    # Turned so that the first dimensions tell the most about where the queries of words lie.
-    words = data.parts["switched"]
+def export(network, data, folder):
+    """Save the table, and in `folder` the table as it is without each fold of the texts."""
+    axes = axes_of(network, data)
+    for fold in range(sense_texts.FOLDS + 1):
+        table, counts = table_of(network, data, fold)
+        arrays = table_arrays(table @ axes, counts, data)
+        if fold == sense_texts.FOLDS:
+            save_arrays("synsets", **arrays)
+        else:
+            np.savez(folder / f"without-{fold}.npz", **arrays)
+
+
+@torch.no_grad()
+def axes_of(network, data):
+    """Return axes of which the first tell the most about where rows and queries lie."""
+    table, words = table_of(network, data, sense_texts.FOLDS)[0], data.parts["switched"]
     queries, _ = network(
         words.words[::5] - data.centre, words.sentences[words.texts[::5]] - data.sentence_centre
     )
     spread = table.T @ table / len(table) + queries.T @ queries / len(queries)
-    axes = torch.linalg.eigh(spread)[1].flip(1)
+    return torch.linalg.eigh(spread)[1].flip(1)
+
+
+@torch.no_grad()
+def save_queries(network, data, axes):
+    arrays = {"centre": data.centre, "sentence_centre": data.sentence_centre} | network.maps(axes)
+    save_arrays("queries", **{name: own.half().numpy() for name, own in arrays.items()})
+
+
+def table_of(network, data, fold):
+    inputs, counts = data.inputs(fold)
+    return torch.cat([network.table(part.float()) for part in inputs.split(10_000)]), counts
+
+
+def table_arrays(table, counts, data):
     step = _STEP / DIMENSIONS**0.5
     is_proper = [s[-1] == "n" and data.wordnet[s].lemmas[0][:1].isupper() for s in data.synsets]
     trained = priors_of(counts, data.coverage)
     priors = [trained[:, 0], 1 - trained[:, 1], torch.tensor(is_proper), *trained[:, 2:].T]
-    save_arrays(
-        "synsets",
-        numbers=synset_numbers(data.synsets),
-        values=(table @ axes / step).round().clamp(-127, 127).to(torch.int8).numpy(),
-        step=step,
-        priors=torch.stack(priors, 1).half().numpy(),
-    )
-    arrays = {"centre": data.centre, "sentence_centre": data.sentence_centre} | network.maps(axes)
-    save_arrays("queries", **{name: own.half().numpy() for name, own in arrays.items()})
+    return {
+        "numbers": synset_numbers(data.synsets),
+        "values": (table / step).round().clamp(-127, 127).to(torch.int8).numpy(),
+        "step": step,
+        "priors": torch.stack(priors, 1).half().numpy(),
+    }
 
 
 def export_fingerprints():
@@ -100,7 +122,8 @@ def main():
     options.folder.mkdir(parents=True, exist_ok=True)
     data = Data(options.folder)
     folds = [Fold(data, number) for number in range(sense_texts.FOLDS)]
-    export(train(data, folds, options.steps, options.folder / f"steps-{options.steps}.pt"), data)
+    network = train(data, folds, options.steps, options.folder / f"steps-{options.steps}.pt")
+    export(network, data, options.folder)
     export_fingerprints()
 
 

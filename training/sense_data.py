@@ -2,11 +2,14 @@
 
 from collections import defaultdict
 from typing import NamedTuple
+from unittest import mock
 
 import numpy as np
 import torch
 
-from semproj.inference.encoder import ENGLISH, WIDTH, load_encoder
+from semproj.inference import encoder
+from semproj.inference.catalogue import ENCODER
+from semproj.inference.encoder import ENGLISH, WIDTH
 from semproj.inference.machine import Machine
 from semproj.tagging import vectors
 from semproj.tagging.model import CLASSES
@@ -15,6 +18,7 @@ from training import sense_texts
 from training.sense_texts import FOLDS, Label, Text
 
 ENGLISH_PARTS = ("semcor", "examples", "definitions")
+_ENCODER = encoder.Encoder(Machine())
 _CLASS_OF = {"NOUN": "n", "VERB": "v", "ADJ": "a", "ADV": "r", "PROPN": "name"}
 _RELATIONS = frozenset({"@", "@i", "&", "+", "\\", "$", "^", "=", "<", ";c", "*", ">"})
 
@@ -47,8 +51,10 @@ def encode(texts, numbers, name):
     """Return the texts as a `Part`. `numbers` gives each label its number."""
     spans = [vectors.Text(t.words, [label[:2] for label in t.labels]) for t in texts]
     cache = ENGLISH if name == "semcor" else None
-    encoded = vectors.text_vectors(spans, load_encoder(Machine()), f"Encoding {name}", cache)
-    found = [own.astype(np.float16) for own in encoded]
+    # The table is made without the adapter, which is then trained against it.
+    with mock.patch.object(encoder, "ENCODER", ENCODER.unadapted):
+        encoded = vectors.text_vectors(spans, _ENCODER, f"Encoding {name}", cache)
+        found = [own.astype(np.float16) for own in encoded]
     sentences = torch.from_numpy(np.array([own[0] for own in found]))
     neighbours = defaultdict(list)
     for index, text in enumerate(texts):

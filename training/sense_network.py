@@ -14,7 +14,7 @@ TREEBANK_WORDS = 128
 _INPUT_WEIGHTS = (1, 0.7, 0, 0.5, 0.4, 0.3)
 _HARD_RIVALS = 8
 _DROPOUT = 0.1
-_ACCENTED = 0.5
+ACCENTED = 0.5
 _SCALE = 20  # Adam moves all weights at one speed, so they are scaled to be of like size
 
 
@@ -122,7 +122,7 @@ class Fold:
         words, sentences, passages, answers = map(torch.cat, zip(*fields, strict=True))
         # The sentences are English, so some are moved as a translation would move them.
         accents = data.accents[torch.randint(len(data.accents), (len(words),))]
-        accents = accents * (torch.rand(len(words), 1) < _ACCENTED)
+        accents = accents * (torch.rand(len(words), 1) < ACCENTED)
         around = (own + accents - data.sentence_centre for own in (sentences, passages))
         return words + accents - data.centre, *around, answers, rivals
 
@@ -157,6 +157,6 @@ def class_loss(network, data):
         fields.append((*own, part.answers[chosen]))
     words, sentences, answers = map(torch.cat, zip(*fields, strict=True))
     accents = data.accents[torch.randint(len(data.accents), (2, len(words)))]
-    accents = (accents[0] - accents[1]) * (torch.rand(len(words), 1) < _ACCENTED)
+    accents = (accents[0] - accents[1]) * (torch.rand(len(words), 1) < ACCENTED)
     _, classes = network(words + accents - data.centre, sentences + accents - data.sentence_centre)
     return functional.cross_entropy(classes, answers)

@@ -111,7 +111,7 @@ def projected(run: Run) -> list[str]:
     guessed = counts.get("guessed lemmas", 0)
     if guessed and (not lexicon.lemmatiser or 20 * guessed > counts["senses"]):
         lines.append(
-            f"  {guessed:,} lemmas are guesses, by rules learnt from this run, and are marked so. "
+            f"  {guessed:,} lemmas are in no dictionary or wordnet, and are marked as guesses. "
             "--lemmas takes a table of the right ones."
         )
     return lines

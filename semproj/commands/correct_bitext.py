@@ -33,6 +33,7 @@ from semproj.system.reading import open_bytes
 from semproj.system.tables import TableWriter
 from semproj.text.languages import Language, find_language
 from semproj.wordnets.labels import Labels
+from semproj.wordnets.omw import spelt_out
 from semproj.wordnets.princeton import load_wordnet
 
 MAPPING, LINKS = "mapping.tsv", "links.txt"
@@ -51,7 +52,7 @@ def correct_bitext(job: BitextJob, machine: Machine | None = None) -> dict[str, 
     if not job.target:  # refuse a bad file before the wordnets and the encoder are loaded
         next(_eurosense(job).pairs(), None)
     labels = Labels(load_wordnet(), job.babelnet_map)
-    wordnets = read_given_wordnets(job.wordnet, languages)
+    wordnets = read_given_wordnets(spelt_out(job.wordnet)[1:], languages)
     places = (job.source, job.target or job.source)
     source, target = map(BitextSide, languages, wordnets, [labels] * 2, places)
     for side, path in zip((source, target), places, strict=True) if job.target else ():

@@ -30,7 +30,7 @@ from semproj.runs.training import Training, TrainingOptions, language_of, read_t
 from semproj.system.progress import progress_bar, warn
 from semproj.system.significance import Comparison
 from semproj.tagging.folder import SavedTagger, is_tagger
-from semproj.tagging.tagger import TagOptions
+from semproj.tagging.texts import TagOptions
 from semproj.text.languages import Language, find_language
 
 _SEEN_BY_CHANCE = 0.005  # any English text has a few sentences such as "Thank you."

@@ -3,20 +3,26 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from semproj.commands.lexicon import WordFiles
 from semproj.errors import InputError
 from semproj.inference.catalogue import encoder_knows
 from semproj.inference.encoder import loading_encoder
 from semproj.inference.machine import Machine
+from semproj.lexicon.lexicon import Lexicon, LexiconData
 from semproj.runs.folder import TAGGER, is_run
 from semproj.runs.run import Run
 from semproj.system.progress import warn
 from semproj.system.shell import command_line
+from semproj.tagging.corpus import SenseCounts
 from semproj.tagging.evidence import BLIND
 from semproj.tagging.folder import SavedTagger, is_tagger
-from semproj.tagging.loading import untrained_tagger
+from semproj.tagging.loading import open_lexicon
 from semproj.tagging.tagger import Tagger
-from semproj.text.languages import find_language
+from semproj.text.languages import Language, find_language
 from semproj.text.tokenise import require_tokeniser
+from semproj.wordnets.omw import load_target_wordnet
+from semproj.wordnets.princeton import FULL
+from semproj.wordnets.target import TargetWordnet
 
 
 def load_tagger(
@@ -24,31 +30,53 @@ def load_tagger(
     lang: str | None = None,
     *,
     wordnet: Sequence[str] = (),
+    lemmas: Path | str | None = None,
+    function_words: Path | str | None = None,
+    grammar: Path | str | None = None,
     machine: Machine | None = None,
 ) -> Tagger:
     """Return the tagger saved at `path`, which may be a run that has one.
 
-    With only `lang`, return one that needs no training. It uses the language's open wordnet if
-    there is one, or the files named in `wordnet`, or with `["none"]` no wordnet.
+    With only `lang`, return one that needs no training. The files in `wordnet` are added to the
+    tagger's wordnet or the language's open one, unless "none" is among them.
     """
     machine, language = machine or Machine(), find_language(lang) if lang else None
-    if path is not None:
-        saved = open_saved(Path(path))
-        if language and language.code != saved.language.code:
-            raise InputError(
-                f"{path}: this tagger is for {saved.language.name}, not {language.name}. "
-                "Give a tagger or a language, not both."
-            )
-        if wordnet:
-            raise InputError(f"{path}: a tagger keeps its wordnet. Give --wordnet to `train`.")
-        require_tokeniser(saved.language)
-        with loading_encoder(machine):
-            return _ready(saved.load(machine))
-    if language is None:
+    saved = None if path is None else open_saved(Path(path))
+    if saved and language and language.code != saved.language.code:
+        raise InputError(
+            f"{path}: this tagger is for {saved.language.name}, not {language.name}. "
+            "Give a tagger or a language, not both."
+        )
+    if not (language := saved.language if saved else language):
         raise InputError("Say what to tag with: --tagger DIR, or a language such as --lang it.")
+    names = [str(wordnet)] if isinstance(wordnet, str | Path) else wordnet
+    given = WordFiles(names, lemmas, function_words, grammar)
+    if given.learns_lemmas:
+        raise InputError("--lemmas learn is for `project`. Give a table of forms and lemmas.")
     require_tokeniser(language)
     with loading_encoder(machine):
-        return _ready(untrained_tagger(language, wordnet, machine))
+        lexicon = _lexicon(given.language(language), given, saved)
+        if saved:
+            edition = FULL if given.wordnet else saved.manifest.wordnet
+            return _ready(Tagger(lexicon, edition, saved.corpus(), machine))
+        if not lexicon.wordnet and not encoder_knows(language):
+            raise InputError(
+                f"The encoder does not know {language.name}, and there is no wordnet of it. Give "
+                f"--wordnet FILE, or make a tagger with `semproj run --lang {language.tag}` and "
+                "`semproj train`."
+            )
+        return _ready(Tagger(lexicon, FULL, SenseCounts(), machine))
+
+
+def _lexicon(language: Language, given: WordFiles, saved: SavedTagger | None) -> Lexicon:
+    data = saved.words() if saved else LexiconData([], {})
+    if saved:
+        base = TargetWordnet(data.entries, data.sources, language)
+        wordnet = load_target_wordnet(language, given.wordnet, base=base)
+    else:
+        wordnet = open_lexicon(language, given.wordnet).wordnet
+    given.add_lists(data, language, wordnet)
+    return Lexicon(language, wordnet, data.lemmas, data.function_words, data.learnt, data.refused)
 
 
 def _ready(tagger: Tagger) -> Tagger:

@@ -1,8 +1,11 @@
 """The `review` command: apply a speaker's verdicts on wordnet entries to their run."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from semproj.errors import InputError
 from semproj.inference.machine import Machine
@@ -44,6 +47,14 @@ def apply_review(
         is_known = [
             (v.synset, lookup_key(v.lemma)) in tagged or earlier.concerns(v.lemma) for v in verdicts
         ]
+        # Once a correction is applied, the run no longer shows which forms had the old lemma.
+        forms = {(v.synset, lookup_key(v.lemma)): v.forms for v in earlier.verdicts} | tagged
+        verdicts = [
+            replace(v, forms=tuple(sorted(forms.get((v.synset, lookup_key(v.lemma)), ()))))
+            if v.accepted and v.corrected
+            else v
+            for v in verdicts
+        ]
         review = earlier.updated(verdicts, unsure)
         save_review(run, review)
         correct_run(run, settings, workers)
@@ -62,14 +73,18 @@ def apply_review(
     )
 
 
-def _tagged_pairs(run: Run) -> set[tuple[str, str]]:
-    """Return each synset and lemma that a tag has, or had before a rule changed it."""
+def _tagged_pairs(run: Run) -> dict[tuple[str, str], set[str]]:
+    """Return the forms of each synset and lemma that a tag has, or had before a rule changed it."""
     stage = "corrected" if run.has("corrected") else "projected"
     sentences = (
         sentence for shard in run.shards for sentence in run.stream_translated(stage, shard)
     )
-    tags = (tag for sentence in sentences for tag in sentence.word_tags())
-    return {(s.synset, lookup_key(tag.lemma)) for tag in tags for s in (*tag.senses, *tag.current)}
+    forms = defaultdict(set)
+    for sentence in sentences:
+        for tag in sentence.word_tags():
+            for sense in (*tag.senses, *tag.current):
+                forms[sense.synset, lookup_key(tag.lemma)].add(lookup_key(sentence.surface(tag)))
+    return forms
 
 
 def _reviewed_rows(paths: Sequence[Path], run: Run) -> list[ReviewedRow]:

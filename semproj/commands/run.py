@@ -70,7 +70,7 @@ def run_all(given: RunAll) -> list[Run]:
     _check_choice("aligner", given.aligner, ALIGNERS)
     _check_correction(given)
     job, words = given.job, WordFiles.given_in(given)
-    checked = check_job(job, needs_omw=not words.wordnet_files)
+    checked = check_job(job, needs_omw=not words.lacks_open_wordnet)
     _check_words(words, checked)
     wordnet = [DEFAULT] if given.wordnet else []  # `correct` then uses the wordnet of `project`
     endpoint = job.endpoint if is_set(job.endpoint) else None
@@ -130,10 +130,11 @@ def _check_correction(given: CorrectionOptions) -> None:
 
 
 def _check_words(words: WordFiles, job: CheckedJob) -> None:
-    files = [name for name in (words.lemmas, words.function_words) if name and Path(name).exists()]
+    named = (words.lemmas, words.function_words, words.grammar)
+    files = [name for name in named if name and Path(name).exists()]
     if files and len(job.folders) > 1:
         raise InputError(f"{files[0]} is for one language. Run each language by itself.")
-    if words.wordnet_files and job.given.hints:
+    if words.lacks_open_wordnet and job.given.hints:
         raise InputError(
             "--hints offers the OMW's words, whatever --wordnet says. "
             "Leave one out, or run `translate` and then `project --wordnet`."

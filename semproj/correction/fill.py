@@ -18,7 +18,7 @@ def untagged_positions(sentence: Sentence, lexicon: Lexicon) -> list[int]:
     """Return the positions of the content words that have no tag, not even a rejected one."""
     if set(sentence.flags) - {"unk", "short", "long"}:
         return []
-    covered = {position for tag in sentence.tags for position in range(tag.start, tag.end)}
+    covered = {position for tag in sentence.tags for position in tag.positions}
     # Leave out parts of names and multiwords, which do not mean what they would alone, and
     # translations of English function words, which may only look like nouns.
     tokens = sentence.tokens
@@ -36,7 +36,7 @@ def untagged_positions(sentence: Sentence, lexicon: Lexicon) -> list[int]:
         if position not in covered
         and DAMAGE not in word.text
         and not (word.text.isascii() and len(word.text) <= 2)  # mostly symbols and units
-        and lexicon.word_class(word.text) == CONTENT
+        and lexicon.class_of(word) == CONTENT
     ]
 
 

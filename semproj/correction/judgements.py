@@ -8,6 +8,8 @@ from collections.abc import Iterable, Mapping
 
 from msgspec import Struct
 
+from semproj.lexicon.lexicon import Lexicon
+from semproj.lexicon.multiwords import stands_at
 from semproj.records import Sense, Sentence, Tag, Verdict
 from semproj.text.normal import lookup_key
 from semproj.wordnets.princeton import WordNet
@@ -83,6 +85,8 @@ class PairVerdict(Struct, frozen=True, omit_defaults=True):
     accepted: bool
     corrected: str = ""
     """For an accepted pair, the lemma's right form. For a refused one, a word that does fit."""
+    forms: tuple[str, ...] = ()
+    """The keys of the forms that had this lemma and sense, if the lemma is corrected."""
 
 
 class Review:
@@ -93,6 +97,9 @@ class Review:
         self._lemmas = {lemma for _, lemma in self._verdicts}
         self._lemmas.update(lookup_key(v.corrected) for v in self.verdicts if v.corrected)
         self._supplied = {(v.synset, lookup_key(v.corrected)) for v in self.verdicts if v.corrected}
+        self._of_form = {
+            (form, lookup_key(v.lemma)): v for v in self.verdicts if v.accepted for form in v.forms
+        }
 
     def __len__(self) -> int:
         return len(self._verdicts)
@@ -136,6 +143,18 @@ class Review:
                 key = (synset, lookup_key(lemma))
         return accepted, lemma
 
+    def lemma_of_form(self, form: str, tag: Tag) -> str:
+        """Return the lemma that the reviewer gave this form under another sense, or "".
+
+        A real word stays where the wordnet attests it, or in another part of speech: the noun
+        `porte` is not the verb.
+        """
+        verdict = self._of_form.get((lookup_key(form), lookup_key(tag.lemma)))
+        if not verdict or tag.evidence.attested:
+            return ""
+        is_alike = tag.evidence.guessed_lemma or verdict.synset[-1] == tag.senses[0].synset[-1]
+        return self.judge(verdict.synset, verdict.lemma)[1] * is_alike
+
     def refused_pairs(self) -> list[tuple[str, str]]:
         """Return each synset and lemma that the reviewer refused."""
         named = ((verdict.synset, verdict.lemma) for verdict in self.verdicts)
@@ -148,39 +167,66 @@ class Review:
         return sorted({(synset, lemma) for synset, accepted, lemma in judged if accepted})
 
 
-def apply_review(sentences: Iterable[Sentence], review: Review) -> Counter[str]:
+def apply_review(sentences: Iterable[Sentence], review: Review, lexicon: Lexicon) -> Counter[str]:
     """Override the rules' verdicts with the reviewer's, and count the tags affected."""
     counts: Counter[str] = Counter()
-    for sentence in sentences if review else ():
-        for tag in sentence.word_tags():
-            if review.concerns(tag.lemma):
-                counts.update(f"review: {effect}" for effect in _apply(sentence, tag, review))
+    for sentence in sentences:
+        for tag in [tag for tag in sentence.word_tags() if review.concerns(tag.lemma)]:
+            counts.update(f"review: {effect}" for effect in _apply(sentence, tag, review, lexicon))
     return counts
 
 
-def _apply(sentence: Sentence, tag: Tag, review: Review) -> list[str]:
+def _apply(sentence: Sentence, tag: Tag, review: Review, lexicon: Lexicon) -> list[str]:
     """Apply the review to one tag, and return the names of its effects."""
 
     def judged(senses: list[Sense], wanted: bool) -> list[Sense]:
         return [sense for sense in senses if review.judge(sense.synset, tag.lemma)[0] is wanted]
 
+    effects = []
+    is_unjudged = all(review.judge(s.synset, tag.lemma)[0] is None for s in tag.senses)
+    if is_unjudged and (lemma := review.lemma_of_form(sentence.surface(tag), tag)):
+        is_wider = len(lexicon.parts(lemma)) > tag.end - tag.start
+        if _widen(sentence, tag, lemma, lexicon) or not is_wider:
+            effects = _set_lemma(sentence, tag, lemma)
     refused = judged(tag.current, False)
     senses = [sense for sense in tag.current if sense not in refused]
     if not judged(senses, True):  # a rule may have rejected or moved what the reviewer accepts
         senses = judged(tag.senses, True) or senses
     accepted = judged(senses, True)
     if not (accepted or refused):
-        return []
+        return effects
     _set_senses(tag, senses, REVIEW)
     if not accepted:
         tag.confidence = tag.confidence if senses else 0.0
-        return ["refused"]
+        return [*effects, "refused"]
     tag.evidence.attested, tag.evidence.guessed_lemma = True, False
     tag.confidence = max(tag.confidence, ACCEPTED_CONFIDENCE)
     lemma = review.judge(accepted[0].synset, tag.lemma)[1]
+    if lemma != tag.lemma:
+        _widen(sentence, tag, lemma, lexicon)
+    return ["accepted", *(effects or _set_lemma(sentence, tag, lemma))]
+
+
+def _set_lemma(sentence: Sentence, tag: Tag, lemma: str) -> list[str]:
     if lemma == tag.lemma:
-        return ["accepted"]
-    tag.lemma = lemma
+        return []
+    tag.lemma, tag.evidence.guessed_lemma = lemma, False
     if tag.end == tag.start + 1:
-        sentence.words[tag.start].lemma = lemma
-    return ["accepted", "lemma corrected"]
+        sentence.words[tag.start].lemma, sentence.words[tag.start].guessed = lemma, False
+    return ["lemma corrected"]
+
+
+def _widen(sentence: Sentence, tag: Tag, lemma: str, lexicon: Lexicon) -> bool:
+    """Extend the tag over a longer lemma, if the rest stands beside it and has no projected tag."""
+    size, spellings = len(lexicon.parts(lemma)), list(map(lexicon.spellings_of, sentence.words))
+    others = [other for other in sentence.tags if other is not tag]
+    for start in range(tag.end - size, tag.start + 1) if size > tag.end - tag.start else ():
+        inside = [o for o in others if any(start <= at < start + size for at in o.positions)]
+        is_free = not any(other.current and other.source is not None for other in inside)
+        if is_free and stands_at(lemma, spellings, start, lexicon):
+            sentence.left_out |= {o.source: "word taken" for o in inside if o.source is not None}
+            sentence.tags = [other for other in sentence.tags if other not in inside]
+            tag.start, tag.end, tag.evidence.partial = start, start + size, False
+            tag.apart = tuple(at for at in tag.apart if not tag.start <= at < tag.end)
+            return True
+    return False

@@ -88,7 +88,7 @@ def _of_document(sentences: list[tuple[list[Tag], Matrix]], tagger: Tagger) -> O
         for number, (own, vectors) in enumerate(sentences)
         for tag, vector in zip(own, vectors[1:], strict=True)
     ]
-    topics, questions = passage_of(np.array([vectors[0] for _, vectors in sentences]), words)
+    topics, questions, _ = passage_of(np.array([vectors[0] for _, vectors in sentences]), words)
     listed = Passage(topics, [question for question in questions if question.choices.rows])
     answers = iter(tagger.answers(listed, tagger.weights_among_given))
     opinions = {}

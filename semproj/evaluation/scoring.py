@@ -12,6 +12,7 @@ from semproj.runs.output import Output
 from semproj.system.progress import warn
 from semproj.system.reading import require_file
 from semproj.system.significance import Comparison, mcnemar, percent
+from semproj.tagging.evidence import Answer
 from semproj.wordnets.labels import offset_label
 
 Answers = Mapping[str, Collection[str]]
@@ -117,11 +118,11 @@ class Calibration:
     """The mean gap between confidence and accuracy, over ten bins of equal width."""
 
 
-def calibration(guesses: Mapping[str, tuple[str, float]], gold: Answers) -> Calibration | None:
+def calibration(guesses: Mapping[str, Answer], gold: Answers) -> Calibration | None:
     """Return how well confidence predicts a right answer, or None if nothing was answered."""
     marks = [
-        (confidence, synset in gold[key])
-        for key, (synset, confidence) in guesses.items()
+        (guess.confidence, guess.synset in gold[key])
+        for key, guess in guesses.items()
         if key in gold
     ]
     if not marks:

@@ -71,8 +71,9 @@ def _instances(
     words: list[Word], synsets: set[str], vocabulary: Vocabulary
 ) -> dict[Span, dict[str, str]]:
     """Return the words that a sentence illustrates, each with its lemma in its right synsets."""
-    singles = [((at, at + 1), vocabulary.of_word(word.text)) for at, word in enumerate(words)]
-    known = [*vocabulary.phrases(words), *singles]
+    singles = [((at, at + 1), vocabulary.of_word(w.text, w.lemma)) for at, w in enumerate(words)]
+    longest = sorted(vocabulary.multiwords.find(words), key=lambda each: each.start - each.end)
+    known = [*((each[:2], vocabulary.of_word("", each.lemma)) for each in longest), *singles]
     instances: dict[Span, dict[str, str]] = defaultdict(dict)
     for synset in sorted(synsets):
         places = [(span, own.lemmas[synset]) for span, own in known if synset in own.lemmas]

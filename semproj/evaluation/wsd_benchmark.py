@@ -16,7 +16,9 @@ from semproj.inference.machine import Machine
 from semproj.records import LETTER_OF_POS, Sentence, Token
 from semproj.tagging.candidates import Choices, Vocabulary
 from semproj.tagging.evidence import Answer, Fusion, GivenWord, Passage, passage_of
-from semproj.tagging.tagger import PASSAGE_WORDS, Tagger, TagOptions
+from semproj.tagging.passages import PASSAGE_WORDS
+from semproj.tagging.tagger import Tagger
+from semproj.tagging.texts import TagOptions
 from semproj.tagging.vectors import Text, text_vectors
 from semproj.text.english import set_english
 from semproj.text.languages import Language

@@ -14,7 +14,8 @@ from semproj.tagging.candidates import Vocabulary
 from semproj.tagging.corpus import SenseCounts
 from semproj.tagging.evidence import EMBEDDING, Answer
 from semproj.tagging.folder import SavedTagger
-from semproj.tagging.tagger import Tagger, TagOptions
+from semproj.tagging.tagger import Tagger
+from semproj.tagging.texts import TagOptions
 from semproj.wordnets import princeton
 
 TAGGERS = ("mfs", "nb", "embedding", "fusion")

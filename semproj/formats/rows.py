@@ -13,7 +13,7 @@ import msgspec
 from msgspec import Struct
 
 from semproj.formats.units import marks_of, units
-from semproj.records import POS_OF_LETTER, Sentence, Tag
+from semproj.records import POS_OF_LETTER, Sentence, Tag, spans_of
 from semproj.wordnets.labels import offset_label
 from semproj.wordnets.princeton import WordNet
 
@@ -25,6 +25,7 @@ class TagRow(Struct, gc=False):
     token: int
     start: int
     end: int
+    spans: list[list[int]]
     form: str
     lemma: str
     pos: str
@@ -97,6 +98,7 @@ def _tag_row(sentence: Sentence, tag: Tag, token: int, wordnet: WordNet) -> TagR
         token=token,
         start=sentence.words[tag.start].start,
         end=sentence.words[tag.end - 1].end,
+        spans=list(map(list, spans_of(sentence.words, tag.positions))),
         form=sentence.surface(tag),
         lemma=tag.lemma,
         pos=POS_OF_LETTER[senses[0].synset[-1]],

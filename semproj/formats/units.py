@@ -41,7 +41,7 @@ def units(sentence: Sentence, min_confidence: float = 0.0) -> Iterator[Unit]:
     while position < len(sentence.words):
         word, tag = sentence.words[position], tag_at.get(position)
         if tag is None:
-            token, end = Token(word.text, word.pos, word.lemma), position + 1
+            token, end = Token(word.text.replace(" ", "_"), word.pos, word.lemma), position + 1
         else:
             token, end = _tagged_token(sentence, tag), tag.end
         stop = sentence.words[end - 1].end

@@ -33,10 +33,17 @@ class EncoderEntry(Struct, frozen=True):
     revision: str
     licence: str
     layers: int
+    adapter: int = 0
+    """The version of `models/adapter.npz` that is added to the weights, or 0 for none."""
 
     @property
     def signature(self) -> str:
-        return f"{self.name}@{self.revision[:8]},layers={self.layers}"
+        adapter = f",adapter={self.adapter}" * bool(self.adapter)
+        return f"{self.name}@{self.revision[:8]},layers={self.layers}{adapter}"
+
+    @property
+    def unadapted(self) -> "EncoderEntry":
+        return msgspec.structs.replace(self, adapter=0)
 
 
 class Score(Struct, frozen=True):

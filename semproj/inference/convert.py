@@ -11,10 +11,11 @@ from typing import Any
 from filelock import FileLock
 
 from semproj.errors import InputError
-from semproj.inference.catalogue import ENCODER
+from semproj.inference.catalogue import EncoderEntry
 from semproj.inference.hub import TOKENISER_FILES
 from semproj.inference.machine import tuned_ctranslate2
 from semproj.inference.subwords import END, UNKNOWN
+from semproj.inference.weights import load_arrays
 from semproj.system.cache import cache_folder
 from semproj.system.files import digest_files, replacing
 from semproj.system.progress import progress_bar
@@ -73,7 +74,7 @@ def copy_files(source: Path, target: Path, patterns: tuple[str, ...]) -> None:
             shutil.copyfile(file, target / file.name)
 
 
-def convert_encoder(source: Path, target: Path) -> None:
+def convert_encoder(source: Path, target: Path, encoder: EncoderEntry) -> None:
     """Save the first layers in int8. The 1.5 GB of embeddings are read a slice at a time."""
     transformers = quiet_transformers()
     import numpy as np
@@ -81,11 +82,11 @@ def convert_encoder(source: Path, target: Path) -> None:
     from safetensors import safe_open
 
     weights = source / "model.safetensors"
-    config = transformers.BertConfig.from_pretrained(source, num_hidden_layers=ENCODER.layers)
+    config = transformers.BertConfig.from_pretrained(source, num_hidden_layers=encoder.layers)
     rows, config.vocab_size = config.vocab_size, 1
     matrix = np.empty((rows, config.hidden_size), np.int8)
     scales = np.empty(rows, np.float32)
-    with progress_bar(f"Converting {ENCODER.name}", rows + rows // 2) as advance:
+    with progress_bar(f"Converting {encoder.name}", rows + rows // 2) as advance:
         for start in range(0, rows, _ROWS_AT_ONCE):
             part = slice(start, min(start + _ROWS_AT_ONCE, rows))
             with safe_open(weights, "np") as file:
@@ -99,6 +100,12 @@ def convert_encoder(source: Path, target: Path) -> None:
                 k: v if k == _EMBEDDINGS else file.get_tensor(k)
                 for k, v in model.state_dict().items()
             }
+        for names, factors in load_arrays("adapter").items() if encoder.adapter else ():
+            # Two thin matrices, one above the other. Their product is added to the named maps.
+            maps = [state[name].numpy() for name in names.split()]
+            down, up = np.split(factors.astype(np.float32), [maps[0].shape[1]])
+            for own, change in zip(maps, np.split(up @ down.T, len(maps)), strict=True):
+                own += change
         model.load_state_dict(state)
         config.vocab_size = rows
         spec = BertLoader()(model, transformers.AutoTokenizer.from_pretrained(source))

@@ -22,7 +22,6 @@ from semproj.text.languages import Language
 
 ENGLISH, TRANSLATIONS = "english-vectors", "translation-vectors"
 """The two caches. English has its own, so that a new language never pushes it out."""
-_FOLDER = f"{ENCODER.name}@{ENCODER.revision}-{ENCODER.layers}"
 
 
 class Encoder:
@@ -78,17 +77,21 @@ class Encoder:
         return self.cache(cache).has(map(labse.sentence_key, sentences))
 
     def cache(self, name: str) -> Cache:
-        inputs = [_FOLDER, self.compute_type, tuned_ctranslate2().__version__]
+        inputs = [_folder(), self.compute_type, tuned_ctranslate2().__version__]
         return Cache(name, [labse.__name__], inputs, MAX_VECTOR_BYTES)
+
+
+def _folder() -> str:
+    return f"{ENCODER.name}@{ENCODER.revision}-{ENCODER.layers}-{ENCODER.adapter}"
 
 
 def prepare_encoder() -> Path:
     """Return the converted encoder's folder. It is downloaded and converted on first use."""
 
     def build(target: Path) -> None:
-        convert.convert_encoder(hub.download(ENCODER.name, ENCODER.revision), target)
+        convert.convert_encoder(hub.download(ENCODER.name, ENCODER.revision), target, ENCODER)
 
-    return convert.converted(_FOLDER, build)
+    return convert.converted(_folder(), build)
 
 
 def cache_for(language: Language) -> str:
@@ -112,7 +115,7 @@ def load_encoder(machine: Machine) -> Encoder:
 def loading_encoder(machine: Machine) -> Iterator[None]:
     """Load the model while other work goes on, unless it would first have to be downloaded."""
     pool = ThreadPoolExecutor(1)
-    if convert.folder_for(_FOLDER).exists():
+    if convert.folder_for(_folder()).exists():
         pool.submit(load_encoder(machine).model)  # if this fails, the next call says why
     try:
         yield

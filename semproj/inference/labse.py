@@ -64,6 +64,10 @@ class Labse:
         advance(len(sentences) - len(windows))
         return [Encoded(_joined(vectors[part]), words) for part, words in layout]
 
+    def size(self, word: str) -> int:
+        """Return the number of a word's subwords."""
+        return len(self._tokeniser.encode(word, add_special_tokens=False).ids)
+
     def _forward(self, batch: list[list[int]]) -> list[Matrix]:
         ctranslate2 = tuned_ctranslate2()
         output = self._model.forward_batch([[self._first, *ids, self._last] for ids in batch])

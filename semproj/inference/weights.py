@@ -21,6 +21,7 @@ from semproj.inference.catalogue import ENCODER
 
 FOLDER = Path(str(files("semproj.models")))
 Features = Mapping[str, float]
+_WITHOUT_ADAPTER = ("adapter", "synsets", "seen")
 _LOWEST_ODDS = -80  # below this, exp overflows in 32 bits
 
 
@@ -55,14 +56,18 @@ def save_arrays(name: str, **arrays: Any) -> None:
     path = FOLDER / f"{name}.npz"
     np.savez_compressed(path, **arrays)
     with ZipFile(path, "a") as archive:
-        archive.comment = ENCODER.signature.encode()
+        archive.comment = _signature(path).encode()
+
+
+def _signature(path: Path) -> str:
+    return (ENCODER.unadapted if path.stem in _WITHOUT_ADAPTER else ENCODER).signature
 
 
 def _check_encoder(path: Path, fitted_for: str) -> None:
-    if fitted_for != ENCODER.signature:
+    if fitted_for != _signature(path):
         raise ResourceError(
             f"{path}: its weights were fitted for {fitted_for or 'an unnamed encoder'}, and the "
-            f"encoder is {ENCODER.signature}. Install semproj again, or refit them with the "
+            f"encoder is {_signature(path)}. Install semproj again, or refit them with the "
             "scripts in training/."
         )
 

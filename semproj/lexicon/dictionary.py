@@ -33,6 +33,14 @@ def is_dictionary_lemma(word: str, language: Language) -> bool:
     return bool(code and word in _load(code).lemmas)
 
 
+def lemma_in(language: Language, word: str) -> str:
+    """Return the word if it is a lemma, or else its lemma, or "" if the dictionary lacks it."""
+    code = dictionary_code(language)
+    if not code or not word:
+        return ""
+    return word if word in _load(code).lemmas else _load(code).forms.get(word, "")
+
+
 @cache
 def _load(code: str) -> "SimplemmaDictionary":
     from semproj.lexicon.simplemma_tries import SimplemmaDictionary

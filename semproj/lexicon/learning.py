@@ -14,7 +14,7 @@ from semproj.lexicon.affixes import NO_CHANGE, AffixModel, Change, Changes, Exam
 from semproj.lexicon.guessing import Guesser, LearntLemmas, Reading, WordList
 from semproj.lexicon.lemmas import Lemmatiser
 from semproj.lexicon.lexicon import Learnt, Lexicon
-from semproj.lexicon.usage import Usage, count_usage, learn_function_words
+from semproj.lexicon.usage import Usage, count_usage, learn_function_words, learn_phrases
 from semproj.lexicon.word_files import form_key
 from semproj.records import Sentence
 from semproj.text.languages import Language
@@ -57,9 +57,10 @@ def learn(usage: Usage, lexicon: Lexicon, english: WordNet, *, replace: bool = F
     }
     unknown = [key for key in wanted if key not in known]
     lemmas = LearntLemmas()
-    if unknown:
+    if unknown and not lexicon.grammar.uninflected:
         lemmas = LemmaLearner(unknown, known, usage, lexicon.wordnet, english, language).learnt()
-    return Learnt(lemmas, function_words, replace)
+    written = sorted({lexicon.key(form) for form in usage.uses if not lexicon.is_listed(form)})
+    return Learnt(lemmas, function_words, replace, written, learn_phrases(usage))
 
 
 class LemmaLearner:

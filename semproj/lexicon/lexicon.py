@@ -12,7 +12,7 @@ from semproj.lexicon.dictionary import dictionary_code, in_dictionary
 from semproj.lexicon.guessing import LearntLemmas, LearntLemmatiser
 from semproj.lexicon.lemmas import Lemmatiser
 from semproj.lexicon.word_files import GivenLemmas
-from semproj.records import LETTER_OF_POS, Word
+from semproj.records import CLOSED_CLASSES, LETTER_OF_POS, Word
 from semproj.text.grammar import grammar_of
 from semproj.text.languages import Language
 from semproj.text.normal import is_punctuation, lookup_key, lower
@@ -32,6 +32,10 @@ class Learnt(Struct, frozen=True):
     lemmas: LearntLemmas = LearntLemmas()
     function_words: list[str] = []
     replaces_lemmatiser: bool = False
+    written: list[str] = []
+    """The keys of the run's words that no dictionary or wordnet lists."""
+    phrases: list[tuple[str, str]] = []
+    """An English lemma, and words that translate it together nearly whenever one of them does."""
 
 
 class LexiconData(Struct, omit_defaults=True):
@@ -67,13 +71,15 @@ class Lexicon:
         self._given = LexiconData([], given_lemmas or {}, [], function_words, learnt, [*refused])
         self.refused = WordIndex(self, ((lemma, synset) for synset, lemma in refused)).get
         """Returns the synsets that a reviewer refused for a lemma."""
+        self.has_refusals = bool(refused)
         learnt = learnt or Learnt()
         listed = self.grammar.function if function_words is None else function_words
         self._listed_function_words = frozenset(map(lookup_key, listed))
         self.function_words = self._listed_function_words.union(
             learnt.function_words if function_words is None else ()
         )
-        self._inflects = not learnt.lemmas.is_uninflected
+        self._inflects = not (learnt.lemmas.is_uninflected or self.grammar.uninflected)
+        self._written, self.phrases = frozenset(learnt.written), frozenset(learnt.phrases)
         self._guesses = LearntLemmatiser(learnt.lemmas, self.wordnet)
         self.lemmatiser = Lemmatiser(
             language, given_lemmas, self._guess, built_in=not learnt.replaces_lemmatiser
@@ -106,16 +112,24 @@ class Lexicon:
             return []
         return self._guesses.lemmas(form, pos)
 
-    def _is_guess(self, text: str, pos: str, lemma: str) -> bool:
-        """Return whether this lemma of a word rests only on the rules that the run learnt."""
-        if (
-            not self._inflects
-            or self.lemmatiser.knows(text, pos)
-            or self.word_class(text) != CONTENT
-        ):
+    def _is_guess(self, text: str, pos: str, lemma: str, is_inflected: bool = False) -> bool:
+        """Return whether neither a dictionary, nor the wordnet, nor the run has the lemma.
+
+        A word as it stands supports itself, unless it `is_inflected` by the English word's showing.
+        """
+        if lemma in self.lemmatiser.analysis(text, pos).vouched or self.word_class(text) != CONTENT:
             return False
-        is_changed = self.key(lemma) != self.key(lower(text, self.language))
-        return is_changed or not self.wordnet.synsets(lemma)
+        if self.key(lemma) == self.key(lower(text, self.language)):
+            return is_inflected and self._inflects and not self.is_listed(lemma)
+        return not self._is_supported(lemma)
+
+    def _is_supported(self, lemma: str) -> bool:
+        return self.is_listed(lemma) or self.key(lemma) in self._written
+
+    def class_of(self, word: Word) -> str:
+        """Return the word's class, by its part of speech if that was given with it."""
+        kind = self.word_class(word.text)
+        return FUNCTION if word.pos in CLOSED_CLASSES and kind == CONTENT else kind
 
     def _word_class(self, text: str) -> str:
         """Return PUNCTUATION, FUNCTION, BE, HAVE, HELPER or CONTENT."""
@@ -140,6 +154,13 @@ class Lexicon:
             return None
         lemmas = {lookup_key(self.lemmatiser.lemma(text)), self.light_verb(text)}
         return next((name for name, listed in classes if lemmas & listed), None)
+
+    def is_verb(self, text: str) -> bool:
+        """Return whether a word has a verb's form, in a language whose file lists infinitives."""
+        verb, noun = (self.lemmatiser.lemma(text, pos) for pos in ("VERB", "NOUN"))
+        ending = max(filter(verb.endswith, self.grammar.infinitive), key=len, default="")
+        is_known = verb != noun or verb in self.grammar.light or self.wordnet.has_word(verb, "v")
+        return len(ending) > 1 or (bool(ending) and is_known)
 
     def is_listed_function_word(self, text: str) -> bool:
         """Return whether the word is on the language's or the user's list, and not just learnt."""
@@ -191,9 +212,14 @@ class Lexicon:
             return True
         return bool(dictionary_code(self.language)) and not self.is_listed(text)
 
+    def spellings_of(self, word: Word) -> frozenset[str]:
+        own = self.spellings(word.text)
+        return own | {self.key(word.lemma)} if word.lemma else own
+
     def _spellings(self, text: str) -> frozenset[str]:
         """Return the look-up keys of a word and its lemmas, for matching it inside a multiword."""
-        lemmas = (lemma for pos in ("", "NOUN") for lemma in self.lemmatiser.candidates(text, pos))
+        candidates = self.lemmatiser.candidates
+        lemmas = (lemma for pos in ("", "NOUN", "VERB") for lemma in candidates(text, pos))
         return frozenset(map(self.key, [text, *lemmas]))
 
     def _possible_synsets(self, text: str) -> frozenset[str]:

@@ -4,14 +4,18 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from semproj.lexicon.lexicon import AUXILIARY, CONTENT, FUNCTION, HAVE, HELPER
-from semproj.lexicon.multiwords import phrase_lemma, stands_at, unspaced_ends
+from semproj.lexicon.lexicon import AUXILIARY, CONTENT, FUNCTION, HAVE, HELPER, PUNCTUATION
+from semproj.lexicon.multiwords import joinings, stands_at
+from semproj.lexicon.phrase_lemmas import phrase_lemma
+from semproj.lexicon.usage import neighbours
 from semproj.projection.pair import LinkedPair, Place
 from semproj.records import SURE_LINK, Token
-from semproj.text.normal import is_among, lower
+from semproj.text.normal import is_among
 
 _MULTIWORD_LINK = 0.25
 """The certainty that each link needs in a multiword that the wordnet lacks."""
+_SHARED_LINK = 0.35
+"""The same, where the wordnet attests one of the words alone."""
 _MAX_WORDS = 5
 
 
@@ -37,8 +41,7 @@ def _occurrences(
             if stands_at(lemma, pair.spellings, start, pair.lexicon):
                 yield start, start + size, lemma
     for start in range(max(position - 1, 0), position + 1):
-        for end in unspaced_ends(pair.words, start, 2):
-            joined = "".join(word.text for word in pair.words[start:end])
+        for end, joined in enumerate(joinings(pair.words, start, 3, pair.lexicon), start + 2):
             if pair.lexicon.wordnet.attests(joined, synsets):
                 yield start, end, joined
 
@@ -60,7 +63,7 @@ def unlisted_multiwords(pair: LinkedPair, index: int, fitting: list[Place]) -> I
     )
     if token.pos == "VERB" and pair.lexicon.grammar.light:
         return  # `with_light_verb` handles the verbs of these languages
-    if token.pos == "VERB":
+    if token.pos == "VERB" and not pair.lexicon.grammar.uninflected:
         positions = _verb_multiword(pair, index, positions) if is_multiword else []
     if len(positions) < 2 or positions[-1] - positions[0] >= _MAX_WORDS:
         return
@@ -89,31 +92,78 @@ def _verb_multiword(pair: LinkedPair, index: int, positions: list[int]) -> list[
     return positions if verbs == positions[:1] else []
 
 
+def with_neighbours(pair: LinkedPair, place: Place, token: Token) -> Place:
+    """Extend a place over a neighbour that translates nothing else: `projet de loi` for "bill".
+
+    The run or the wordnet must know the phrase, or else both words must be surely linked.
+    """
+    lexicon, index = pair.lexicon, place.link.source
+    for other in neighbours(pair.forms, place.start, place.end, lexicon.grammar.joiners):
+        link = pair.best_link.get(other)
+        if pair.classes[other] != CONTENT or (link and link.source != index) or place.apart:
+            continue
+        start, end = min(place.start, other), max(place.end, other + 1)
+        lemma = phrase_lemma(pair.words[start:end], token.pos, lexicon)
+        is_usual = (token.senses[0].lemma, " ".join(pair.forms[start:end])) in lexicon.phrases
+        is_listed = lexicon.wordnet.has_word(lemma, token.senses[0].synset[-1])
+        is_linked = link and min(link.certainty, place.link.certainty) >= _SHARED_LINK
+        # A verb's neighbour is often its auxiliary, or its object.
+        is_plain = token.pos != "VERB" or lexicon.grammar.uninflected
+        if is_listed or (is_plain and (is_usual or is_linked)):
+            attested = lexicon.wordnet.attests(lemma, (sense.synset for sense in token.senses))
+            return Place(start, end, lemma, place.link, attested)
+    return place
+
+
 def with_light_verb(pair: LinkedPair, place: Place, token: Token) -> Place:
-    """Join a noun and its light verb, whichever is linked: `काम किया` (work did) is one verb."""
-    lexicon, words = pair.lexicon, pair.words
+    """Join a noun and the verb after it, whichever is linked: `काम किया` (work did) is one verb."""
+    lexicon, words, index = pair.lexicon, pair.words, place.link.source
     if token.pos != "VERB" or not lexicon.grammar.light or token.senses[0].lemma in AUXILIARY:
         return place
-    step = -1 if lexicon.light_verb(words[place.start].text) else 1
-    other = place.start + step
-    if 0 <= other < len(words) and is_among(words[other].text, lexicon.grammar.negation):
-        other += step
-    if not 0 <= other < len(words) or not pair.is_free(other, place.link.source):
-        return place
-    noun, verb = sorted((place.start, other))
-    light = lexicon.light_verb(words[verb].text)
-    if not light or pair.classes[noun] != CONTENT:
-        return place
-    lemma = f"{lower(words[noun].text, lexicon.language)}_{light}"
+    noun, verb = place.start, _verb_after(pair, place.start, index)
+    if verb is None or not _may_be_noun(pair, noun):
+        noun, verb = place.start - 1, place.start
+        noun -= noun > 0 and is_among(words[noun].text, lexicon.grammar.negation)
+        if noun < 0 or not _may_be_noun(pair, noun) or not lexicon.is_verb(words[verb].text):
+            return place
+    lemma = f"{pair.forms[noun]}_{lexicon.lemma(words[verb], 'VERB')}"
     attested = lexicon.wordnet.attests(lemma, (sense.synset for sense in token.senses))
-    best_link = pair.best_link.get(noun)
-    translates_other_token = (
-        best_link and best_link.source != place.link.source and best_link.certainty >= SURE_LINK
-    )
-    if not attested and step < 0 and (place.attested or translates_other_token):
+    if verb == place.start and not attested and not _belongs_to_verb(pair, noun, place):
         return place
-    end = verb + 1 if verb == noun + 1 else noun + 1  # a negation stays out of the token
-    return Place(noun, end, lemma, place.link, attested or place.attested)
+    end, apart = (verb + 1, ()) if verb == noun + 1 else (noun + 1, (verb,))
+    return Place(noun, end, lemma, place.link, attested or place.attested, apart=apart)
+
+
+def _may_be_noun(pair: LinkedPair, position: int) -> bool:
+    lexicon, word = pair.lexicon, pair.words[position]
+    is_listed = lexicon.wordnet.has_word(lexicon.lemma(word, "NOUN"), "n")
+    return pair.classes[position] == CONTENT and (is_listed or not lexicon.is_verb(word.text))
+
+
+def _verb_after(pair: LinkedPair, position: int, index: int) -> int | None:
+    """Return the next verb of the clause, if it is free. Only a light one may stand further off."""
+    lexicon = pair.lexicon
+    for at in range(position + 1, min(position + _MAX_WORDS, len(pair.words))):
+        text = pair.words[at].text
+        if pair.classes[at] == PUNCTUATION or lexicon.light_verb(text) or lexicon.is_verb(text):
+            is_near = at == position + 1 or lexicon.light_verb(text)
+            is_own = pair.classes[at] not in (PUNCTUATION, FUNCTION) and pair.is_free(at, index)
+            # A word that may itself be the verb needs a link or a light verb right beside it.
+            is_bound = at == position + 1 and (at in pair.best_link or lexicon.light_verb(text))
+            is_whole = lexicon.is_verb(pair.words[position].text) and not is_bound
+            return at if is_near and is_own and not is_whole else None
+    return None
+
+
+def _belongs_to_verb(pair: LinkedPair, noun: int, verb: Place) -> bool:
+    """Return whether the word before a linked verb is a part of it, and not its object."""
+    link, index = pair.best_link.get(noun), verb.link.source
+    if link and link.source == index:
+        return link.certainty >= _SHARED_LINK or pair.classes[verb.start] == HELPER
+    is_light = bool(pair.lexicon.light_verb(pair.words[verb.start].text))
+    is_near = not link and any(other.target == noun for other in pair.runners_up[index])
+    is_free = pair.is_free(noun, index) and (not link or link.certainty < SURE_LINK)
+    return not verb.attested and (is_near or (is_light and is_free))
 
 
 def with_preposition(pair: LinkedPair, place: Place, token: Token) -> Place:

@@ -6,9 +6,9 @@ from functools import cached_property
 from msgspec import Struct
 
 from semproj.lexicon.lexicon import CONTENT, FUNCTION, Lexicon
-from semproj.records import Link, Sentence
+from semproj.records import CLOSED_CLASSES, Link, Sentence
 from semproj.text.english import is_english_function_word
-from semproj.text.normal import has_inner_capital
+from semproj.text.normal import has_inner_capital, lower
 
 _VERY_SURE_LINK = 0.8
 
@@ -24,6 +24,11 @@ class Place(Struct, frozen=True, gc=False):
     """The target wordnet lists the lemma in the sense's synset."""
     partial: bool = False
     """The English token is also linked to a content word outside this place."""
+    apart: tuple[int, ...] = ()
+
+    @property
+    def positions(self) -> list[int]:
+        return [*range(self.start, self.end), *self.apart]
 
     @property
     def strength(self) -> float:
@@ -41,7 +46,7 @@ class LinkedPair:
         self.sentence = sentence
         self.words = sentence.words
         self.lexicon = lexicon
-        self.classes = [lexicon.word_class(word.text) for word in self.words]
+        self.classes = [lexicon.class_of(word) for word in self.words]
         self.links: dict[int, list[Link]] = defaultdict(list)
         """Each English token's links, the most certain first."""
         self.runners_up: dict[int, list[Link]] = defaultdict(list)
@@ -59,7 +64,12 @@ class LinkedPair:
 
     @cached_property
     def spellings(self) -> list[frozenset[str]]:
-        return [self.lexicon.spellings(word.text) for word in self.words]
+        return list(map(self.lexicon.spellings_of, self.words))
+
+    @cached_property
+    def forms(self) -> list[str]:
+        """The words in lower case."""
+        return [lower(word.text.replace("’", "'"), self.lexicon.language) for word in self.words]
 
     def _is_content_here(self, link: Link) -> bool:
         """Return whether a learnt function word is a content word in this sentence.
@@ -71,6 +81,7 @@ class LinkedPair:
             link.certainty >= _VERY_SURE_LINK
             and bool(token.senses)
             and not is_english_function_word(token.text)
+            and self.words[link.target].pos not in CLOSED_CLASSES
             and not self.lexicon.is_listed_function_word(self.words[link.target].text)
         )
 

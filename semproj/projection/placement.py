@@ -14,7 +14,7 @@ from semproj.lexicon.lexicon import (
     PUNCTUATION,
     join_words,
 )
-from semproj.lexicon.multiwords import whole_verb
+from semproj.lexicon.multiwords import WholeVerb, whole_verb
 from semproj.projection import multiwords
 from semproj.projection.pair import LinkedPair, Place
 from semproj.records import DAMAGE, SURE_LINK, Link, Token
@@ -50,30 +50,51 @@ def word_places(pair: LinkedPair, index: int) -> list[Place]:
         *multiwords.unlisted_multiwords(pair, index, fitting),
     ]
     places.sort(key=lambda place: (not place.attested, place.start - place.end))
-    places += (multiwords.with_light_verb(pair, place, token) for place in fitting)
+    for place in fitting:
+        whole = multiwords.with_light_verb(pair, place, token)
+        whole = multiwords.with_neighbours(pair, place, token) if whole is place else whole
+        if whole is not place or not _is_idiom_on_light_verb(pair, place, token):
+            places.append(whole)
     linked = {link.target for link in pair.links[index] if pair.classes[link.target] == CONTENT}
     places = [multiwords.with_preposition(pair, place, token) for place in places]
     return [
         place
-        if place.attested or linked.issubset(range(place.start, place.end))
+        if place.attested or linked.issubset(place.positions)
         else replace(place, partial=True)
         for place in places
     ]
+
+
+def _is_idiom_on_light_verb(pair: LinkedPair, place: Place, token: Token) -> bool:
+    """Alone, the verb in "give the death penalty" would teach that "give" means "execute"."""
+    is_light = pair.classes[place.start] == HELPER and token.pos == "VERB"
+    return is_light and "_" in token.senses[0].lemma and not place.attested
 
 
 def _single_word(pair: LinkedPair, link: Link, token: Token, synsets: list[str]) -> Place:
     """Return the linked word as a place, with the lemma that it would have for this token."""
     word = pair.words[link.target]
     lemma = pair.lexicon.lemma(word, pair.part_of_speech(link.target, token.pos), synsets)
-    if token.text == word.text and has_inner_capital(pair.words, link.target):
+    if lemma.isupper() and not word.lemma and not _may_be_acronym(pair, link, lemma):
+        lemma = pair.lexicon.lemmatiser.lemma(pair.forms[link.target], token.pos)
+    elif token.text == word.text and has_inner_capital(pair.words, link.target):
         is_known = pair.lexicon.lemmatiser.knows(word.text, token.pos)
         if not is_known or word.text == lemma.capitalize():
             lemma = token.text  # a name such as Rousseau keeps its capital
+    fits, verb = partial(pair.lexicon.wordnet.attests, synsets=synsets), WholeVerb(lemma)
     if token.pos == "VERB":
-        fits = partial(pair.lexicon.wordnet.attests, synsets=synsets)
-        lemma = whole_verb(pair.words, link.target, lemma, fits, pair.lexicon).lemma
-    attested = pair.lexicon.wordnet.attests(lemma, synsets)
-    return Place(link.target, link.target + 1, lemma, link, attested)
+        verb, reflexive = whole_verb(pair.words, link.target, lemma, fits, pair.lexicon)
+        verb = reflexive or verb
+    return Place(link.target, link.target + 1, verb.lemma, link, fits(verb.lemma), apart=verb.apart)
+
+
+def _may_be_acronym(pair: LinkedPair, link: Link, lemma: str) -> bool:
+    """A short word in capitals is no acronym if it is unlisted and translates one plain word."""
+    token = pair.sentence.tokens[link.source]
+    is_plain = "_" not in token.text and (
+        token.text[1:].islower() or pair.sentence.english.isupper()
+    )
+    return not is_plain or pair.lexicon.is_listed(lemma)
 
 
 def _can_express(pair: LinkedPair, place: Place, token: Token, others: list[Place]) -> bool:

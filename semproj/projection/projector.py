@@ -9,7 +9,7 @@ from semproj.lexicon.lexicon import Lexicon, join_words
 from semproj.projection.pair import LinkedPair, Place
 from semproj.projection.placement import fault_of, name_places, word_places
 from semproj.projection.relinking import relink
-from semproj.records import OTHER, PUNCTUATION, Evidence, Sentence, Tag, Token
+from semproj.records import CLOSED_CLASSES, OTHER, PUNCTUATION, Evidence, Sentence, Tag, Token
 
 
 def project_sentence(sentence: Sentence, lexicon: Lexicon) -> None:
@@ -74,9 +74,9 @@ def _choose_places(options: dict[int, list[Place]], sentence: Sentence) -> dict[
         waiting.sort(key=lambda i: (precedence(i, options[i][rank]), -options[i][rank].strength))
         for index in waiting:
             place = options[index][rank]
-            if taken.isdisjoint(span := range(place.start, place.end)):
+            if taken.isdisjoint(place.positions):
                 chosen[index] = place
-                taken.update(span)
+                taken.update(place.positions)
     return chosen
 
 
@@ -110,12 +110,7 @@ def _tag(pair: LinkedPair, index: int, place: Place) -> Tag:
     )
     evidence = Evidence(place.link.similarity, place.link.certainty, place.attested, partial)
     if not token.name:
-        first = pair.words[place.start]
-        pos = pair.part_of_speech(place.start, token.pos)
-        is_listed_phrase = place.attested and place.end > place.start + 1
-        evidence.guessed_lemma = not is_listed_phrase and pair.lexicon.is_guess(
-            first.text, pos, place.lemma
-        )
+        evidence.guessed_lemma = _is_guess(pair, place, token)
     if hints := pair.sentence.hints.get(index):
         words = pair.words[place.start : place.end]
         written = {place.lemma, join_words(words, [word.text for word in words])}
@@ -132,7 +127,22 @@ def _tag(pair: LinkedPair, index: int, place: Place) -> Tag:
         evidence=evidence,
         confidence=tag_probability("projected", link_features(evidence)),
         name=token.name,
+        apart=place.apart,
     )
+
+
+def _is_guess(pair: LinkedPair, place: Place, token: Token) -> bool:
+    """Return whether the lemma is a guess, or for a multiword any part that has been changed."""
+    lexicon, words = pair.lexicon, [pair.words[position] for position in sorted(place.positions)]
+    if place.attested or lexicon.is_listed(place.lemma) or any(word.lemma for word in words):
+        return False
+    pos = pair.part_of_speech(place.start, token.pos)
+    if len(words) == 1:
+        is_inflected = token.pos == "VERB" or token.text.lower() != token.senses[0].lemma
+        return lexicon.is_guess(words[0].text, pos, place.lemma, is_inflected)
+    written = {part for word in words for part in lexicon.key(word.text).split("_")}
+    changed = (part for part in place.lemma.split("_") if lexicon.key(part) not in written)
+    return any(all(lexicon.is_guess(word.text, pos, part) for word in words) for part in changed)
 
 
 def _set_lemmas(pair: LinkedPair) -> None:
@@ -147,6 +157,8 @@ def _set_lemmas(pair: LinkedPair) -> None:
             continue
         if kind == classes.PUNCTUATION:
             word.pos = PUNCTUATION
+        elif word.pos in CLOSED_CLASSES:
+            pass
         elif kind in classes.AUXILIARY:
             word.pos = "VERB"
         elif best_link and kind != classes.FUNCTION:

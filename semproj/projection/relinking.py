@@ -22,8 +22,8 @@ def relink(sentence: Sentence, lexicon: Lexicon) -> None:
     in_synset: dict[str, list[int]] = defaultdict(list)
     wanted = {sense.synset for token in sentence.tokens for sense in token.meanings}
     for position, word in enumerate(sentence.words):
-        if lexicon.word_class(word.text) == CONTENT:
-            for synset in wanted & lexicon.possible_synsets(word.text):
+        if lexicon.class_of(word) == CONTENT:
+            for synset in wanted & lexicon.possible_synsets(word.lemma or word.text):
                 in_synset[synset].append(position)
     attested = {
         index: positions

@@ -16,7 +16,7 @@ _loaded: dict[tuple[Path, bytes], Lexicon] = {}
 def lexicon_of(run: Run, stage: str) -> Lexicon:
     """Return the lexicon that `projected` or `corrected` used. Each process loads it once."""
     settings = run.tagging(stage).lexicon
-    key = run.path, as_json([run.manifest.language, settings])
+    key = run.path, as_json([run.language, settings])
     with _loading:
         if key not in _loaded:
             _loaded.clear()

@@ -19,7 +19,7 @@ COMMAND_OF_STAGE = {
 STAGE_OF_INPUT = {
     **dict.fromkeys(("corpus", "babelnet_map"), "source"),
     **dict.fromkeys(("translations", "prompt", "model"), "translated"),
-    **dict.fromkeys(("wordnet", "lemmas", "function_words"), "projected"),
+    **dict.fromkeys(("wordnet", "lemmas", "function_words", "grammar"), "projected"),
     CORRECTION_WORDNET: "corrected",
 }
 Counts = dict[str, int]
@@ -53,6 +53,8 @@ class Manifest(Struct):
     inputs: Inputs = {}
     likeness: float | None = None
     """The median likeness of the sentence pairs, which `aligned` measures."""
+    grammar: str = ""
+    """The text of the user's `--grammar` file."""
 
 
 class Receipt(Struct, omit_defaults=True):

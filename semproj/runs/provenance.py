@@ -203,6 +203,7 @@ def commands(run: Run, stage: str) -> list[list[str]]:
     project = {
         "lemmas": lexicon.lemmas and file_name(lexicon.lemmas),
         "function_words": lexicon.function_words and file_name(lexicon.function_words),
+        "grammar": next((path.name for path in run.input_paths("grammar")), None),
         "aligner": run.alignment.aligner if run.alignment.aligner != ALIGNERS[0] else None,
     }
     lines = [
@@ -225,7 +226,7 @@ def _translation_options(backend: BackendSettings) -> dict[str, object]:
 
 
 def _wordnet_options(lexicon: LexiconSettings) -> list[str]:
-    return [word for name in lexicon.wordnet for word in ("--wordnet", file_name(name))]
+    return [word for name in lexicon.wordnet_option for word in ("--wordnet", file_name(name))]
 
 
 def _correction_options(settings: CorrectSettings) -> list[str]:

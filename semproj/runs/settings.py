@@ -9,6 +9,7 @@ from msgspec.structs import asdict
 
 from semproj.correction import bp
 from semproj.inference.catalogue import EncoderEntry
+from semproj.wordnets.omw import DEFAULT, NONE, spelt_out
 from semproj.wordnets.target import WordnetSource
 
 ALIGNERS = ("semproj", "simalign")
@@ -55,7 +56,7 @@ class LexiconSettings(Struct, frozen=True):
     """
 
     wordnet: list[str]
-    """The user's files or `none`. It is empty for the Open Multilingual Wordnet."""
+    """Empty for the open wordnet, or `none`, or the user's files: after `default` if added."""
     sources: list[WordnetSource]
     size: int
     lemmatiser: str | None
@@ -67,6 +68,13 @@ class LexiconSettings(Struct, frozen=True):
     """The aggregate that holds the lemmas and function words that were learnt from the run."""
     learnt_from: str = ""
     """A hash of everything that they were learnt from."""
+
+    @property
+    def wordnet_option(self) -> list[str]:
+        """The values of `--wordnet` that give this wordnet."""
+        if self.wordnet[:1] in ([], [DEFAULT]):
+            return self.wordnet[1:]
+        return spelt_out([NONE, *self.wordnet])
 
 
 class ProjectSettings(Struct, frozen=True):

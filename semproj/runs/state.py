@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import msgspec
+from msgspec.structs import replace
 
 from semproj.errors import InputError, RunError
 from semproj.runs import folder
@@ -38,7 +39,7 @@ class RunState:
 
     @property
     def language(self) -> Language:
-        return find_language(self.manifest.language)
+        return replace(find_language(self.manifest.language), grammar=self.manifest.grammar)
 
     @property
     def size(self) -> int:

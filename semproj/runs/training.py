@@ -23,8 +23,8 @@ from semproj.tagging.corpus import SenseCounts, count_senses
 from semproj.tagging.loading import open_lexicon
 from semproj.text.languages import Language, find_language
 from semproj.translation.settings import ModelSettings
-from semproj.wordnets import princeton
-from semproj.wordnets.target import Entry
+from semproj.wordnets import omw, princeton
+from semproj.wordnets.target import Entry, TargetWordnet
 
 NO_CORPUS = "none"
 
@@ -34,7 +34,7 @@ class TrainingOptions:
     stage: str | None = None
     min_confidence: float = 0.0
     wordnet: Sequence[str] = ()
-    """Wordnet files to use instead of the runs' wordnets or the Open Multilingual Wordnet."""
+    """Wordnet files to add to the runs' wordnets, or with no run to the open one."""
     babelnet_map: Path | None = None
 
 
@@ -139,7 +139,10 @@ def _lexicon(runs: list[tuple[Run, str]], language: Language, wordnet: Sequence[
     reviewed = (run for run, stage in runs if stage == "corrected")
     review = Review(verdict for run in reviewed for verdict in read_review(run).verdicts)
     first.refused = [Entry(*pair) for pair in review.refused_pairs()]
+    language = runs[0][0].language
     if wordnet:
-        given = open_lexicon(language, wordnet).wordnet
+        is_open = omw.DEFAULT in map(str.lower, wordnet)
+        base = None if is_open else TargetWordnet(first.entries, first.sources, language)
+        given = omw.load_target_wordnet(language, wordnet, base=base)
         first = replace(first, entries=given.entries(), sources=given.sources)
-    return Lexicon.from_data(runs[0][0].language, first)
+    return Lexicon.from_data(language, first)

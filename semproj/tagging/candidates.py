@@ -2,26 +2,24 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import chain
 
 import numpy as np
 
 from semproj.inference.encoder import Matrix
-from semproj.lexicon.lexicon import CONTENT, Lexicon, WordIndex, join_words
-from semproj.lexicon.multiwords import MultiwordIndex, stands_at, unspaced_ends
-from semproj.records import POS_OF_LETTER, Word
+from semproj.lexicon.lexicon import Lexicon, WordIndex
+from semproj.lexicon.multiwords import Multiwords
+from semproj.records import POS_OF_LETTER
 from semproj.tagging.corpus import SenseCounts, WordSense
 from semproj.tagging.model import load_table
-from semproj.tagging.vectors import Span
 from semproj.wordnets.princeton import WordNet
 
 CORPUS_FACTS = ("corpus count", "corpus documents", "in corpus", "corpus share", "familiar")
 """All are zero for a word that the corpus lacks, so a small corpus leaves such words alone."""
 FACTS = ("listed", "listed, senses", "second lemma", "sense count", "sense number", *CORPUS_FACTS)
-_MOST_PIECES = 6  # into which a segmenter cuts a word
 _FAMILIAR = 10  # the number of documents at which the fact "familiar" reaches 0.5
 
 
@@ -37,6 +35,8 @@ class Choices:
     """A row for each synset, and a column for each of `FACTS`."""
     lemma: str
     """The key of its commonest lemma. Forms that share it count as the same word."""
+    given: str = ""
+    """Its lemma in every other sense, if that is known."""
 
     @property
     def synsets(self) -> list[str]:
@@ -47,16 +47,14 @@ class Vocabulary:
     """Finds candidates in the language's wordnet and in the corpus."""
 
     def __init__(self, lexicon: Lexicon, english: WordNet, corpus: SenseCounts) -> None:
-        self.lexicon, self._english, self._corpus = lexicon, english, corpus
+        self.lexicon, self._english, self.corpus = lexicon, english, corpus
         self.is_english = lexicon.language.code == "en"
         self._senses = WordIndex(lexicon, ((sense.lemma, sense) for sense in corpus.senses))
         forms = corpus.lemmas.items()
         self._lemmas = WordIndex(lexicon, ((form, one) for form, own in forms for one in own))
         self.of_word = lru_cache(2**16)(self._of_word)
-        self.of_lemma = lru_cache(2**14)(self._of_lemma)
         self.given = lru_cache(2**16)(self._given)
         self.settled = lru_cache(2**16)(self._settled)
-        self._spellings = lru_cache(2**16)(self._word_spellings)
 
     @cached_property
     def synonyms(self) -> Matrix:
@@ -73,6 +71,11 @@ class Vocabulary:
         known = sorted({*self._listed(lemma), *seen})
         return [synset for synset in known if synset not in self.lexicon.refused(lemma)]
 
+    def times_joined_and_apart(self, lemma: str) -> tuple[int, ...]:
+        """Return how often the corpus has a multiword as one word, and as several."""
+        joined = sum(sense.count for sense in self._senses.get(lemma))
+        return joined, self.corpus.apart.get(self.lexicon.key(lemma), 0)
+
     def is_verb(self, lemma: str) -> bool:
         return any(synset.endswith("v") for synset in self.synsets(lemma))
 
@@ -81,87 +84,59 @@ class Vocabulary:
         alike = (lemma for other, lemma in choices.lemmas.items() if other[-1] == synset[-1])
         lemma = (
             choices.lemmas.get(synset)
+            or choices.given
             or next(alike, None)
             or self.lexicon.lemmatiser.lemma(choices.text, POS_OF_LETTER[synset[-1]])
         )
         seen = self._senses.get(lemma)
-        if seen and not self._listed(lemma):
-            return seen[0].lemma
-        return self.lexicon.wordnet.spelling(lemma)
+        is_own = seen and not self._listed(lemma)
+        lemma = seen[0].lemma if is_own else self.lexicon.wordnet.spelling(lemma)
+        # The wordnet has one spelling for `Fest` and `fest`.
+        needs_capital = self.lexicon.grammar.capital_nouns and synset.endswith("n")
+        return lemma[0].upper() + lemma[1:] if needs_capital and "_" not in lemma else lemma
 
     def _settled(self, choices: Choices) -> frozenset[int]:
         """Return the rows that are among the choices, or that a reviewer refused for the word."""
+        if not self.lexicon.has_refusals:
+            return frozenset(choices.rows)
         lemmatiser = self.lexicon.lemmatiser
         usual = (lemmatiser.lemma(choices.text, pos) for pos in POS_OF_LETTER.values())
-        lemmas = {*usual, *choices.lemmas.values(), *self._spellings(choices.text)}
+        lemmas = {*usual, *choices.lemmas.values(), *self.lexicon.spellings(choices.text)}
         refused = [synset for lemma in lemmas for synset in self.lexicon.refused(lemma)]
         return frozenset(choices.rows + load_table().rows(refused).tolist())
+
+    def among(self, own: Choices, synsets: Sequence[str]) -> Choices:
+        """Return a word's choices among the caller's candidates."""
+        return self._choices(own.text, {s: (self.lemma_in(own, s), False) for s in synsets})
 
     def _given(self, lemma: str, synsets: tuple[str, ...]) -> Choices:
         """Return the choices for a word whose lemma and candidates are known."""
         return self._choices(lemma, dict.fromkeys(synsets, (lemma, False)))
 
-    def phrases(self, words: Sequence[Word]) -> Iterator[tuple[Span, Choices]]:
-        """Yield the longest known multiword that starts at each word, in any inflection."""
-        spellings = [self._spellings(word.text) for word in words]
-        for start in range(len(words) - 1):
-            for end, lemma in self._lemmas_from(words, spellings, start):
-                if self.synsets(lemma):
-                    yield (start, end), self.of_lemma(self.lexicon.key(lemma))
-                    break
-
-    def _lemmas_from(
-        self, words: Sequence[Word], spellings: list[list[str]], start: int
-    ) -> list[tuple[int, str]]:
-        """Return the end and lemma of each possible multiword: the longest, then as written."""
-        lexicon = self.lexicon
-
-        def has_head(lemma: str) -> bool:
-            """No English sense vouches for a match here, so `shade of` is not `shades_of`."""
-            return any(
-                lexicon.key(part) in spellings[at] and lexicon.word_class(words[at].text) == CONTENT
-                for at, part in enumerate(lexicon.parts(lemma), start)
-            )
-
-        found = [
-            (start + len(lexicon.parts(lemma)), lemma)
-            for lemma in sorted(self._multiwords.beginning_like(*spellings[start : start + 2]))
-            if stands_at(lemma, spellings, start, lexicon) and has_head(lemma)
-        ]
-        for end in unspaced_ends(words, start, _MOST_PIECES):
-            front = "".join(word.text for word in words[start : end - 1])
-            found += [(end, front + last) for last in spellings[end - 1]]
-
-        def order(match: tuple[int, str]) -> tuple[int, bool]:
-            own = words[start : match[0]]
-            written = join_words(own, [word.text for word in own])
-            return -match[0], lexicon.key(written) != lexicon.key(match[1])
-
-        return sorted(found, key=order)
-
-    def _word_spellings(self, text: str) -> list[str]:
-        """Return the keys of a word and its lemmas. Any word may be a verb, as far as is known."""
-        verbs = map(self.lexicon.key, self.lexicon.lemmatiser.candidates(text, "VERB"))
-        return sorted({*self.lexicon.spellings(text), *verbs})
-
     @cached_property
-    def _multiwords(self) -> MultiwordIndex:
+    def multiwords(self) -> Multiwords:
         own = (lemma for lemma, _ in self.lexicon.wordnet.lemmas())
         listed = self._english.lemmas() if self.is_english else own
-        seen = (sense.lemma for sense in self._corpus.senses)
-        return MultiwordIndex(chain(listed, seen), self.lexicon)
+        seen = (sense.lemma for sense in self.corpus.senses)
+        return Multiwords(chain(listed, seen), self.lexicon, self.synsets)
 
-    def _of_word(self, text: str, reflexive: str = "") -> Choices:
-        """Return the choices for a form, and for the reflexive verb that it may be a part of."""
+    def _of_word(
+        self, text: str, lemma: str = "", letter: str = "", reflexive: str = ""
+    ) -> Choices:
+        """Return the choices for a form, and for the reflexive verb that it may be a part of.
+
+        Its `lemma` and the `letter` of its part of speech are empty unless they are known.
+        """
         readings = [(reflexive, "v", False)] if reflexive else []
-        for letter, pos in POS_OF_LETTER.items():
-            lemmas = self.lexicon.listed_lemmas(text, pos, self.synsets)
-            readings += [(lemma, letter, rank > 0) for rank, lemma in enumerate(lemmas)]
-        seen = [(lemma, "", bool(readings)) for lemma in self._lemmas.get(text)]
+        if lemma:
+            return replace(self._of_lemmas(lemma, [*readings, (lemma, letter, False)]), given=lemma)
+        for own in letter or POS_OF_LETTER:
+            lemmas = self.lexicon.listed_lemmas(text, POS_OF_LETTER[own], self.synsets)
+            if self.is_english:
+                lemmas += self._english.irregular_lemmas(text, own)
+            readings += [(each, own, rank > 0) for rank, each in enumerate(lemmas)]
+        seen = [(each, letter, bool(readings)) for each in self._lemmas.get(text)]
         return self._of_lemmas(text, readings + seen)
-
-    def _of_lemma(self, lemma: str, letter: str = "") -> Choices:
-        return self._of_lemmas(lemma, [(lemma, letter, False)])
 
     def _of_lemmas(self, text: str, readings: list[tuple[str, str, bool]]) -> Choices:
         """Return the choices for a form, given its readings.

@@ -1,12 +1,13 @@
 """Learn from a tagged corpus in the target language which senses each word has, and how often."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
 from semproj.lexicon.lexicon import Lexicon
-from semproj.records import Sentence
+from semproj.lexicon.multiwords import Multiwords
+from semproj.records import Sentence, Word
 
 
 class WordSense(Struct, frozen=True, array_like=True, gc=False):
@@ -20,12 +21,14 @@ class SenseCounts(Struct):
     senses: list[WordSense] = []
     lemmas: dict[str, list[str]] = {}
     """The lemmas that the corpus gives each form, commonest first, unless that is the form."""
+    apart: dict[str, int] = {}
+    """How often the words of each of its multiwords stand side by side, and are not one."""
 
     def __bool__(self) -> bool:
         return bool(self.senses)
 
 
-def count_senses(sentences: Iterable[Sentence], lexicon: Lexicon) -> SenseCounts:
+def count_senses(sentences: Sequence[Sentence], lexicon: Lexicon) -> SenseCounts:
     documents: dict[tuple[str, str], list[str]] = defaultdict(list)
     spellings: dict[str, Counter[str]] = defaultdict(Counter)
     forms: dict[str, Counter[str]] = defaultdict(Counter)
@@ -46,4 +49,16 @@ def count_senses(sentences: Iterable[Sentence], lexicon: Lexicon) -> SenseCounts
             for form, keys in sorted(forms.items())
             if list(keys) != [form]
         },
+        _count_apart(sentences, spellings, lexicon),
     )
+
+
+def _count_apart(
+    sentences: Sequence[Sentence], lemmas: Iterable[str], lexicon: Lexicon
+) -> dict[str, int]:
+    """A multiword that is meant is one token, so any that is found among tokens is not."""
+    multiwords, counts = Multiwords(lemmas, lexicon, lambda lemma: [""]), Counter[str]()
+    for sentence in sentences:
+        words = [Word(token.text, 2 * at, 2 * at + 1) for at, token in enumerate(sentence.tokens)]
+        counts.update(lexicon.key(each.lemma) for each in multiwords.listed_in(words))
+    return dict(sorted(counts.items()))

@@ -1,13 +1,16 @@
 """The evidence for each candidate sense of each word in a passage, and how it is weighed."""
 
+import heapq
 from collections.abc import Mapping, Sequence
 from functools import cache
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
 
 from semproj.inference.encoder import Matrix, unit
 from semproj.inference.weights import load_weights, logistic
+from semproj.lexicon.multiwords import WholeVerb
 from semproj.tagging.candidates import FACTS, Choices, Vocabulary
 from semproj.tagging.model import NAME, NOUN, PRIORS, Rows, load_query_map, load_table
 from semproj.tagging.vectors import Span
@@ -31,10 +34,16 @@ class Question(NamedTuple):
     may_be_name: bool = False
     unlisted: Sequence[int] = ()
     """The rows of further candidates, which neither the wordnet nor the corpus gives the word."""
+    apart: tuple[int, ...] = ()
+    """Its words outside the span, such as a separated particle."""
+    reflexive: WholeVerb | None = None
+    """The reflexive verb that some of its choices are senses of."""
+    together: float | None = None
+    """For a multiword, the probability that its words belong together here."""
 
     @property
     def is_single(self) -> bool:
-        return self.span[1] - self.span[0] == 1
+        return self.together is None
 
 
 class Passage(NamedTuple):
@@ -43,6 +52,8 @@ class Passage(NamedTuple):
     topics: Matrix
     """A query for each sentence's topic."""
     questions: list[Question]
+    reasons: dict[tuple[int, int], str] | None = None
+    """Why a word has no question, by the number of its sentence and its own."""
 
 
 class GivenWord(NamedTuple):
@@ -103,6 +114,15 @@ class SenseEvidence(NamedTuple):
 class Answer(NamedTuple):
     synset: str
     confidence: float = 0.0
+    rows: Sequence[int] = ()
+    probabilities: Sequence[float] = ()
+    """The rows of all its word's candidates, and the probability of each among them."""
+
+    def ranked(self, top: int) -> list[tuple[str, float]]:
+        """Return the likeliest synsets, each with its probability."""
+        pairs = (p for p in zip(self.rows, self.probabilities, strict=True) if p[1] >= 0)
+        best = heapq.nlargest(top, pairs, key=itemgetter(1))
+        return [(load_table().synset(row), round(share, 4)) for row, share in best]
 
 
 class Fusion(NamedTuple):
@@ -115,11 +135,14 @@ class Fusion(NamedTuple):
         """Without `guess`, an unlisted sense cannot win, but it still lowers the confidence."""
         probabilities = evidence.probabilities(self.senses)
         is_known = evidence.values["listed"] + evidence.values["in corpus"] > 0
-        best = evidence.best(probabilities if guess else probabilities * is_known)
+        allowed = probabilities if guess else np.where(is_known, probabilities, np.float32(-1))
+        best = evidence.best(allowed)
         values = evidence.of_answers(probabilities, best)
         odds = np.sum([weight * values[name] for name, weight in self.confidence.items()], axis=0)
         synsets = map(load_table().synset, evidence.rows[best].tolist())
-        return list(map(Answer, synsets, logistic(odds).tolist()))
+        parts = list(map(slice, evidence.starts, evidence.starts + evidence.sizes))
+        every = (map(own.tolist().__getitem__, parts) for own in (evidence.rows, allowed))
+        return list(map(Answer, synsets, logistic(odds).tolist(), *every))
 
 
 EMBEDDING = Fusion({"same word": 1}, {"bias": 0})

@@ -1,19 +1,25 @@
-"""Find the words and multiwords of plain text that take a sense, with their candidates."""
+"""Find the words and multiwords of a text that take a sense, with their candidates."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
+from itertools import accumulate
 
 import numpy as np
 
-from semproj.inference.encoder import WIDTH, Encoded
-from semproj.lexicon.lexicon import AUXILIARY, CONTENT, HELPER
-from semproj.lexicon.multiwords import WholeVerb, whole_verb
-from semproj.records import Word
-from semproj.tagging.candidates import Choices, Vocabulary
-from semproj.tagging.evidence import GivenWord, Passage, Question, passage_of
-from semproj.tagging.model import FUNCTION, NAME, VERB
+from semproj.inference.encoder import WIDTH, Matrix, unit
+from semproj.inference.machine import Machine
+from semproj.lexicon.lexicon import AUXILIARY, CONTENT, HELPER, join_words
+from semproj.lexicon.multiwords import Multiword, whole_verb
+from semproj.records import CLOSED_CLASSES, LETTER_OF_POS, PROPER
+from semproj.tagging.candidates import Vocabulary
+from semproj.tagging.evidence import Passage, Question
+from semproj.tagging.model import CLASSES, FUNCTION, NAME, VERB, load_query_map
+from semproj.tagging.passages import Sentences
+from semproj.tagging.reading import queries_alone
+from semproj.tagging.together import TOGETHER, ReadSentence, chance_together
 from semproj.tagging.vectors import Span, span_vectors
 from semproj.text.normal import has_letters
+from semproj.text.not_prose import SYMBOL
 
 # A word takes no sense once its probability of being a name or a function word reaches these.
 _MOST_DOUBT = 0.6
@@ -21,99 +27,144 @@ _MOST_DOUBT_IF_UNKNOWN = 0.4
 _MOST_DOUBT_IF_AUXILIARY = 0.1
 _UNREAD = np.array([0.2, 0.2, 0.2, 0.2, 0.2, 0], np.float32)
 """The classes of a word that the encoder cannot read."""
-
-
-class _Lookup(NamedTuple):
-    span: Span
-    choices: Choices
-    most_doubt: float
+_GIVEN_CLASS = {pos: CLASSES.index(letter) for pos, letter in LETTER_OF_POS.items()}
+_GIVEN_CLASS |= dict.fromkeys(CLOSED_CLASSES, FUNCTION) | {PROPER: NAME}
 
 
 class Finder:
-    def __init__(self, vocabulary: Vocabulary, *, is_blind: bool) -> None:
-        self._vocabulary, self._is_blind = vocabulary, is_blind
+    def __init__(self, vocabulary: Vocabulary, machine: Machine, *, is_blind: bool) -> None:
+        self._alone = lru_cache(2**12)(lambda lemma: queries_alone([lemma], machine)[0])
+        self._vocabulary, self._lexicon, self._is_blind = vocabulary, vocabulary.lexicon, is_blind
 
-    def passage(
-        self, sentences: Sequence[tuple[list[Word], Encoded]], names: bool, guess: bool
-    ) -> Passage:
+    def passages(self, batch: Sequence[Sentences], names: bool, guess: bool) -> list[Passage]:
         """Return a question for each word to tag. A multiword and each of its words all get one.
 
         Without `guess`, a word that has no known sense gets none.
         """
-        found = [self.look_up(words) for words, _ in sentences]
-        means, given = np.zeros((len(sentences), WIDTH), np.float32), []
+        passages = []
+        for sentences in batch:
+            (topics, read), reasons = self.read(sentences), dict[tuple[int, int], str]()
+            asked = (q for n, own in enumerate(read) for q in self._ask(n, own, names, reasons))
+            passages.append(Passage(topics, [q for q in asked if guess or q.choices.rows], reasons))
+        return passages
+
+    def around(self, sentences: Sentences, number: int, span: Span, letter: str) -> Passage:
+        """Return a passage's questions, and last one on these words, whatever their class."""
+        words, (start, end) = sentences[number][0], span
+        listed = (m for m in self._vocabulary.multiwords.find(words) if m[:2] == span)
+        written = join_words(words[start:end], [word.text for word in words[start:end]])
+        whole = next(listed, None) if end > start + 1 else None
+        topics, read = self.read(sentences, {number: whole or Multiword(*span, written)})
+        own = read[number]
+        if letter:
+            own.classes[[start, -1]] = np.arange(len(CLASSES)) == CLASSES.index(letter)
+        if end == start + 1:
+            asked = self.of_word(number, own, start, letter)
+        else:
+            choices = self._vocabulary.of_word("", own.multiwords[-1].lemma, letter)
+            asked = Question(number, span, choices, own.queries[-1], own.classes[-1])
+        own.multiwords.pop()
+        others = (q for n, each in enumerate(read) for q in self._ask(n, each, False, {}))
+        return Passage(topics, [*(q for q in others if q[:2] != (number, span)), asked])
+
+    def read(
+        self, sentences: Sentences, more: Mapping[int, Multiword] | None = None
+    ) -> tuple[Matrix, list[ReadSentence]]:
+        """Put every word and possible multiword through the sense model. Topics come first."""
+        found = [list(self._vocabulary.multiwords.find(words)) for words, _ in sentences]
+        for number, multiword in (more or {}).items():
+            found[number].append(multiword)
+        means, rows = np.zeros((len(sentences), WIDTH), np.float32), []
         for number, ((words, encoded), own) in enumerate(zip(sentences, found, strict=True)):
-            vectors = span_vectors(encoded, [(0, len(words)), *(each.span for each in own)])
+            singles = ((at, at + 1) for at in range(len(words)))
+            vectors = span_vectors(encoded, [(0, len(words)), *singles, *(m[:2] for m in own)])
+            for row, (start, end, _, apart) in enumerate(own, 1 + len(words)):
+                for at in apart:
+                    vectors[row] = unit(vectors[row] * (end - start) + vectors[1 + at])
             means[number] = vectors[0]
-            given += [
-                GivenWord(number, span, choices, vector, not words[span[0]].text.islower())
-                for (span, choices, _), vector in zip(own, vectors[1:], strict=True)
-            ]
-        topics, questions = passage_of(means, given)
+            rows.append(vectors[1:])
+        model, sizes = load_query_map(), list(map(len, rows))
+        owners = np.repeat(np.arange(len(rows)), sizes)
+        queries, classes = model.read(np.concatenate([means[:0], *rows]), means, owners)
         if self._is_blind:
-            questions = [question._replace(classes=_UNREAD) for question in questions]
-        remaining = iter(questions)
-        kept = [
-            question
-            for (words, _), own in zip(sentences, found, strict=True)
-            for question in self._to_tag(
-                words, [(next(remaining), o.most_doubt) for o in own], names
-            )
-            if guess or question.choices.rows
-        ]
-        return Passage(topics, kept)
+            classes[:] = _UNREAD
+        read = []
+        for (words, _), own, end in zip(sentences, found, accumulate(sizes), strict=True):
+            part = slice(end - len(words) - len(own), end)
+            for at, word in enumerate(words, part.start):
+                if word.pos in _GIVEN_CLASS:
+                    # Penn's tags do not tell an auxiliary from a verb, so the encoder is asked too.
+                    kept = classes[at] / 2 * (self._lexicon.class_of(word) in (HELPER, *AUXILIARY))
+                    classes[at] = kept
+                    classes[at, _GIVEN_CLASS[word.pos]] += 1 - kept.sum()
+            read.append(ReadSentence(words, own, queries[part], classes[part]))
+        return model.topics(means), read
 
-    def _to_tag(
-        self, words: Sequence[Word], asked: list[tuple[Question, float]], names: bool
-    ) -> list[Question]:
-        """Leave out one sentence's names and function words, and join its verbs to their parts."""
-        kept = []
-        in_name: set[int] = set()
-        particles: set[int] = set()
-        for question, most_doubt in asked:
-            (start, end), chance = question.span, question.classes.tolist()
-            is_single = question.is_single
-            if is_single and start in particles:
+    def _ask(
+        self, number: int, read: ReadSentence, names: bool, reasons: dict[tuple[int, int], str]
+    ) -> Iterator[Question]:
+        """Yield one sentence's questions, and add to `reasons` why its other words get none."""
+        for row, multiword in enumerate(read.multiwords, len(read.words)):
+            if question := self._of_multiword(number, read, row, multiword):
+                if names or not _is_name(question, read):
+                    yield question
+                else:
+                    reasons |= {(number, at): "name" for at in range(*question.span)}
+        for at, (word, chance) in enumerate(zip(read.words, read.classes.tolist(), strict=False)):
+            kind = self._lexicon.class_of(word)
+            if word.pos == SYMBOL or not has_letters(word.text):
+                reasons[number, at] = "address, code or markup" if word.pos == SYMBOL else "number"
+            elif kind not in (CONTENT, HELPER, *AUXILIARY):
+                reasons[number, at] = "function word"
+            if (number, at) in reasons:
                 continue
-            # The adjective in `der lange Zug kommt an` must not be read as `anlangen`.
-            if is_single and chance[VERB] == max(chance[:FUNCTION]):
-                verb = self._whole_verb(words, start)
-                if verb.particle is not None and verb.particle not in particles:
-                    particles.add(verb.particle)
-                    question = question._replace(choices=self._vocabulary.of_lemma(verb.lemma, "v"))
-                elif verb.pronoun is not None:
-                    choices = self._vocabulary.of_word(words[start].text, verb.lemma)
-                    question = question._replace(choices=choices)
-            is_wanted = names and question.choices.rows
-            name = chance[NAME] if question.may_be_name and not is_wanted else 0
-            if name + chance[FUNCTION] * is_single >= most_doubt or start in in_name:
-                in_name.update(range(start, end))
+            question = self.of_word(number, read, at)
+            if question.choices.rows:
+                most = _MOST_DOUBT if kind == CONTENT else _MOST_DOUBT_IF_AUXILIARY
             else:
-                kept.append(question)
-        return kept
+                most = _MOST_DOUBT_IF_UNKNOWN * (kind == CONTENT)
+            as_name = chance[NAME] * (
+                question.may_be_name and not (names and question.choices.rows)
+            )
+            if as_name + chance[FUNCTION] < most:
+                reasons |= {(number, other): "function word" for other in question.apart}
+                yield question
+            else:
+                reasons[number, at] = "name" if as_name > chance[FUNCTION] else "function word"
 
-    def look_up(self, words: Sequence[Word]) -> list[_Lookup]:
-        """Return the known multiwords, and then the words that may be content words."""
-        vocabulary, singles = self._vocabulary, []
-        kinds = [vocabulary.lexicon.word_class(word.text) for word in words]
-        for index, (word, kind) in enumerate(zip(words, kinds, strict=True)):
-            if kind == CONTENT and has_letters(word.text):
-                choices = vocabulary.of_word(word.text)
-                most = _MOST_DOUBT if choices.rows else _MOST_DOUBT_IF_UNKNOWN
-                singles.append(_Lookup((index, index + 1), choices, most))
-            elif kind in (*AUXILIARY, HELPER) and (choices := vocabulary.of_word(word.text)).rows:
-                singles.append(_Lookup((index, index + 1), choices, _MOST_DOUBT_IF_AUXILIARY))
-        return [
-            _Lookup(span, choices, _MOST_DOUBT)
-            for span, choices in vocabulary.phrases(words)
-            if CONTENT in kinds[slice(*span)]
-        ] + singles
+    def _of_multiword(
+        self, number: int, read: ReadSentence, row: int, multiword: Multiword
+    ) -> Question | None:
+        start, end, lemma, apart = multiword
+        choices = self._vocabulary.of_word("", self._lexicon.key(lemma))
+        together = chance_together(read, row, choices, self._vocabulary, is_blind=self._is_blind)
+        may_be_name = not read.words[start].text.islower()
+        question = Question(number, (start, end), choices, read.queries[row], read.classes[row])
+        question = question._replace(may_be_name=may_be_name, apart=apart, together=together)
+        return question if together >= TOGETHER or _is_name(question, read) else None
 
-    def _whole_verb(self, words: Sequence[Word], index: int) -> WholeVerb:
-        lexicon = self._vocabulary.lexicon
-        lemma = lexicon.lemma(words[index], "VERB")
-        verb = whole_verb(words, index, lemma, self._vocabulary.is_verb, lexicon)
-        # No English sense vouches for the pronoun, so `s'il porte` must not become `se_porter`.
-        between = [] if verb.pronoun is None else words[verb.pronoun + 1 : index]
-        is_own = all(lexicon.word_class(word.text) in AUXILIARY for word in between)
-        return verb if is_own else WholeVerb(lemma)
+    def of_word(self, number: int, read: ReadSentence, at: int, letter: str = "") -> Question:
+        """Return the question for a word. A verb has its particle, and perhaps its pronoun."""
+        vocabulary, word, classes = self._vocabulary, read.words[at], read.classes[at]
+        letter = letter or LETTER_OF_POS.get(word.pos, "")
+        may_be_name = word.pos == PROPER or not word.text.islower()
+        choices = vocabulary.of_word(word.text, word.lemma, letter)
+        question = Question(number, (at, at + 1), choices, read.queries[at], classes, may_be_name)
+        # The adjective in `der lange Zug kommt an` must not be read as `anlangen`.
+        if classes[:FUNCTION].argmax() != VERB and not self._is_blind:
+            return question
+        lemma = self._lexicon.lemma(word, "VERB")
+        plain, reflexive = whole_verb(read.words, at, lemma, vocabulary.is_verb, self._lexicon)
+        if not (plain.apart or reflexive):
+            return question
+        known = (plain.lemma, "v") if plain.apart else (word.lemma, letter)
+        choices = vocabulary.of_word(word.text, *known, reflexive.lemma if reflexive else "")
+        if plain.apart:  # the encoder reads `fing` poorly with its `an` far off
+            question = question._replace(query=unit(question.query + self._alone(plain.lemma)))
+        return question._replace(choices=choices, apart=plain.apart, reflexive=reflexive)
+
+
+def _is_name(question: Question, read: ReadSentence) -> bool:
+    """Return whether a multiword is a name, by the encoder or by the user's own analysis."""
+    is_given = any(word.pos == PROPER for word in read.words[slice(*question.span)])
+    return is_given or (question.may_be_name and question.classes[NAME] >= _MOST_DOUBT)

@@ -8,10 +8,10 @@ from typing import TypeVar
 import msgspec
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 
 from semproj import __version__
 from semproj.errors import InputError
-from semproj.inference.machine import Machine
 from semproj.lexicon.lexicon import Lexicon, LexiconData
 from semproj.system.files import BAD_JSON, as_json, digest
 from semproj.tagging.corpus import SenseCounts
@@ -36,6 +36,8 @@ class Manifest(Struct):
     semproj: str
     signature: str
     sha256: dict[str, str]
+    grammar: str = ""
+    """The text of the user's `--grammar` file."""
 
 
 def save_tagger(tagger: Tagger, folder: Path, signature: str, sentences: Collection[int]) -> None:
@@ -44,7 +46,8 @@ def save_tagger(tagger: Tagger, folder: Path, signature: str, sentences: Collect
     (folder / _SENSES).write_bytes(msgspec.json.encode(tagger.corpus))
     np.save(folder / _SENTENCES, np.array(sorted(sentences), np.uint64))
     hashes = {name: digest((folder / name).read_bytes()) for name in _PARTS}
-    manifest = Manifest(FORMAT, tagger.language.tag, tagger.edition, __version__, signature, hashes)
+    tag, grammar = tagger.language.tag, tagger.language.grammar
+    manifest = Manifest(FORMAT, tag, tagger.edition, __version__, signature, hashes, grammar)
     (folder / _MANIFEST).write_bytes(as_json(manifest))
 
 
@@ -58,13 +61,15 @@ class SavedTagger:
             raise InputError(f"{path}: this is no tagger's folder. `semproj train RUN` makes one.")
         self.path = path
         self.manifest = self._read_manifest()
-        self.language = find_language(self.manifest.language)
-
-    def load(self, machine: Machine) -> Tagger:
-        return Tagger(self.lexicon(), self.manifest.wordnet, self.corpus(), machine)
+        self.language = replace(
+            find_language(self.manifest.language), grammar=self.manifest.grammar
+        )
 
     def lexicon(self) -> Lexicon:
-        return Lexicon.from_data(self.language, self._json(_LEXICON, LexiconData))
+        return Lexicon.from_data(self.language, self.words())
+
+    def words(self) -> LexiconData:
+        return self._json(_LEXICON, LexiconData)
 
     def corpus(self) -> SenseCounts:
         return self._json(_SENSES, SenseCounts)

@@ -80,7 +80,7 @@ class SynsetTable:
         """Return each row's part of speech, as an index into `CLASSES`."""
         return (self.numbers[rows] // _OFFSETS).astype(np.intp)
 
-    def vectors(self, rows: Rows) -> Matrix:
+    def vectors(self, rows: Rows | list[int] | int) -> Matrix:
         return self.values[rows] * np.float32(self.step)
 
 

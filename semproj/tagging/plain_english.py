@@ -19,15 +19,17 @@ from semproj.system import limits
 from semproj.system.files import digest_files
 from semproj.system.progress import track, warn
 from semproj.system.reading import open_bytes
+from semproj.tagging.corpus import SenseCounts
 from semproj.tagging.formats import sentence_units
-from semproj.tagging.loading import untrained_tagger
-from semproj.tagging.tagger import TaggedText, TagOptions
+from semproj.tagging.loading import open_lexicon
+from semproj.tagging.tagger import Tagger
+from semproj.tagging.texts import TaggedText, TagOptions, text_of
 from semproj.text.file_kinds import prose_lines
 from semproj.text.language_check import TextPair, seeming_language
 from semproj.text.languages import find_language
 from semproj.text.normal import clean
-from semproj.text.sentences import split_sentences
 from semproj.wordnets import resources
+from semproj.wordnets.princeton import FULL
 
 _ENGLISH = find_language("en")
 _SAMPLE_LINES = 200
@@ -51,11 +53,11 @@ class PlainEnglish(corpora.Corpus):
         size = min(self._size, limit or self._size)
         lines = (clean(unescape(line)) for line in islice(self._lines(), size))
         if self.tagged:
-            tagger = untrained_tagger(_ENGLISH, (), self.machine)
+            tagger = Tagger(open_lexicon(_ENGLISH), FULL, SenseCounts(), self.machine)
             tagged = tagger.stream(lines, TagOptions(min_confidence=_MIN_CONFIDENCE))
             texts = track(tagged, "Tagging the English", size)
         else:
-            texts = (TaggedText(line, [], list(split_sentences(line, _ENGLISH))) for line in lines)
+            texts = (text_of(line, _ENGLISH) for line in lines)
         for index, text in enumerate(texts):
             yield _sentence(text, index)
 

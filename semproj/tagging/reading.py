@@ -1,10 +1,11 @@
-"""Test whether the encoder can read a language that it was not trained on."""
+"""Read words out of context, and test by that whether the encoder can read a language."""
 
 import heapq
+from collections.abc import Sequence
 
 import numpy as np
 
-from semproj.inference.encoder import load_encoder
+from semproj.inference.encoder import Matrix, load_encoder
 from semproj.inference.machine import Machine
 from semproj.lexicon.lexicon import Lexicon
 from semproj.tagging.corpus import SenseCounts
@@ -33,8 +34,12 @@ def _common_entries(lexicon: Lexicon, corpus: SenseCounts) -> list[Entry]:
 
 def mean_fit(entries: list[Entry], machine: Machine) -> float:
     """Return the mean cosine of the words, each read alone, with their synsets."""
-    encoded = load_encoder(machine).encode([[entry.lemma.replace("_", " ")] for entry in entries])
-    words = np.concatenate([span_vectors(own, [(0, 1)]) for own in encoded])
-    queries, _ = load_query_map().read(words, words, np.arange(len(words)))
-    table = load_table()
+    queries, table = queries_alone([entry.lemma for entry in entries], machine), load_table()
     return float(np.vecdot(queries, table.vectors(table.rows(e.synset for e in entries))).mean())
+
+
+def queries_alone(lemmas: Sequence[str], machine: Machine) -> Matrix:
+    """Return the query of each lemma out of any context."""
+    encoded = load_encoder(machine).encode([[lemma.replace("_", " ")] for lemma in lemmas])
+    words = np.concatenate([span_vectors(own, [(0, 1)]) for own in encoded])
+    return load_query_map().read(words, words, np.arange(len(words)))[0]

@@ -1,20 +1,19 @@
-"""The sense tagger: plain text in, and a WordNet sense for each content word out."""
+"""The sense tagger: text or words in, and a WordNet sense for each content word out."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from functools import cache, cached_property
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cache, cached_property, lru_cache
+from typing import Any
 
+import msgspec
 import numpy as np
-from msgspec import Struct
 from threadpoolctl import ThreadpoolController
 
 from semproj.errors import InputError
+from semproj.formats.pos import universal_pos
 from semproj.inference.catalogue import encoder_knows
-from semproj.inference.encoder import Encoded, load_encoder
 from semproj.inference.machine import Machine
 from semproj.lexicon.lexicon import Lexicon
-from semproj.records import POS_OF_LETTER, Word
+from semproj.records import LETTER_OF_POS
 from semproj.tagging.candidates import Vocabulary
 from semproj.tagging.corpus import SenseCounts
 from semproj.tagging.evidence import (
@@ -30,50 +29,13 @@ from semproj.tagging.evidence import (
     gather_evidence,
 )
 from semproj.tagging.finder import Finder
+from semproj.tagging.one_word import locate, synsets_of
+from semproj.tagging.passages import Segment, cut, encode, encoded_batches
 from semproj.tagging.reading import can_read
 from semproj.tagging.search import nearest_rows
-from semproj.text.sentences import split_sentences
+from semproj.tagging.tags import RankedSense, TagMaker
+from semproj.tagging.texts import MIN_CONFIDENCE, TaggedText, TagOptions, Text, text_of
 from semproj.wordnets.princeton import load_wordnet
-
-CONTEXTS = ("passage", "line")
-MIN_CONFIDENCE = 0.3
-"""Below this, a word is by default left untagged, and a multiword gives its words back."""
-PASSAGE_WORDS = 1000
-_BATCH_WORDS = 8000
-
-
-class SenseTag(Struct, frozen=True, gc=False):
-    start: int
-    end: int
-    """Offsets in characters, into the text as it was given."""
-    form: str
-    lemma: str
-    pos: str
-    synset: str
-    key: str
-    """The sense key of the synset's first English lemma, or of the word itself in English."""
-    confidence: float
-
-
-class TaggedText(Struct):
-    text: str
-    tags: list[SenseTag] = []
-    sentences: list[list[Word]] = []
-    """Each sentence's words, with their offsets."""
-
-
-class TagOptions(NamedTuple):
-    context: str = "passage"
-    min_confidence: float = MIN_CONFIDENCE
-    names: bool = False
-    guess: bool = True
-
-
-class _Segment(NamedTuple):
-    """One sentence of a text. A segment with no words marks the end of the text."""
-
-    text: TaggedText
-    words: list[Word]
 
 
 class Tagger:
@@ -86,6 +48,8 @@ class Tagger:
         self.language, self.lexicon, self.corpus = lexicon.language, lexicon, corpus
         self.edition, self.english, self.machine = edition, load_wordnet(edition), machine
         self.vocabulary = Vocabulary(lexicon, self.english, corpus)
+        self._maker = TagMaker(self.vocabulary, self.english)
+        self._last_text = lru_cache(1)(lambda text: text_of(text, self.language))
 
     @cached_property
     def kind(self) -> str:
@@ -97,40 +61,96 @@ class Tagger:
 
     @cached_property
     def finder(self) -> Finder:
-        return Finder(self.vocabulary, is_blind=self.kind == BLIND)
+        return Finder(self.vocabulary, self.machine, is_blind=self.kind == BLIND)
 
     def tag(
         self,
-        texts: Iterable[str] | str,
+        texts: Iterable[Text] | str,
         *,
-        context: str = "passage",
+        context: str = "line",
         min_confidence: float = MIN_CONFIDENCE,
         names: bool = False,
         guess: bool = True,
+        top: int = 0,
+        details: bool = False,
+        explain: bool = False,
     ) -> list[TaggedText]:
-        """Return each text with its tags. One string counts as one text.
+        """Return each text with its tags. A text is a string or a list of tokens.
 
-        Neighbouring texts are each other's context, up to an empty one; with `context="line"`
-        each stands alone. With `names`, a name that the wordnet lists is tagged as well. Without
-        `guess`, a word gets only a sense that the wordnet or the corpus has for it.
+        Each stands alone. With `context="passage"`, neighbours are each other's context, up to an
+        empty one. With `names`, a name that the wordnet lists is tagged as well. Without `guess`, a
+        word gets only a sense that the wordnet or the corpus has for it. `top` adds a ranking to
+        each tag, `details` a gloss, ILI id and synonyms, and `explain` fills `untagged`.
         """
-        texts = [texts] if isinstance(texts, str) else texts
-        return list(self.stream(texts, TagOptions(context, min_confidence, names, guess)))
+        if isinstance(texts, Mapping) or hasattr(texts, "columns"):
+            raise InputError('Give the texts themselves, such as the column table["text"].')
+        is_one = isinstance(texts, str | bytes) or not isinstance(texts, Iterable)
+        settings = TagOptions(context, min_confidence, names, guess, top, details, explain)
+        return list(self.stream([texts] if is_one else texts, settings))
+
+    def records(self, texts: Iterable[Text] | str, **options: Any) -> list[dict[str, Any]]:
+        """Return a dictionary for each tag. `row` counts the texts from 0. Options are `tag`'s."""
+        tagged = enumerate(self.tag(texts, **options))
+        return [{"row": row} | msgspec.to_builtins(tag) for row, own in tagged for tag in own.tags]
+
+    def senses(
+        self,
+        text: Text,
+        word: str | tuple[int, int],
+        candidates: Iterable[Any] | None = None,
+        *,
+        pos: str | None = None,
+        top: int | None = None,
+    ) -> list[RankedSense]:
+        """Return the senses of one word in its text, the likeliest first.
+
+        `word` is a string, or a start and an end: in characters, or in tokens if `text` is a list.
+        The choice is among `candidates` if they are given, and in the part of speech `pos`.
+        """
+        whole = self._last_text(text) if isinstance(text, str) else text_of(text, self.language)
+        if (letter := LETTER_OF_POS.get(universal_pos(pos)) if pos else "") is None:
+            raise InputError(f"Unknown part of speech {pos!r}. Give NOUN, VERB, ADJ or ADV.")
+        passage = self._around(whole, *locate(whole, word, self.lexicon), letter)
+        weights, asked = fusion_weights()[self.kind], passage.questions[-1]
+        if candidates is not None:
+            synsets = [s for s in synsets_of(candidates, self.english) if s.endswith(letter)]
+            choices = self.vocabulary.among(asked.choices, synsets)
+            weights, asked = self.weights_among_given, asked._replace(choices=choices)
+        elif self.kind == OPEN:
+            (widened,) = self._with_unlisted([Passage(passage.topics, [asked])])
+            asked = next(iter(widened.questions), asked)
+        if not (asked.choices.rows or asked.unlisted):
+            return []
+        others = [question for question in passage.questions[:-1] if question.choices.rows]
+        answer = self.answers(Passage(passage.topics, [*others, asked]), weights)[-1]
+        return self._maker.ranked(asked, answer, len(answer.rows) if top is None else top)
+
+    def _around(self, text: TaggedText, start: int, end: int, letter: str) -> Passage:
+        """Return the passage that has these characters, with the question on them last."""
+        for segments in cut([text], "line"):
+            for number, (_, words) in enumerate(segments):
+                if inside := [at for at, w in enumerate(words) if w.start < end and start < w.end]:
+                    (sentences,) = encode([segments], self.machine)
+                    with _blas().limit(limits=1):
+                        span = inside[0], inside[-1] + 1
+                        return self.finder.around(sentences, number, span, letter)
+        raise InputError(f"There is no word at ({start}, {end}).")
 
     def stream(
-        self, texts: Iterable[str], settings: TagOptions, *, at_once: bool = False
+        self,
+        texts: Iterable[Text | TaggedText],
+        settings: TagOptions,
+        has_more: Callable[[], bool] = lambda: True,
     ) -> Iterator[TaggedText]:
         """Yield what `tag` returns, holding only a few thousand words in memory.
 
-        With `at_once`, each passage is answered before the next is read, as for a person typing.
+        While `has_more` is false, each passage is answered before the next is read.
         """
-        for segments, passage in self.passages(texts, settings, at_once=at_once):
-            sentences = [segment for segment in segments if segment.words]
+        for segments, passage in self.passages(texts, settings, has_more):
             answers = self.answers(passage, fusion_weights()[self.kind], guess=settings.guess)
-            for question, answer in _without_overlaps(passage.questions, answers):
-                if answer.confidence >= settings.min_confidence:
-                    segment = sentences[question.sentence]
-                    segment.text.tags.append(self._sense_tag(segment, question, answer))
+            answered = list(zip(passage.questions, answers, strict=True))
+            sentences = [segment for segment in segments if segment.words]
+            self._maker.add_tags(sentences, answered, passage.reasons or {}, settings)
             yield from (segment.text for segment in segments if not segment.words)
 
     @property
@@ -147,8 +167,8 @@ class Tagger:
 
     def warmed_up(self) -> "Tagger":
         """Build the indexes that the first sentence needs. Call it while the encoder loads."""
-        for words in split_sentences("a word", self.language):
-            self.finder.look_up(words)
+        for words in text_of("a word", self.language).sentences:
+            list(self.vocabulary.multiwords.find(words))
         return self
 
     def gloss(self, synset: str) -> str:
@@ -157,25 +177,19 @@ class Tagger:
         return f"{', '.join(entry.lemmas[:3]).replace('_', ' ')}: {entry.gloss}"
 
     def passages(
-        self, texts: Iterable[str], settings: TagOptions, *, at_once: bool = False
-    ) -> Iterator[tuple[list[_Segment], Passage]]:
+        self,
+        texts: Iterable[Text | TaggedText],
+        settings: TagOptions,
+        has_more: Callable[[], bool] = lambda: True,
+    ) -> Iterator[tuple[list[Segment], Passage]]:
         """Split and encode the texts, and find the words that take a sense."""
-        if settings.context not in CONTEXTS:
-            raise InputError(f"Unknown context {settings.context!r}. Give passage or line.")
-        batches = _batches(self._cut(texts, settings.context), 0 if at_once else _BATCH_WORDS)
-        for batch, encoded in self._encoded(batches, ahead=not at_once):
-            remaining = iter(encoded)
+        settings.check()
+        segments = cut((text_of(text, self.language) for text in texts), settings.context)
+        for batch, encoded in encoded_batches(segments, self.machine, has_more):
+            guess = settings.guess and self.kind == OPEN
             with _blas().limit(limits=1):
-                passages = [
-                    self.finder.passage(
-                        [(segment.words, next(remaining)) for segment in segments if segment.words],
-                        settings.names,
-                        settings.guess and self.kind == OPEN,
-                    )
-                    for segments in batch
-                ]
-                if self.kind == OPEN:
-                    passages = self._with_unlisted(passages)
+                passages = self.finder.passages(encoded, settings.names, guess)
+                passages = self._with_unlisted(passages) if self.kind == OPEN else passages
             yield from zip(batch, passages, strict=True)
 
     def _with_unlisted(self, passages: list[Passage]) -> list[Passage]:
@@ -194,92 +208,11 @@ class Tagger:
             return question._replace(unlisted=[row for row in next(found) if row not in settled])
 
         return [
-            Passage(topics, [q for q in map(widened, questions) if q.unlisted or q.choices.rows])
-            for topics, questions in passages
+            p._replace(
+                questions=[q for q in map(widened, p.questions) if q.unlisted or q.choices.rows]
+            )
+            for p in passages
         ]
-
-    def _cut(self, texts: Iterable[str], context: str) -> Iterator[list[_Segment]]:
-        segments: list[_Segment] = []
-        size = 0
-        for text in map(TaggedText, texts):
-            for words in split_sentences(text.text, self.language):
-                if size >= PASSAGE_WORDS:
-                    yield segments
-                    segments, size = [], 0
-                text.sentences.append(words)
-                segments.append(_Segment(text, words))
-                size += len(words)
-            segments.append(_Segment(text, []))
-            if context == "line" or not text.sentences:
-                yield segments
-                segments, size = [], 0
-        if segments:
-            yield segments
-
-    def _encoded(
-        self, batches: Iterable[list[list[_Segment]]], ahead: bool
-    ) -> Iterator[tuple[list[list[_Segment]], list[Encoded]]]:
-        """With `ahead`, the encoder works on the next batch while this one is being tagged."""
-
-        def encode(batch: list[list[_Segment]]) -> tuple[list[list[_Segment]], list[Encoded]]:
-            words = [[w.text for w in p.words] for segments in batch for p in segments if p.words]
-            return batch, load_encoder(self.machine).encode(words)
-
-        with ThreadPoolExecutor(1) as pool:
-            waiting = []
-            for batch in batches:
-                waiting.append(pool.submit(encode, batch))
-                if len(waiting) > ahead:
-                    yield waiting.pop(0).result()
-            yield from (future.result() for future in waiting)
-
-    def _sense_tag(self, segment: _Segment, question: Question, answer: Answer) -> SenseTag:
-        synset = answer.synset
-        lemma = self.vocabulary.lemma_in(question.choices, synset)
-        start, end = segment.words[question.span[0]].start, segment.words[question.span[1] - 1].end
-        return SenseTag(
-            start,
-            end,
-            segment.text.text[start:end],
-            lemma,
-            POS_OF_LETTER[synset[-1]],
-            synset,
-            self.english.sense_in(synset, lemma if self.vocabulary.is_english else "").key,
-            round(answer.confidence, 3),
-        )
-
-
-def _batches(passages: Iterable[list[_Segment]], size: int) -> Iterator[list[list[_Segment]]]:
-    batch, words = [], 0
-    for segments in passages:
-        batch.append(segments)
-        words += sum(len(segment.words) or 1 for segment in segments)
-        if words >= size:
-            yield batch
-            batch, words = [], 0
-    if batch:
-        yield batch
-
-
-def _without_overlaps(
-    questions: Sequence[Question], answers: Sequence[Answer]
-) -> list[tuple[Question, Answer]]:
-    """Return the answers in the text's order. A likely multiword takes the place of its words."""
-
-    def precedence(pair: tuple[Question, Answer]) -> tuple[int, float]:
-        (start, end), confidence = pair[0].span, pair[1].confidence
-        is_unlikely = end - start > 1 and confidence < MIN_CONFIDENCE
-        return 0 if is_unlikely else start - end, -confidence
-
-    taken: set[tuple[int, int]] = set()
-    kept = []
-    pairs = zip(questions, answers, strict=True)
-    for question, answer in sorted(pairs, key=precedence):
-        places = [(question.sentence, index) for index in range(*question.span)]
-        if taken.isdisjoint(places):
-            taken.update(places)
-            kept.append((question, answer))
-    return sorted(kept, key=lambda pair: (pair[0].sentence, pair[0].span))
 
 
 @cache

@@ -1,7 +1,8 @@
 """Tell what a file holds from how it starts, so that markup or data is never read as words."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
 from io import BufferedReader
 from itertools import chain, islice
 from pathlib import Path
@@ -62,13 +63,18 @@ def _text_kind(head: str) -> str | None:
     return next((kind for kind, sign in _DATA.items() if re.search(sign, head)), None)
 
 
+def kind_of_stream(file: BufferedReader, first_lines: Callable[[], list[str]]) -> str | None:
+    """Do the work of `kind_of_file` on a stream, which can be read only once."""
+    kind = _binary_kind(file.peek(_HEAD_BYTES))
+    return kind or _text_kind("\n".join(first_lines()).lstrip()[:_HEAD_BYTES])
+
+
 def prose_lines(file: BufferedReader, place: object, remedy: str) -> Iterator[str]:
-    """Return a stream's lines, or refuse it if it is markup or data. It may be a pipe."""
-    if not (kind := _binary_kind(file.peek(_HEAD_BYTES))):
-        lines = (line for _, line in numbered_lines(file, place))
-        first = list(islice(lines, _HEAD_LINES))
-        if not (kind := _text_kind("\n".join(first).lstrip()[:_HEAD_BYTES])):
-            return chain(first, lines)
-    if kind == CONLLU:
+    """Return a stream's lines, or refuse it if it is markup or data."""
+    lines = (line for _, line in numbered_lines(file, place))
+    first_lines = cache(lambda: list(islice(lines, _HEAD_LINES)))
+    if (kind := kind_of_stream(file, first_lines)) == CONLLU:
         remedy = "Give the text of its sentences: sed -n 's/^# text = //p' FILE"
-    raise InputError(f"{place}: this is {kind}, not plain text. {remedy}")
+    if kind:
+        raise InputError(f"{place}: this is {kind}, not plain text. {remedy}")
+    return chain(first_lines(), lines)

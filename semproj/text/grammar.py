@@ -1,16 +1,23 @@
 """A language's word lists and spelling rules, read from its file in `text/lang/`."""
 
+import re
 import tomllib
 import unicodedata
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
-from semproj.errors import ResourceError
+from msgspec.structs import replace
+
+from semproj.errors import InputError
+from semproj.system.reading import read_lines, require_file
 from semproj.text.languages import Language
 
 Words = frozenset[str]
+_CASED = ("respell", "lower")
+_RULES = dict.fromkeys((*_CASED, "fold"), ".:.*") | {"concord": r"[^:]+:(\w*>\w*(,(?=.)|$))+"}
 
 
 @dataclass(frozen=True)
@@ -31,13 +38,15 @@ class Grammar:
     light: Words = frozenset()
     """Lemmas of light verbs, which form one verb with the noun before them."""
     particles: Words = frozenset()
-    """Separable verb prefixes."""
+    """Separable verb prefixes, or with `phrasal` the particles that follow a verb."""
     conjunctions: Words = frozenset()
     """Forms that end a clause. A separable verb's particle is looked for before them."""
     joiners: Words = frozenset()
     """Forms that may stand inside a multiword."""
     reflexive: Words = frozenset()
-    """Pronouns that a wordnet writes before a verb."""
+    """Reflexive pronouns. A wordnet writes one before its verb, unless there is the next field."""
+    reflexive_endings: Words = frozenset()
+    """How a verb's lemma becomes a reflexive's, as `ending:replacement`."""
     enclitics: Words = frozenset()
     """Words that are written onto the word before them, and are split off."""
     prefixes: Words = frozenset()
@@ -66,6 +75,12 @@ class Grammar:
     """Other codes under which wordnets and dictionaries have the language."""
     proclitics: bool = False
     """A hyphen ties a short function word to the word after it."""
+    reflexive_follows: bool = False
+    """A reflexive pronoun may also stand after its verb."""
+    phrasal: bool = False
+    """A lemma has its particle after the verb, as `pick_up` has."""
+    uninflected: bool = False
+    """Words never change their form, so no lemma is guessed."""
     compounds: bool = False
     """Compounds are written as one word."""
     capital_nouns: bool = False
@@ -79,19 +94,48 @@ def grammar_of(language: Language) -> Grammar:
     """Return the language's word lists and rules, which are empty if it has no file."""
     folder = files("semproj.text.lang")
     codes = (file.name[:-5] for file in folder.iterdir() if file.name.endswith(".toml"))
-    code = language.among(sorted(codes))
-    if code is None:
-        return Grammar()
-    file = folder / f"{code}.toml"
+    file = folder / f"{language.among(sorted(codes))}.toml"
+    built_in = _fields(file.read_text("utf-8-sig"), file) if file.is_file() else {}
+    return Grammar(**built_in | _fields(language.grammar, "--grammar"))
+
+
+def with_grammar(language: Language, path: Path | str) -> Language:
+    """Return the language with the rules of the user's file."""
+    text = "\n".join(line for _, line in read_lines(require_file(Path(path))))
+    if not _fields(text, path):
+        raise InputError(f'{path}: it sets nothing. Write a line such as function = "of the".')
+    return replace(language, grammar=text)
+
+
+def _fields(text: str, place: object) -> dict[str, Any]:
     try:
-        content = tomllib.loads(unicodedata.normalize("NFC", file.read_text("utf-8-sig")))
-        fields: dict[str, Any] = {
-            name: frozenset(value.split()) if isinstance(value, str) else value
-            for name, value in content.items()
-        }
-        return Grammar(**fields)
-    except (tomllib.TOMLDecodeError, TypeError) as error:
-        raise ResourceError(f"{file}: {error}. Correct the file.") from None
+        content = tomllib.loads(unicodedata.normalize("NFC", text))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise InputError(
+            f'{place}: this is not TOML: {error}. Write each line like function = "of the".'
+        ) from None
+    defaults, fields = vars(Grammar()), {}
+    for typed, value in content.items():
+        name = typed.lower().replace("-", "_")
+        if name not in defaults:
+            raise InputError(f"{place}: `{typed}` is no field. Use {', '.join(defaults)}.")
+        if not isinstance(defaults[name], bool):
+            value = _words(name, value, place)
+        elif not isinstance(value, bool):
+            raise InputError(f"{place}: give `{typed}` true or false, without quotation marks.")
+        fields[name] = value
+    return fields
+
+
+def _words(name: str, value: object, place: object) -> Words:
+    listed: list[Any] = value if isinstance(value, list) else [value]
+    if not all(isinstance(each, str) for each in listed):
+        raise InputError(f'{place}: give `{name}` words in quotation marks, such as "of the".')
+    text = " ".join(listed) if name in _CASED else " ".join(listed).replace("İ", "i").lower()
+    words = (text if name == "concord" else re.sub("[,;،、]", " ", text)).split()
+    if name in _RULES and (bad := [w for w in words if not re.fullmatch(_RULES[name], w)]):
+        raise InputError(f"{place}: `{name}` cannot take {bad[0]!r}. See docs/new-language.md.")
+    return frozenset(words)
 
 
 @cache

@@ -21,6 +21,8 @@ class Language(Struct, frozen=True, cache_hash=True):
     iso3: str
     name: str
     script: str
+    grammar: str = ""
+    """The text of the user's own `.toml`, whose fields take the place of the built-in ones."""
 
     @property
     def direction(self) -> str:

@@ -1,19 +1,19 @@
 """Split a translation into words, by Unicode's rules or by the language's own segmenter."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import accumulate, pairwise
 
 import regex
 from icu4py.breakers import WordBreaker
 
-from semproj.records import DAMAGE, Word
+from semproj.records import CLOSED_CLASSES, DAMAGE, LETTER_OF_POS, OTHER, PROPER, Word
 from semproj.system.extras import require_extra
 from semproj.text.grammar import Grammar, grammar_of
 from semproj.text.lang import EXTRAS, hooks_of
 from semproj.text.languages import Language
-from semproj.text.normal import lookup_key
+from semproj.text.normal import clean, lookup_key
 
 RULES = 3
 """Increase it whenever words are split differently, so that existing runs are aligned again."""
@@ -37,28 +37,32 @@ def require_tokeniser(language: Language) -> None:
 
 
 def tokeniser_name(language: Language) -> str:
-    extra = EXTRAS.get(language.script)
+    extra, hooks = EXTRAS.get(language.script), hooks_of(language)
     if extra and language.is_unspaced:
         return f"{extra.modules[0]} (the {extra.name} extra)"
-    return "ICU and sacremoses"
+    return (hooks.split and hooks.library) or "ICU and sacremoses"
 
 
 def tokeniser_rules(language: Language) -> list[object]:
     """Return the rules and word lists that decide where the language's words are split."""
     grammar = grammar_of(language)
-    return [RULES, grammar.function, grammar.enclitics, grammar.proclitics]
+    rules = [RULES, grammar.function, grammar.enclitics, grammar.proclitics]
+    return [*rules, *filter(None, [hooks_of(language).split and hooks_of(language).library])]
 
 
 def tokenise(text: str, language: Language) -> list[Word]:
     """Return the words of normalised text. Together they hold every character but the spaces."""
     plain = text.replace("’", "'").replace(DAMAGE, "x")  # DAMAGE counts as a letter
     grammar = grammar_of(language)
-    cuts = {0, len(text), *_cuts(plain, language)}
+    segmented = {word.start: word for word in _segmented(plain, language)}
+    cuts = {*segmented, *(word.end for word in segmented.values())} or _cuts(plain, language)
     words: list[Word] = []
-    for left, right in pairwise(sorted(cuts)):
-        piece = plain[left:right]
-        if piece.isalpha():  # the usual case, which needs none of the rules below
-            words.append(Word(text[left:right], left, right))
+    for left, right in pairwise(sorted({0, len(text), *cuts})):
+        piece, given = plain[left:right], segmented.get(left)
+        # The usual case needs none of the rules below. A segmenter's word may hold spaces.
+        if (piece.replace(" ", "") if given else piece).isalpha():
+            analysis = (given.lemma, given.pos) if given else ("", OTHER)
+            words.append(Word(text[left:right], left, right, *analysis))
             continue
         for match in _UNSPACED.finditer(plain, left, right) if piece != " " else ():
             start = match.start()
@@ -71,26 +75,47 @@ def tokenise(text: str, language: Language) -> list[Word]:
     return words
 
 
-def _cuts(text: str, language: Language) -> Iterator[int]:
-    """Yield the offsets at which ICU or the language's segmenter splits the text."""
-    split = hooks_of(language).split
-    if split is None:
-        require_tokeniser(language)
-        cuts = set(accumulate(map(len, WordBreaker(text, "und"))))  # ICU's offsets are UTF-16
-        if "-" in text or "‐" in text or ".." in text:  # quicker than searching for the pattern
-            cuts.difference_update(match.start() for match in _NO_CUT.finditer(text))
-        stops = _BEFORE_STOP.finditer(text) if ". " in text else ()
-        yield from cuts.difference(
-            stop.end() for stop in stops if stop[0] in _abbreviations(language)
-        )
+def given_word(text: str, lemma: str = "", pos: str = "") -> Word:
+    """Return a word that the user has analysed, with a part of speech of Universal Dependencies."""
+    lemma = "" if lemma == "_" else clean(lemma).replace(" ", "_")
+    is_known = pos.upper() in (*LETTER_OF_POS, *CLOSED_CLASSES, PROPER)
+    return Word(text, 0, 0, lemma, pos.upper() if is_known else OTHER)
+
+
+def placed(words: Iterable[Word], text: str) -> list[Word]:
+    """Return the words with their offsets, or none unless they make up the text."""
+    found, position = [], 0
+    for word in words:
+        start = text.find(word.text, position)
+        if start < 0 or text[position:start].strip():
+            return []
+        position = start + len(word.text)
+        found.append(Word(word.text, start, position, word.lemma, word.pos))
+    return [] if text[position:].strip() else found
+
+
+def _cuts(text: str, language: Language) -> set[int]:
+    """Return the offsets at which ICU splits the text."""
+    require_tokeniser(language)
+    cuts = set(accumulate(map(len, WordBreaker(text, "und"))))  # ICU's offsets are UTF-16
+    if "-" in text or "‐" in text or ".." in text:  # quicker than searching for the pattern
+        cuts.difference_update(match.start() for match in _NO_CUT.finditer(text))
+    stops = _BEFORE_STOP.finditer(text) if ". " in text else ()
+    return cuts.difference(stop.end() for stop in stops if stop[0] in _abbreviations(language))
+
+
+def _segmented(text: str, language: Language) -> Iterator[Word]:
+    """Yield the words of the language's own segmenter, if it has one."""
+    if not (split := hooks_of(language).split):
         return
     with _splitting:
         pieces = list(split(text))
     position = 0
     for piece in pieces:
-        if (start := text.find(piece, position)) >= 0:
-            position = start + len(piece)
-            yield from (start, position)
+        word = Word(piece, 0, 0) if isinstance(piece, str) else piece
+        if word.text.strip() and (start := text.find(word.text, position)) >= 0:
+            position = start + len(word.text)
+            yield Word(word.text, start, position, word.lemma, word.pos)
 
 
 @cache

@@ -5,12 +5,13 @@ from copy import copy
 from itertools import islice
 from typing import NamedTuple
 
-from semproj.records import NO_TRANSLATION, UNUSABLE, Doubtful, Piece, Sentence
+from semproj.records import NO_TRANSLATION, UNUSABLE, Doubtful, Piece, Sentence, Word
 from semproj.system.progress import Advance, ignore
 from semproj.text.grammar import grammar_of
 from semproj.text.language_check import TextPair, is_other_language
 from semproj.text.languages import Language
 from semproj.text.normal import clean
+from semproj.text.tokenise import given_word, placed
 from semproj.translation.backends.file import FileBackend
 from semproj.translation.backends.protocol import Backend, Reply, Request
 from semproj.translation.chatter import answer_in, translation_lines
@@ -29,6 +30,7 @@ class Attempt(NamedTuple):
     repairs: list[str]
     hints: dict[int, list[str]] | None = None
     given: str = ""
+    words: Sequence[Word] = ()
 
     @property
     def faults(self) -> tuple[bool, int]:
@@ -88,7 +90,8 @@ class Translator:
             and is_other_language(TextPair(english, text[:_IDENTIFIED]), self.language)
         ):
             flags = ["wrong language"]
-        return attempt._replace(flags=flags, hints=reply.hints)
+        words = (given_word(clean(form), *rest) for form, *rest in reply.words if clean(form))
+        return attempt._replace(flags=flags, hints=reply.hints, words=placed(words, text))
 
     def _text_of(self, english: str, reply: Reply) -> Attempt:
         """Return a reply's translation, with the changes and the doubts that its source allows."""
@@ -138,6 +141,7 @@ def _set_translation(sentence: Sentence, parts: list[str], done: list[Attempt]) 
     sentence.flags = sorted({flag for attempt in done for flag in attempt.flags})
     sentence.repairs = sorted({name for attempt in done for name in attempt.repairs})
     sentence.given = " ".join(attempt.given for attempt in done if attempt.given)
+    sentence.words = list(done[0].words) if len(done) == 1 else []
     sentence.hints = {i: words for attempt in done for i, words in (attempt.hints or {}).items()}
     if not UNUSABLE.isdisjoint(sentence.flags) and NO_TRANSLATION.isdisjoint(sentence.flags):
         read = _spans(sentence.english, parts)

@@ -145,9 +145,9 @@ def _entries(synset: str, lemma: str, language: Language) -> list[Entry]:
     if not lemma.isalpha() and _OPTIONAL.search(lemma):
         spellings = [_OPTIONAL.sub(kept, lemma) for kept in ("", r"\1\2\3\4")]
         spellings = [" ".join(spelling.split()) for spelling in spellings]
-    if others := hooks_of(language).spellings:
-        spellings += others(spellings[0])
     synset = synset_of_offset(synset) or synset
+    if others := hooks_of(language).spellings:
+        spellings += others(spellings[0], synset)
     return [Entry(synset, spelling) for spelling in dict.fromkeys(spellings) if spelling]
 
 

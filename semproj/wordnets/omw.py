@@ -17,23 +17,38 @@ from semproj.wordnets.labels import map_to_wordnet_30, synset_of_offset
 from semproj.wordnets.princeton import WordNet
 from semproj.wordnets.target import Entry, TargetWordnet, WordnetSource
 
-NONE = "none"
+NONE, DEFAULT = "none", "default"
 PACKAGES = [resources.OMW, resources.EXTENDED_OMW]
 
 
 def load_target_wordnet(
-    language: Language, choice: Sequence[str] = (), edition: str = princeton.FULL
+    language: Language,
+    choice: Sequence[str] = (),
+    edition: str = princeton.FULL,
+    base: TargetWordnet | None = None,
 ) -> TargetWordnet:
     """Return the language's wordnet, with WordNet 3.0's synset ids.
 
-    `choice` names the user's files, or is ["none"] for no wordnet, or is empty for the default.
+    The files in `choice` are added to `base`, which is by default the open wordnet. With `none`
+    among them, they stand alone.
     """
-    if [name.lower() for name in choice] == [NONE]:
-        return TargetWordnet(language=language)
-    if not choice:
-        return _default_wordnet(language, edition)
+    start, *names = spelt_out(choice)
+    if start == NONE:
+        base = TargetWordnet(language=language)
+    elif base is None:
+        base = _default_wordnet(language, edition)
+    if not names:
+        return base
     english = princeton.load_wordnet(edition)
-    return _joined([_users_file(Path(name), language, english) for name in choice], language)
+    parts = [_users_file(Path(name), language, english) for name in names]
+    return merge([base, _joined(parts, language)], language)
+
+
+def spelt_out(choice: Sequence[str]) -> list[str]:
+    """Return the values of `--wordnet` as `none` or `default`, and then the files."""
+    words = [str(name).lower() for name in choice]
+    files = (str(name) for name in choice if str(name).lower() not in (NONE, DEFAULT))
+    return [NONE if NONE in words else DEFAULT, *dict.fromkeys(files)]
 
 
 def load_with_examples(
@@ -54,7 +69,7 @@ def read_wordnet_file(path: Path, languages: list[Language]) -> dict[Language, T
 
 def merge(wordnets: list[TargetWordnet], language: Language | None = None) -> TargetWordnet:
     entries = (entry for wordnet in wordnets for entry in wordnet.entries())
-    sources = (source for wordnet in wordnets for source in wordnet.sources)
+    sources = dict.fromkeys(source for wordnet in wordnets for source in wordnet.sources)
     return TargetWordnet(entries, sources, language)
 
 

@@ -21,6 +21,21 @@ _REMEDY = "Run: python -m nltk.downloader -f wordnet"
 _DAMAGED = f"WordNet's index.sense is damaged. {_REMEDY}"
 _CACHED = 2**16
 _LAST_SENSE = "zyrian%1:10:00:: 06957042"
+_NOUN_CLASSES = (
+    "Tops act animal artifact attribute body cognition communication event feeling food group "
+    "location motive object person phenomenon plant possession process quantity relation shape "
+    "state substance time"
+)
+_VERB_CLASSES = (
+    "body change cognition communication competition consumption contact creation emotion motion "
+    "perception possession social stative weather"
+)
+_SUPERSENSES = [
+    *("adj.all", "adj.pert", "adv.all"),
+    *(f"noun.{name}" for name in _NOUN_CLASSES.split()),
+    *(f"verb.{name}" for name in _VERB_CLASSES.split()),
+    "adj.ppl",
+]
 FULL, SAMPLE = "wordnet-3.0", "sample"
 
 
@@ -54,6 +69,8 @@ class WordNet:
         self._index = sorted(index)
         self._synsets: dict[str, Synset] = {}
         self._entries = lru_cache(_CACHED)(self._find_entries)
+        self.supersense = lru_cache(_CACHED)(self._find_supersense)
+        """Returns a synset's lexicographer class, such as `noun.animal`."""
         self._entry = lru_cache(_CACHED)(self._find_entry)
 
     def __contains__(self, synset: str) -> bool:
@@ -98,6 +115,16 @@ class WordNet:
     def synsets(self, lemma: str) -> list[str]:
         """Return the synsets of an English lemma, in the order of their sense numbers."""
         return [entry.synset for entry in self._entries(lemma.lower().replace(" ", "_"))]
+
+    def irregular_lemmas(self, form: str, letter: str) -> list[str]:
+        """Return the lemmas of an irregular form in a part of speech: `win` for `won`."""
+        return _exceptions(letter).get(form.lower(), []) if self.is_whole else []
+
+    def _find_supersense(self, synset: str) -> str:
+        if not self.is_whole:
+            return _SUPERSENSES[int(self.sense_in(synset).key.split(":")[1])]
+        after_offset = int(synset[:8]) + 9
+        return _SUPERSENSES[int(_data_file(synset[-1])[after_offset : after_offset + 2])]
 
     def ili(self, synset: str) -> str:
         """Return the synset's id in the Collaborative Interlingual Index, such as `i46360`."""
@@ -231,6 +258,13 @@ class _SampleWordNet(WordNet):
 @cache
 def _data_file(letter: str) -> bytes:
     return (resources.root_of("wordnet") / _DATA_FILES[letter]).read_bytes()
+
+
+@cache
+def _exceptions(letter: str) -> dict[str, list[str]]:
+    file = resources.root_of("wordnet") / f"{_DATA_FILES[letter].partition('.')[2]}.exc"
+    rows = map(str.split, file.read_bytes().decode().splitlines())
+    return {form: lemmas for form, *lemmas in rows}
 
 
 def path_of(edition: str) -> Path:

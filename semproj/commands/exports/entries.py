@@ -43,6 +43,7 @@ def chosen_entries(request: ExportRequest) -> list[CandidateEntry]:
         main.run.language, edition=main.run.manifest.wordnet
     )
     for entry in entries:
+        entry.is_guess &= not entry.accepted and not lexicon.is_listed(entry.lemma)
         entry.is_new = not existing.attests(entry.lemma, [entry.synset])
     chosen = (
         entry

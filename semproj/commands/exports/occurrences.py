@@ -23,6 +23,7 @@ class Occurrence(Struct, gc=False):
     similarity: float
     confidence: float | None
     """The confidence of the word's tag, or None if it has no tag."""
+    is_guess: bool
     is_rejected: bool = False
 
 
@@ -37,7 +38,7 @@ def find_occurrences(sentence: Sentence, english: WordNet) -> Iterator[Occurrenc
             for sense in tag.current or tag.senses:
                 yield Occurrence(
                     sense.synset, tag.lemma, sentence.surface(tag), tag.english_lemma,
-                    evidence.similarity, tag.confidence, not tag.current,
+                    evidence.similarity, tag.confidence, evidence.guessed_lemma, not tag.current,
                 )  # fmt: skip
     if english.is_whole:  # in the sample's small WordNet, nearly every word has one sense
         yield from _monosemous_words(sentence, english)
@@ -53,7 +54,7 @@ def _monosemous_words(sentence: Sentence, english: WordNet) -> Iterator[Occurren
         return
     sources = Counter([link.source for link in sentence.links])
     targets = Counter([link.target for link in sentence.links])
-    tagged = {position for tag in sentence.tags for position in range(tag.start, tag.end)}
+    tagged = {position for tag in sentence.tags for position in tag.positions}
     for link in links:
         token, word = sentence.tokens[link.source], sentence.words[link.target]
         if (
@@ -62,12 +63,14 @@ def _monosemous_words(sentence: Sentence, english: WordNet) -> Iterator[Occurren
             and link.target not in tagged
             and link.source not in sentence.hints
             and word.start in sentence.usable_span(token)
-            and word.text.isalpha()
+            and word.text.replace(" ", "").isalpha()
             and word.text.lower() != token.text  # it may have been left in English
             and (sense := _only_sense(token.text, token.pos, english))
         ):
             synset, english_lemma = sense
-            yield Occurrence(synset, word.lemma, word.text, english_lemma, link.similarity, None)
+            yield Occurrence(
+                synset, word.lemma, word.text, english_lemma, link.similarity, None, word.guessed
+            )
 
 
 def _is_untagged_word(token: Token) -> bool:

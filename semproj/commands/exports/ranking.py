@@ -39,6 +39,8 @@ class CandidateEntry(Struct, gc=False):
     confidence: float = 0.0
     accepted: bool = False
     is_new: bool = True
+    is_guess: bool = True
+    """Every occurrence has a guessed lemma, and no reviewer has accepted it."""
     _last_document: str = ""
     _example_score: float = -math.inf
 
@@ -54,6 +56,7 @@ class CandidateEntry(Struct, gc=False):
         ):
             counts[key] = counts.get(key, 0) + 1
         self.count += 1
+        self.is_guess &= occurrence.is_guess
         self.similarity = max(self.similarity, occurrence.similarity)
         self.documents += self._last_document != example.document.name
         self._last_document = example.document.name

@@ -40,6 +40,7 @@ Counts = Counter[str]
 SHEET_COLUMNS = (
     "synset", "lemma", "gloss", "english", "verdict", "corrected_lemma", "example",
     "english_example", "forms", "count", "documents", "confidence", "new", "ili", "pair",
+    "guessed",
 )  # fmt: skip
 _SPLITS = ("train", "validation", "test")
 _DEFAULT_SHARE = 0.1
@@ -199,6 +200,7 @@ def export_lexicon(request: ExportRequest) -> Counts:
             ", ".join(sorted(entry.forms, key=entry.forms.__getitem__, reverse=True)), entry.count,
             entry.documents, entry.confidence, "yes" if entry.is_new else "no",
             english.ili(entry.synset), f"{language.tag} {entry.synset} {entry.lemma}",
+            "yes" if entry.is_guess else "no",
         )
         for entry in entries
     )  # fmt: skip
@@ -207,8 +209,12 @@ def export_lexicon(request: ExportRequest) -> Counts:
     return count_entries(entries)
 
 
+_GUESSES = "pairs with a guessed lemma left out, until they are reviewed"
+
+
 def export_omw(request: ExportRequest, *, lmf: bool = False) -> Counts:
-    chosen, language = chosen_entries(request), request.selection.run.language
+    every, language = chosen_entries(request), request.selection.run.language
+    chosen = [entry for entry in every if not entry.is_guess]
     entries = [Entry(entry.synset, entry.lemma, entry.count, entry.confidence) for entry in chosen]
     status = "reviewed" if request.options.accepted_only else "automatic"
     with request.output.text() as file:
@@ -216,7 +222,7 @@ def export_omw(request: ExportRequest, *, lmf: bool = False) -> Counts:
             write_lmf(entries, status, language, main_selection(request).wordnet, file)
         else:
             write_omw(entries, status, language, file)
-    return count_entries(chosen)
+    return count_entries(chosen) + Counter({_GUESSES: len(every) - len(chosen)})
 
 
 def export_lmf(request: ExportRequest) -> Counts:

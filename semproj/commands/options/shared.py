@@ -4,6 +4,7 @@ import functools
 import inspect
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, ParamSpec, TypeVar
 
@@ -72,7 +73,11 @@ Stage = Annotated[
 ]
 Wordnet = Annotated[
     Sequence[str],
-    Option(metavar="FILE...", help="OMW tab or WN-LMF files, `none`, or `default`: the OMW."),
+    Option(
+        metavar="FILE",
+        help="An OMW tab or WN-LMF file to add to the wordnet. Repeat it for more. `none` "
+        "leaves the open wordnet out, and `default` the files.",
+    ),
 ]
 BabelnetMap = Annotated[
     Path | None, Option(metavar="FILE", help="BabelNet ids and their WordNet 3.0 offsets.")
@@ -104,3 +109,20 @@ Seed = Annotated[
 Names = Annotated[
     bool, Option("--names", help="Also tag the names that the wordnet has, such as Paris.")
 ]
+
+
+@dataclass(frozen=True, kw_only=True)
+class WordOptions:
+    """The user's own files about a language's words."""
+
+    wordnet: Wordnet = ()
+    lemmas: Annotated[
+        Path | str | None,
+        Option(metavar="FILE", help="A table of forms and lemmas; for a run also `learn`."),
+    ] = None
+    function_words: Annotated[
+        Path | str | None, Option(metavar="FILE", help="Your list of the words that take no sense.")
+    ] = None
+    grammar: Annotated[
+        Path | str | None, Option(metavar="FILE", help="Your .toml of the language's word lists.")
+    ] = None

@@ -83,16 +83,7 @@ class Job:
 
 
 @dataclass(frozen=True, kw_only=True)
-class ProjectionOptions:
-    wordnet: shared.Wordnet = ()
-    lemmas: Annotated[
-        Path | str | None,
-        Option(metavar="FILE", help="A table of forms and lemmas, `learn`, or `default`."),
-    ] = None
-    function_words: Annotated[
-        Path | str | None,
-        Option(metavar="FILE", help="Your list of the words that take no sense, or `default`."),
-    ] = None
+class ProjectionOptions(shared.WordOptions):
     aligner: Annotated[
         str | None, Option(metavar="NAME", help="semproj (the default), or simalign as a baseline.")
     ] = None

@@ -107,9 +107,9 @@ class Train(LearningOptions):
 
 
 @dataclass(frozen=True)
-class Tag:
+class Tag(shared.WordOptions):
     file: Annotated[
-        Path | str, Argument(metavar="FILE", help="Plain text, or - for standard input.")
+        Path | str, Argument(metavar="FILE", help="Plain text or CoNLL-U, or - for standard input.")
     ]
     tagger: Annotated[
         Path | None,
@@ -120,8 +120,9 @@ class Tag:
         Option(metavar="LANG", help="Tag this language with no training, and its wordnet if any."),
     ] = None
     format: Annotated[
-        str, Option(metavar="NAME", help="text (for reading), jsonl, conllu or raganato.")
-    ] = "text"
+        str | None,
+        Option(metavar="NAME", help="text, jsonl, conllu or raganato. By default like the input."),
+    ] = None
     to: Annotated[
         Path | None,
         Option(
@@ -147,7 +148,13 @@ class Tag:
     check_language: Annotated[
         bool, Option(help="Refuse a text that seems to be in another language.")
     ] = True
-    wordnet: shared.Wordnet = ()
+    top: Annotated[
+        int, Option(min=0, max=100, metavar="N", help="Rank each word's N likeliest senses.")
+    ] = 0
+    details: Annotated[
+        bool, Option("--details", help="Add each sense's gloss, ILI id and synonyms.")
+    ] = False
+    explain: Annotated[bool, Option("--explain", help="Say why a word has no tag.")] = False
     overwrite: shared.Overwrite = False
     machine: shared.OnDevice = None
 
@@ -268,7 +275,10 @@ class BitextJob:
         Path | None,
         Option(metavar="FILE", help="A line of links for each pair. By default semproj aligns."),
     ] = None
-    wordnet: shared.Wordnet = ()
+    wordnet: Annotated[
+        Sequence[str],
+        Option(metavar="FILE", help="A wordnet with any ids, in place of its language's open one."),
+    ] = ()
     alpha: Annotated[float, Option(metavar="P", help="BP's threshold, above 0.5.")] = 0.8
     babelnet_map: shared.BabelnetMap = None
     overwrite: shared.Overwrite = False

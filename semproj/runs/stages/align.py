@@ -102,7 +102,7 @@ def _compare_shard(run: Run, machine: Machine, shard: int, advance: Advance) -> 
     positions = [i for i, sentence in enumerate(sentences) if _has_translation(sentence)]
     given, compared = [sentences[position] for position in positions], Compared([], [])
     for sentence in given:
-        sentence.words = tokenise(sentence.translation, run.language)
+        sentence.words = sentence.words or tokenise(sentence.translation, run.language)
     if given:
         model = encoder.load_encoder(machine)
         check_precision(run, run.alignment.compute_type, model.compute_type)

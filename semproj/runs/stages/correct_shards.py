@@ -119,7 +119,11 @@ def correct_shard(run: Run, shard: int) -> None:
     overrides = read_aggregate(aggregate_file(run, settings.overrides), dict[str, Override])
     review = read_aggregate(aggregate_file(run, settings.review), list[PairVerdict])
     sentences = _with_verdicts(run, shard, {judged.translation for judged in overrides.values()})
-    counts = apply_review(sentences, Review(review))
+    counts = (
+        apply_review(sentences, Review(review), lexicon_of(run, "corrected"))
+        if review
+        else Counter()
+    )
     counts["overrides"] = apply_overrides(sentences, overrides, load_wordnet(run.manifest.wordnet))
     run.write("corrected", shard, encode_shard(sentences), {**counts, **_outcomes(sentences)})
 

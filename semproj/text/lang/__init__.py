@@ -1,7 +1,7 @@
 """Rules and word lists for particular languages. No other package tests for a language.
 
 `CODE.toml` holds a language's word lists, whose fields `text.grammar.Grammar` describes. `CODE.py`
-holds what needs code: any of the functions that `Hooks` names. Both files are optional.
+holds what needs code: any of the names that `Hooks` has. Both files are optional.
 """
 
 import importlib
@@ -10,20 +10,30 @@ from collections.abc import Callable, Iterable
 from functools import cache
 from typing import NamedTuple
 
+from semproj.records import Word
 from semproj.text.languages import Language
+
+LookUp = Callable[[str], str]
+"""Gives a form's lemma in simplemma's dictionary: itself if it is one, and "" if it is unknown."""
 
 
 class Hooks(NamedTuple):
-    """The functions that a language's module may define."""
+    """What a language's module may define."""
 
-    split: Callable[[str], Iterable[str]] | None = None
-    """Return the words of a text, in place of Unicode's rules."""
-    lemmas: Callable[[str, str, list[str]], list[str]] | None = None
-    """Return a word's lemmas, best first, given its part of speech and the dictionary's lemmas."""
+    split: Callable[[str], Iterable[str | Word]] | None = None
+    """Return the words of a text, in place of Unicode's rules. A `Word` brings its analysis."""
+    lemmas: Callable[[str, str, LookUp], list[str]] | None = None
+    """Return a word's lemmas in a part of speech, the best first, by rules."""
+    analyse: Callable[[str, str], list[str]] | None = None
+    """The same from an analyser's own dictionary. A word that it lacks has none."""
+    compound_head: Callable[[str, str], str] | None = None
+    """Return how a multiword's lemma has its last noun, given that word and its own lemma."""
     fold: Callable[[str], str] | None = None
     """Return the spelling under which a word is looked up."""
-    spellings: Callable[[str], Iterable[str]] | None = None
-    """Return the other ways in which running text writes a wordnet's lemma."""
+    spellings: Callable[[str, str], Iterable[str]] | None = None
+    """Return the other ways in which running text writes a wordnet's lemma in a synset."""
+    library: str | None = None
+    """The library that `split` or `analyse` calls, as a run's card names it."""
 
 
 class Extra(NamedTuple):
@@ -31,10 +41,6 @@ class Extra(NamedTuple):
 
     name: str
     modules: tuple[str, ...]
-
-    @property
-    def is_installed(self) -> bool:
-        return all(map(importlib.util.find_spec, self.modules))
 
 
 EXTRAS = {
@@ -50,10 +56,10 @@ EXTRAS = {
 
 @cache
 def hooks_of(language: Language) -> Hooks:
-    """Return the language's functions. There are none if its extra is not installed."""
+    """Return the language's functions. There are none if its library is not installed."""
     extra = EXTRAS.get(language.script)
     name = f"{__name__}.{extra.name if extra else language.code}"
-    if (extra and not extra.is_installed) or not importlib.util.find_spec(name):
-        return Hooks()
-    module = importlib.import_module(name)
-    return Hooks(*(getattr(module, hook, None) for hook in Hooks._fields))
+    module = importlib.util.find_spec(name) and importlib.import_module(name)
+    hooks = Hooks(*(getattr(module, hook, None) for hook in Hooks._fields))
+    needed = extra.modules if extra else filter(None, [hooks.library])
+    return hooks if all(map(importlib.util.find_spec, needed)) else Hooks()

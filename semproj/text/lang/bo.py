@@ -7,6 +7,7 @@ from typing import Any
 
 from semproj.errors import ResourceError
 
+library = "botok"
 _TSHEG = "་"
 
 

@@ -4,13 +4,14 @@ import threading
 from functools import cache
 from typing import Any
 
+library = "kiwipiepy"
 _PREDICATES = ("VV", "VA", "VX", "VCN", "XSV", "XSA")
 _GRAMMATICAL = ("J", "E", "VCP")
 _PLURAL = "들"
 _analysing = threading.Lock()
 
 
-def lemmas(word: str, pos: str, _listed: list[str]) -> list[str]:
+def analyse(word: str, pos: str) -> list[str]:
     """Return `학교` for `학교에서` and `먹다` for `먹었다`, then the lemmas of other readings."""
     with _analysing:
         readings = [_stem(morphemes) for morphemes, _ in _kiwi().analyze(word, top_n=3)]

@@ -1,5 +1,7 @@
 """Thai: words by PyThaiNLP."""
 
+library = "pythainlp"
+
 
 def split(text: str) -> list[str]:
     from pythainlp.tokenize import word_tokenize

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
+library = "rjieba"
+
 
 def split(text: str) -> Iterator[str]:
     """Cut Traditional text where its Simplified spelling is cut, which is what jieba knows."""

@@ -25,6 +25,8 @@ class Reply(NamedTuple):
     """It comes from a file, but a chat model wrote it."""
     label: tuple[str, str] = ("", "")
     """The name and the text of what stood before it on its line, such as a number or an id."""
+    words: tuple[tuple[str, str, str], ...] = ()
+    """The form, lemma and part of speech of each word, if the user has analysed them."""
 
 
 MISSING = Reply("", "missing")

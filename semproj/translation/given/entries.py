@@ -21,6 +21,8 @@ class FileEntry(NamedTuple):
     flag: str = ""
     is_batch: bool = False
     label: tuple[str, str] = ("", "")
+    words: tuple[tuple[str, str, str], ...] = ()
+    """The form, lemma and part of speech of each word, if the file gives them."""
 
 
 class Source:

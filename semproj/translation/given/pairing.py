@@ -55,8 +55,8 @@ def read_translations(
             f"takes. The first is {unused[0].place}: {unused[0].text[:60]!r}."
         )
     return {
-        source.ids[index]: Reply(entry.text, entry.flag, None, entry.is_batch, entry.label)
-        for index, entry in paired.items()
+        source.ids[index]: Reply(e.text, e.flag, None, e.is_batch, e.label, e.words)
+        for index, e in paired.items()
     }
 
 

@@ -1,4 +1,4 @@
-"""Read the entries of a user's file of translations: lines, a table, JSON, TMX or Raganato XML."""
+"""Read the entries of a user's file of translations: lines, a table, JSON, CoNLL-U or XML."""
 
 import re
 from collections import Counter
@@ -13,10 +13,11 @@ import msgspec
 
 from semproj.errors import InputError
 from semproj.formats import raganato, tmx
+from semproj.formats.conllu import read_trees
 from semproj.system import limits, workbooks
 from semproj.system.reading import read_lines
 from semproj.system.tables import SEPARATORS, Row, check_cell, column_name, read_table
-from semproj.text.file_kinds import head_of, kind_of_file, root_element
+from semproj.text.file_kinds import CONLLU, head_of, kind_of_file, root_element
 from semproj.text.languages import Language, find_language
 from semproj.translation.backends.chat_format import batch_reply
 from semproj.translation.cleaning import is_remark, starts_with_tag
@@ -50,14 +51,33 @@ def read_entries(path: Path, source: Source, language: Language) -> list[FileEnt
         return _raganato_entries(path, language)
     if _has_suffix(path, ".json", ".jsonl", ".ndjson") or _JSON_START.match(head):
         return list(_json_entries(path, source, language))
-    if (kind := kind_of_file(path)) and not (workbooks.is_workbook(path) or starts_with_tag(head)):
-        raise InputError(f"{path}: this is {kind}. Give lines, a table, JSON, TMX or Raganato XML.")
+    if (kind := kind_of_file(path)) == CONLLU:
+        return _conllu_entries(path, source)
+    if kind and not (workbooks.is_workbook(path) or starts_with_tag(head)):
+        raise InputError(
+            f"{path}: this is {kind}. Give lines, a table, JSON, CoNLL-U, TMX or Raganato XML."
+        )
     entries = _table_entries(path, source, language)
     return _line_entries(path, source) if entries is None else entries
 
 
 def _has_suffix(path: Path, *suffixes: str) -> bool:
     return any(suffix.lower() in suffixes for suffix in path.suffixes)
+
+
+def _conllu_entries(path: Path, source: Source) -> list[FileEntry]:
+    """An analyser numbers its sentences itself, and then they are paired by their order."""
+    trees = [t for t in read_trees((line for _, line in read_lines(path)), path) if t.words]
+    has_ids = any(source.has(tree.comments.get("sent_id", "")) for tree in trees)
+    return [
+        FileEntry(
+            f"line {tree.line}",
+            tree.text,
+            tree.comments.get("sent_id", "?") if has_ids else "",
+            words=tuple((word.text, word.lemma, word.pos) for word in tree.words),
+        )
+        for tree in trees
+    ]
 
 
 def _raganato_entries(path: Path, language: Language) -> list[FileEntry]:
