@@ -1,16 +1,16 @@
 """Find the words and multiwords of a text that take a sense, with their candidates."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate
 
 import numpy as np
 
-from semproj.inference.encoder import WIDTH, Matrix, unit
+from semproj.inference.encoder import WIDTH, Encoded, Matrix, unit
 from semproj.inference.machine import Machine
 from semproj.lexicon.lexicon import AUXILIARY, CONTENT, HELPER, join_words
 from semproj.lexicon.multiwords import Multiword, whole_verb
-from semproj.records import CLOSED_CLASSES, LETTER_OF_POS, PROPER
+from semproj.records import CLOSED_CLASSES, LETTER_OF_POS, PROPER, Word
 from semproj.tagging.candidates import Vocabulary
 from semproj.tagging.evidence import Passage, Question
 from semproj.tagging.model import CLASSES, FUNCTION, NAME, VERB, load_query_map
@@ -48,32 +48,27 @@ class Finder:
             passages.append(Passage(topics, [q for q in asked if guess or q.choices.rows], reasons))
         return passages
 
-    def around(self, sentences: Sentences, number: int, span: Span, letter: str) -> Passage:
-        """Return a passage's questions, and last one on these words, whatever their class."""
-        words, (start, end) = sentences[number][0], span
+    def about(
+        self, sentence: tuple[list[Word], Encoded], number: int, span: Span, letter: str
+    ) -> Question:
+        """Return the question on these words of a sentence, whatever their class."""
+        words, (start, end) = sentence[0], span
         listed = (m for m in self._vocabulary.multiwords.find(words) if m[:2] == span)
         written = join_words(words[start:end], [word.text for word in words[start:end]])
-        whole = next(listed, None) if end > start + 1 else None
-        topics, read = self.read(sentences, {number: whole or Multiword(*span, written)})
-        own = read[number]
+        multiword = next(listed, Multiword(start, end, written))
+        _, (read,) = self.read([sentence], [[multiword]])
         if letter:
-            own.classes[[start, -1]] = np.arange(len(CLASSES)) == CLASSES.index(letter)
+            read.classes[[start, -1]] = np.arange(len(CLASSES)) == CLASSES.index(letter)
         if end == start + 1:
-            asked = self.of_word(number, own, start, letter)
-        else:
-            choices = self._vocabulary.of_word("", own.multiwords[-1].lemma, letter)
-            asked = Question(number, span, choices, own.queries[-1], own.classes[-1])
-        own.multiwords.pop()
-        others = (q for n, each in enumerate(read) for q in self._ask(n, each, False, {}))
-        return Passage(topics, [*(q for q in others if q[:2] != (number, span)), asked])
+            return self.of_word(number, read, start, letter)
+        choices = self._vocabulary.of_word("", multiword.lemma, letter)
+        return Question(number, span, choices, read.queries[-1], read.classes[-1])
 
     def read(
-        self, sentences: Sentences, more: Mapping[int, Multiword] | None = None
+        self, sentences: Sentences, found: Sequence[list[Multiword]] = ()
     ) -> tuple[Matrix, list[ReadSentence]]:
         """Put every word and possible multiword through the sense model. Topics come first."""
-        found = [list(self._vocabulary.multiwords.find(words)) for words, _ in sentences]
-        for number, multiword in (more or {}).items():
-            found[number].append(multiword)
+        found = found or [list(self._vocabulary.multiwords.find(words)) for words, _ in sentences]
         means, rows = np.zeros((len(sentences), WIDTH), np.float32), []
         for number, ((words, encoded), own) in enumerate(zip(sentences, found, strict=True)):
             singles = ((at, at + 1) for at in range(len(words)))

@@ -30,7 +30,7 @@ from semproj.tagging.evidence import (
 )
 from semproj.tagging.finder import Finder
 from semproj.tagging.one_word import locate, synsets_of
-from semproj.tagging.passages import Segment, cut, encode, encoded_batches
+from semproj.tagging.passages import Segment, Sentences, cut, encode, encoded_batches
 from semproj.tagging.reading import can_read
 from semproj.tagging.search import nearest_rows
 from semproj.tagging.tags import RankedSense, TagMaker
@@ -49,6 +49,7 @@ class Tagger:
         self.edition, self.english, self.machine = edition, load_wordnet(edition), machine
         self.vocabulary = Vocabulary(lexicon, self.english, corpus)
         self._maker = TagMaker(self.vocabulary, self.english)
+        self._last_passage: tuple[list[Segment], Sentences, Passage] | None = None
         self._last_text = lru_cache(1)(lambda text: text_of(text, self.language))
 
     @cached_property
@@ -85,8 +86,9 @@ class Tagger:
         if isinstance(texts, Mapping) or hasattr(texts, "columns"):
             raise InputError('Give the texts themselves, such as the column table["text"].')
         is_one = isinstance(texts, str | bytes) or not isinstance(texts, Iterable)
+        each: Iterable[Any] = [texts] if is_one else texts
         settings = TagOptions(context, min_confidence, names, guess, top, details, explain)
-        return list(self.stream([texts] if is_one else texts, settings))
+        return list(self.stream(each, settings))
 
     def records(self, texts: Iterable[Text] | str, **options: Any) -> list[dict[str, Any]]:
         """Return a dictionary for each tag. `row` counts the texts from 0. Options are `tag`'s."""
@@ -121,8 +123,9 @@ class Tagger:
             asked = next(iter(widened.questions), asked)
         if not (asked.choices.rows or asked.unlisted):
             return []
-        others = [question for question in passage.questions[:-1] if question.choices.rows]
-        answer = self.answers(Passage(passage.topics, [*others, asked]), weights)[-1]
+        answer = self.answers(Passage(passage.topics, [*passage.questions[:-1], asked]), weights)[
+            -1
+        ]
         return self._maker.ranked(asked, answer, len(answer.rows) if top is None else top)
 
     def _around(self, text: TaggedText, start: int, end: int, letter: str) -> Passage:
@@ -130,11 +133,22 @@ class Tagger:
         for segments in cut([text], "line"):
             for number, (_, words) in enumerate(segments):
                 if inside := [at for at, w in enumerate(words) if w.start < end and start < w.end]:
-                    (sentences,) = encode([segments], self.machine)
-                    with _blas().limit(limits=1):
-                        span = inside[0], inside[-1] + 1
-                        return self.finder.around(sentences, number, span, letter)
+                    span = inside[0], inside[-1] + 1
+                    sentences, (topics, questions, _) = self._read(segments)
+                    asked = self.finder.about(sentences[number], number, span, letter)
+                    others = (question for question in questions if question[:2] != asked[:2])
+                    return Passage(topics, [*others, asked])
         raise InputError(f"There is no word at ({start}, {end}).")
+
+    def _read(self, segments: list[Segment]) -> tuple[Sentences, Passage]:
+        """The last passage is kept, since a caller tends to ask about each of its words."""
+        last = self._last_passage
+        if not last or last[0] != segments:
+            (sentences,) = encode([segments], self.machine)
+            with _blas().limit(limits=1):
+                (passage,) = self.finder.passages([sentences], names=False, guess=False)
+            self._last_passage = last = segments, sentences, passage
+        return last[1:]
 
     def stream(
         self,

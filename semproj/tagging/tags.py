@@ -19,6 +19,8 @@ from semproj.wordnets.princeton import WordNet
 _SURELY_TOGETHER = 0.85
 """Such a multiword keeps its words even if its sense is too doubtful for a tag."""
 _NEGLIGIBLE = 0.01
+_UNSEEN, _UNSEEN_ALIKE = 0.1, 0.4
+"""The weight of a right sense that is no candidate, and how often that has the answer's class."""
 Place = tuple[int, int]
 """The number of a sentence in its passage, and of a word in that sentence."""
 
@@ -117,9 +119,6 @@ class TagMaker:
         for sense in sorted(self._vocabulary.corpus.senses, key=lambda sense: -sense.count):
             words[sense.synset] += [sense.lemma] * (sense.documents > 1)
         return words
-
-
-_UNSEEN, _UNSEEN_ALIKE = 0.1, 0.4
 
 
 def _places(question: Question) -> Iterator[Place]:
