@@ -1,6 +1,7 @@
 """The tagger in other people's pipelines: its rankings, its single answers and its speed.
 
 python -m benchmarks.pipelines ranking [--part test]
+python -m benchmarks.pipelines offered [--part test]
 python -m benchmarks.pipelines one_word
 python -m benchmarks.pipelines speed
 """
@@ -17,7 +18,9 @@ from benchmarks.measure import header, machine, parser_of, row
 from semproj import api
 from semproj.evaluation import scoring
 from semproj.evaluation.wsd_benchmark import WsdBenchmark
+from semproj.review.audit.sentence_page import offers
 from semproj.tagging.evidence import Answer
+from semproj.text.sentences import split_sentences
 from semproj.wordnets.princeton import load_wordnet
 from training.gold import DATA, PLAIN_PARTS, plain_set, treebank
 
@@ -41,6 +44,22 @@ def ranking(options):
         right = sum(answer.synset in gold[key] for key, answer in kinds.items())
         error = scoring.calibration(kinds, gold).error
         row(name, 100 * in_top / len(gold), 100 * right / len(gold), f"{error:.3f}")
+
+
+def offered(options):
+    """Find the gold sense among those that the page of whole sentences offers for a word."""
+    bench, tagger, places = plain_set("pmb-de", options.part), api.load_tagger(lang="de"), []
+    for line in filter(lambda line: line.instances, bench.lines):
+        words = [word for own in split_sentences(line.text, tagger.language) for word in own]
+        ranked = offers(tagger, line.text, words)
+        for key, span in line.instances.items():
+            at = next(at for at, word in enumerate(words) if word.end > span.start)
+            is_right = [synset in bench.gold[key] for synset in ranked[at]]
+            places.append(is_right.index(True) if any(is_right) else 99)
+    header("PMB German", "Words", "Among the first five, %")
+    row("All words", len(places), 100 * mean(place < 5 for place in places))
+    wrong = [place for place in places if place]
+    row("Tagged wrongly by the tagger itself", len(wrong), 100 * mean(p < 6 for p in wrong))
 
 
 def one_word(_options):
@@ -110,7 +129,7 @@ def speed(_options):
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (ranking, one_word, speed)}
+    parts = {part.__name__: part for part in (ranking, offered, one_word, speed)}
     parser = parser_of(__doc__)
     parser.add_argument("table", choices=parts)
     parser.add_argument("--part", choices=PLAIN_PARTS, default="test")

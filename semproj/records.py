@@ -13,12 +13,14 @@ OTHER = "X"
 PROPER = "PROPN"
 CLOSED_CLASSES = frozenset({"ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "SCONJ", "SYM"})
 """The parts of speech of Universal Dependencies whose words take no sense."""
+VERIFIED, BAD = "verified", "bad"
+"""What a speaker makes of a whole sentence: the origin of its tags, or a flag on its text."""
 UNUSABLE = frozenset(
     {"empty", "loop", "copied", "truncated", "garbled"}
-    | {"slipped", "mismatched", "refusal", "wrong language"}
+    | {"slipped", "mismatched", "refusal", "wrong language", BAD}
 )
 """A translation with one of these flags gets no tags."""
-NO_TRANSLATION = frozenset({"slipped", "mismatched", "refusal", "wrong language"})
+NO_TRANSLATION = frozenset({"slipped", "mismatched", "refusal", "wrong language", BAD})
 """A text with one of these flags is not a translation of its sentence, and is never exported."""
 SURE_LINK = 0.5
 """The certainty that a link needs when there is no other evidence for it."""
@@ -138,7 +140,7 @@ class Tag(Struct, omit_defaults=True, gc=False):
     """A sense on the words from `start` to `end` of a translation."""
 
     id: str
-    origin: Literal["projected", "filled", "override"]
+    origin: Literal["projected", "filled", "override", "verified"]
     source: int | None
     """The index of the English token, or None for a tag that was filled in."""
     senses: list[Sense]
@@ -210,6 +212,8 @@ class Sentence(Struct, omit_defaults=True):
     tags: list[Tag] = []
     left_out: dict[int, str] = {}
     """The reason for each tagged token that was not projected."""
+    verified: bool = False
+    """A speaker has gone through all its words, so one with no tag should have none."""
 
     @property
     def is_translated(self) -> bool:

@@ -34,6 +34,8 @@ CONFIDENCE = (
 CORPUS_SENSES = (*CORPUS_FACTS, "familiar frequency")
 CORPUS_CONFIDENCE = ("corpus documents", "corpus share", "familiar")
 FROM_THE_ENCODER = {*COSINES, "part of speech", "proper name"}
+TOGETHER = {"together": 2}
+"""The gold has too few multiwords to fit this. It scales a confidence of one half by their own."""
 LISTED = 4.5
 """F1 hardly changes with this weight, and a high one lets a user's own small wordnet count."""
 TUNING = {2007: None, 2013: "d001-d005", 2015: "d001-d002"}
@@ -203,7 +205,7 @@ def fit(kind, found):
         }
     fixed = {"listed": LISTED} if kind == OPEN else {}
     senses = fixed | fit_senses(untrained, [name for name in names if name not in fixed], fixed)
-    confidence = fit_confidence(untrained, senses, CONFIDENCE, {})
+    confidence = TOGETHER | fit_confidence(untrained, senses, CONFIDENCE, TOGETHER)
     senses |= fit_senses(trained, CORPUS_SENSES, senses, penalty=2)
     confidence |= fit_confidence(trained, senses, CORPUS_CONFIDENCE, confidence)
     return {"senses": senses, "confidence": confidence}

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from semproj.alignment import fit
 from semproj.cli.output import print_json
+from semproj.formats.shards import NOT_TRANSLATED
 from semproj.inference.catalogue import entries_for
 from semproj.review.report.wording import REPAIRS
 from semproj.runs.folder import CORRECTIONS, REPORT, SEMCOR
@@ -70,13 +71,16 @@ def _ending(run: Run) -> list[str]:
 def translated(run: Run) -> list[str]:
 
     source, counts = run.stage("source").counts, run.stage("translated").counts
-    settings = run.backend
+    counts, settings = dict(counts), run.backend
+    missing = counts.pop("flag: missing", 0)
     how = "from" if isinstance(settings, FileSettings) else "with"
+    among = f"sentences of {source['documents']:,} documents"
+    among = f"of the corpus's {source['sentences']:,} sentences" if missing else among
     repaired = _listing(counts, "repair: ")
     lines = [
-        f"Translated {source['sentences'] - counts.get('flag: missing', 0):,} sentences of "
-        f"{source['documents']:,} documents into {run.language.name}, {how} {settings.name}.",
-        f"  {counts['flagged']:,} flagged{_listing(counts, 'flag: ')}"
+        f"Translated {source['sentences'] - missing:,} {among} into {run.language.name}, "
+        f"{how} {settings.name}.",
+        f"  {counts['flagged'] - missing:,} flagged{_listing(counts, 'flag: ')}"
         + (f"; repaired{repaired}" if repaired else ""),
         *_changes_to_text(run),
     ]
@@ -90,10 +94,12 @@ def translated(run: Run) -> list[str]:
 def projected(run: Run) -> list[str]:
 
     counts, lexicon = run.stage("projected").counts, run.projection.lexicon
+    counts = dict(counts)
+    tags = run.stage("source").counts["tags"] - counts.pop(f"left out: {NOT_TRANSLATED}", 0)
     left_out = sum(n for name, n in counts.items() if name.startswith("left out: "))
     lines = [
         f"Projected {counts['senses']:,} word senses and {counts['names']:,} names, "
-        f"of {run.stage('source').counts['tags']:,} English tags.",
+        f"of {tags:,} English tags.",
         f"  {left_out:,} left out{_listing(counts, 'left out: ')}",
     ]
     aligned = run.stage("aligned").counts
@@ -138,7 +144,7 @@ def corrected(run: Run) -> list[str]:
     if lost := len(read_overrides(run)) - counts["overrides"]:
         lines.append(
             f"  {lost:,} of your judgements no longer apply, because their word is gone from the "
-            "translation. They stay in overrides.json."
+            "translation, or their sentence has another one. They stay in overrides.json."
         )
     if reviewed := _listing(counts, "review: "):
         lines.append(f"  Tags settled by your reviewed sheets{reviewed}")

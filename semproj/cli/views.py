@@ -80,7 +80,7 @@ def show(
 def audit(
     run: RunFolder = None,
     sample: Annotated[
-        str, Option(metavar="KIND", help="Draw from the `corrections`, or from all `tags`.")
+        str, Option(metavar="KIND", help="Draw `corrections`, any `tags`, or whole `sentences`.")
     ] = "corrections",
     size: Annotated[int, Option(min=1, metavar="N", help="How many items to draw.")] = 100,
     seed: Annotated[int, Option(metavar="N", help="The same seed draws the same sample.")] = 0,
@@ -107,9 +107,11 @@ def audit(
     """Draw a sample of tags for a speaker to judge, or score the answers.
 
     The judge chooses among several senses without being told which one semproj gave.
+    In whole sentences, a speaker sees the tags and corrects them, which makes a test set.
 
     \b
     semproj audit runs/fr --sample tags --size 200
+    semproj audit runs/fr --sample sentences
     semproj audit runs/fr --score answers.csv --apply
     semproj audit runs/fr --score ann.csv --score bob.xlsx
     """
@@ -126,7 +128,9 @@ def audit(
         if as_json:
             print_json({"page": page, "csv": table, "items": drawn})
         else:
-            print(f"Drew {drawn:,} {sample}. Give the judge {page} or {table}.")
+            print(
+                f"Drew {drawn:,} {sample}. Give the judge {page}{f' or {table}' if table else ''}."
+            )
             print(f"Next: semproj audit {command_line(folder)} --score ANSWERS.csv")
         return
     result = command.score_audit(folder, score, judges=judge or ())
@@ -171,13 +175,23 @@ def _print_audit(result: "AuditScore") -> None:
             for name, p in result.precision.items()
         ),
     )
+    for fault, count in result.faults.items():
+        if count:
+            print(f"{fault.capitalize()}: {count:,}")
+    if result.sample == "sentences":
+        print("This audit is not blind: the speaker saw the tags, and may have passed some over.")
     if result.agreement:
         _print_agreement(result, result.agreement)
     print(result.signature)
 
 
 def _print_agreement(result: "AuditScore", agreement: "Agreement") -> None:
-    print("An item counts as right if more than half of its judges say so.\n")
+    is_whole = result.sample == "sentences"
+    print(
+        "Where speakers differ, the commonest version of a sentence counts, or else the first.\n"
+        if is_whole
+        else "An item counts as right if more than half of its judges say so.\n"
+    )
     print_table(
         ["Judge", "judged", "right", "precision", "95% interval"],
         ((name, p.judged, p.right, p.precision, p.interval) for name, p in result.by_judge.items()),
@@ -186,6 +200,12 @@ def _print_agreement(result: "AuditScore", agreement: "Agreement") -> None:
         "undefined" if alpha is None else f"{alpha:.2f}"
         for alpha in (agreement.alpha, agreement.alpha_of_answers)
     )
+    if is_whole:
+        print(
+            f"\nKrippendorff's α, on the {agreement.items:,} tagged words that two or more saw: "
+            f"{on_tags} on the sense, {on_answers} on the sense, extent and lemma together.\n"
+        )
+        return
     print(
         f"\nKrippendorff's α, on the {agreement.items:,} items that two or more judged: {on_tags} "
         f"on whether the tag is right, {on_answers} on the senses chosen."

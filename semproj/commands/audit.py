@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 from semproj.commands.report import refresh_report
-from semproj.correction.judgements import Override
+from semproj.correction.judgements import Override, whole
 from semproj.errors import InputError
-from semproj.review.audit import items, scoring, sheets
+from semproj.review.audit import items, scoring, sentences, sheets
 from semproj.review.audit.judges import Judge, Sheet, with_earlier_judges
 from semproj.review.audit.scoring import Agreement, Answers
 from semproj.runs.folder import CORRECTIONS, SUMMARY
@@ -18,6 +19,8 @@ from semproj.runs.run import Run
 from semproj.runs.scores import StoredAudit, StoredScore, basis_of, save_audit, save_score
 from semproj.runs.workers import Workers
 from semproj.system import files
+from semproj.system.progress import warn
+from semproj.wordnets.princeton import load_wordnet
 
 Sheets = Path | Sequence[Path]
 """One judge's sheet, or a sheet for each judge."""
@@ -36,6 +39,8 @@ class AuditScore:
     signature: str
     by_judge: dict[str, scoring.Precision] = field(default_factory=dict)
     agreement: Agreement | None = None
+    faults: dict[str, int] = field(default_factory=dict)
+    """The tags with a wrong extent or lemma, or the sentences whose translation is bad."""
 
 
 def _is_bitext(folder: Path) -> bool:
@@ -50,21 +55,29 @@ def draw_audit(
     seed: int = 0,
     to: Path | None = None,
     overwrite: bool = False,
-) -> tuple[Path, Path, int]:
+) -> tuple[Path, Path | None, int]:
     """Draw a sample, and return the paths of its web page and CSV file and the number of items.
 
     The answer key is stored in `folder`, which is a run or the output of `correct-bitext`.
+    Whole sentences have only a page.
     """
-    if sample not in (items.CORRECTIONS, items.TAGS) or (
-        sample == items.TAGS and _is_bitext(folder)
-    ):
-        raise InputError("--sample must be `corrections` or, for a run, `tags`.")
+    folder, sample = Path(folder), sample.lower()
+    if sample not in (items.CORRECTIONS, *(items.TAGS, items.SENTENCES) * (not _is_bitext(folder))):
+        raise InputError("--sample must be `corrections` or, for a run, `tags` or `sentences`.")
     stem = to or Path(f"audit-{folder.resolve().name}-{sample}-{seed}")
     stem = stem.with_suffix("") if stem.suffix.lower() in (".csv", ".html") else stem
     page, table = (
         Output(f"{stem}{ending}", overwrite=overwrite, inputs=[folder])
         for ending in (".html", ".csv")
     )
+    if sample == items.SENTENCES:
+        from semproj.review.audit import sentence_page  # it imports the tagger
+
+        key, drawn = sentence_page.draw_sentences(run := Run.open(folder), size, seed)
+        items.save_key(folder, key)
+        with page.text() as file:
+            sentence_page.write_sentence_page(run, key, drawn, page.path.stem, file)
+        return page.path, None, len(drawn)
     if _is_bitext(folder):
         key = items.draw_from_bitext(folder, size, seed)
     else:
@@ -93,13 +106,28 @@ def _read_sheets(folder: Path, sheet: Sheets) -> tuple[items.Key, dict[Path, Ans
                 f"{path}: its items do not all belong to one audit of {folder}. Give the run that "
                 "they were drawn from, and sheets from one audit only."
             )
-    return keys[0], {
+    key, parse = keys[0], sheets.chosen_synsets
+    if key.kind == items.SENTENCES:
+        english = load_wordnet(Run.open(folder).manifest.wordnet)
+        parse = partial(sentences.checked_answer, english=english)
+        read = {path: _without_drafts(path, answers) for path, answers in read.items()}
+    return key, {
         path: {
-            name: sheets.chosen_synsets(keys[0].items[name], answer, f"{path}, line {line}")
+            name: parse(key.items[name], answer, f"{path}, line {line}")
             for name, (line, answer) in answers.items()
         }
         for path, answers in read.items()
     }
+
+
+def _without_drafts(path: Path, answers: dict[str, tuple[int, str]]) -> dict[str, tuple[int, str]]:
+    done = {name: own for name, own in answers.items() if not own[1].startswith(sentences.DRAFT)}
+    remedy = "Open the page, confirm them and save again."
+    if not done:
+        raise InputError(f"{path}: its sentences were changed, but none is confirmed. {remedy}")
+    if drafts := len(answers) - len(done):
+        warn(f"{path}: {drafts:,} changed sentences are not confirmed, and are left out. {remedy}")
+    return done
 
 
 def _all_judges(folder: Path, sheet: Sheets, names: Sequence[str]) -> tuple[items.Key, list[Judge]]:
@@ -123,18 +151,24 @@ def score_audit(folder: Path, sheet: Sheets, *, judges: Sequence[str] = ()) -> A
         label if labels.count(label) == 1 else f"{label} ({number})": judge.answers
         for number, (label, judge) in enumerate(zip(labels, everyone, strict=True), 1)
     }
-    judgements = scoring.majority(key, [judge.answers for judge in everyone])
+    judged, precision, tags, faults = _figures(key, list(by_judge.values()))
     score = AuditScore(
         sample=key.kind,
         drawn=len(key.items),
-        judged=len(judgements),
+        judged=len(judged),
         is_current=key.digest in _current_digests(folder),
-        by_rule=scoring.outcomes_by_rule(judgements) if key.kind == items.CORRECTIONS else {},
-        precision=scoring.precision_by_group(judgements),
-        signature=f"audit:{key.kind}|seed:{key.seed}|judged:{len(judgements)}/{len(key.items)}|"
+        by_rule=scoring.outcomes_by_rule(judged) if key.kind == items.CORRECTIONS else {},
+        precision=precision,
+        faults=faults,
+        signature=f"audit:{key.kind}|seed:{key.seed}|judged:{len(judged)}/{len(key.items)}|"
         f"tags:{key.digest[:12]}",
     )
-    if len(everyone) > 1:
+    if len(everyone) > 1 and key.kind == items.SENTENCES:
+        score.agreement = sentences.agreement(key, by_judge)
+        score.by_judge = {
+            j: sentences.score(key, own)[0]["all three"] for j, own in by_judge.items()
+        }
+    elif len(everyone) > 1:
         score.agreement = scoring.measure_agreement(key, by_judge)
         score.by_judge = {
             label: scoring.precision_of(
@@ -145,9 +179,26 @@ def score_audit(folder: Path, sheet: Sheets, *, judges: Sequence[str] = ()) -> A
     if not _is_bitext(folder):
         run = Run.open(folder)
         run.warn_of_changed_inputs("corrected")
-        _save_in_run(run, key, score, judgements, [judge.name for judge in everyone])
+        _save_in_run(run, key, score, tags, [judge.name for judge in everyone])
         refresh_report(run)
     return score
+
+
+def _figures(
+    key: items.Key, answers: list[Answers]
+) -> tuple[
+    list[scoring.Judgement], dict[str, scoring.Precision], list[tuple[float, bool]], dict[str, int]
+]:
+    """Return the judgements, the precisions, each tag's confidence and mark, and other faults."""
+    if key.kind == items.SENTENCES:
+        versions = sentences.commonest(answers)
+        judged = [(key.items[name], version) for name, version in versions.items()]
+        bad = list(versions.values()).count([sentences.BAD])
+        return judged, *sentences.score(key, versions), {"bad translation, not scored": bad}
+    judged = scoring.majority(key, answers)
+    tags = [(item.confidence or 0.0, scoring.is_right(item, chosen)) for item, chosen in judged]
+    faults = {text: sum(own == [name] for _, own in judged) for name, text in items.FAULTS.items()}
+    return judged, scoring.precision_by_group(judged), tags, faults
 
 
 def _current_digests(folder: Path) -> list[str]:
@@ -160,20 +211,20 @@ def _save_in_run(
     run: Run,
     key: items.Key,
     score: AuditScore,
-    judgements: list[scoring.Judgement],
+    tags: list[tuple[float, bool]],
     judges: list[str],
 ) -> None:
     figures = {name: (group.precision, *group.interval) for name, group in score.precision.items()}
-    title = f"Audit: precision of {key.kind}"
+    is_blind = key.kind != items.SENTENCES
+    title = f"Audit: precision of {key.kind}" if is_blind else "Audit of whole sentences, not blind"
     save_score(run, StoredScore(title, score.signature, figures, key.digest), key.name)
     stages = (name for name, stage in run.manifest.stages.items() if stage.digest == key.digest)
     basis = key.basis or next((basis_of(run, name) for name in stages), "")
-    if key.kind == items.TAGS and basis:
-        tags = [
-            (item.confidence or 0.0, scoring.is_right(item, chosen)) for item, chosen in judgements
-        ]
+    if key.kind != items.CORRECTIONS and basis:
         alpha = score.agreement.alpha if score.agreement else None
-        save_audit(run, key.name, StoredAudit(key.digest, basis, judges, tags, alpha, True))
+        save_audit(
+            run, key.name, StoredAudit(key.digest, basis, judges, tags, alpha, True, is_blind)
+        )
 
 
 def apply_audit(folder: Path, sheet: Sheets, *, judges: Sequence[str] = ()) -> Run:
@@ -189,11 +240,23 @@ def apply_audit(folder: Path, sheet: Sheets, *, judges: Sequence[str] = ()) -> R
     with Workers() as workers, Run.editing(folder) as run:
         settings = run.correction
         overrides = {tag: old for tag, old in read_overrides(run).items() if old.audit != key.name}
-        answers = [judge.answers for judge in everyone]
-        for item, chosen in scoring.majority(key, answers, ties=False):
-            # If the judge chose our sense among others, the tag keeps only ours.
-            synsets = [synset for synset in chosen if synset in item.ours] or chosen
-            overrides[item.tag] = Override(item.text, item.span, synsets, key.name)
-        save_overrides(run, overrides)
+        save_overrides(run, overrides | _overrides(key, [judge.answers for judge in everyone]))
         correct_run(run, settings, workers)
         return run
+
+
+def _overrides(key: items.Key, answers: list[Answers]) -> dict[str, Override]:
+    overrides = {}
+    if key.kind == items.SENTENCES:
+        # Where the speakers differ, the first one's version stands, so that no work is lost.
+        for name, version in sentences.commonest(answers).items():
+            item, is_bad = key.items[name], version == [sentences.BAD]
+            tags = None if is_bad else sentences.verified_tags(item, version)
+            overrides[whole(item.tag)] = Override(item.text, item.span, [], key.name, tags)
+        return overrides
+    for item, chosen in scoring.majority(key, answers, ties=False):
+        # If the judge chose our sense among others, the tag keeps only ours.
+        chosen = [synset for synset in chosen if synset not in items.FAULTS]
+        synsets = [synset for synset in chosen if synset in item.ours] or chosen
+        overrides[item.tag] = Override(item.text, item.span, synsets, key.name)
+    return overrides

@@ -35,7 +35,7 @@ def export(
 ) -> dict[str, dict[str, int]]:
     """Write the runs in one format, and return the counts of what was written, by output path."""
     kind = find_format(options.format)
-    options = replace(options, format=kind.name, to=Path(options.to))
+    options = replace(options, format=kind.name, to=Path(options.to), after=tuple(options.after))
     runs = [Run.open(path) for path in paths]
     _check_options(kind, options)
     _check_runs(kind, runs, options)
@@ -52,6 +52,19 @@ def _export_tags(
     selections = [
         Selection(run, run.stage_to_read(options.stage), options.min_confidence) for run in runs
     ]
+    if kind.content == "corpus":
+        tags = dict.fromkeys(run.language.tag for run in runs)
+        groups = ([each for each in selections if each.run.language.tag == tag] for tag in tags)
+        selections = [
+            replace(first, others=others, verified_only=options.verified_only)
+            for first, *others in groups
+        ]
+    for selection in selections if options.verified_only else ():
+        if not selection.document_names():
+            raise InputError(
+                f"{selection.run.name}: no sentence is verified. Draw some with `semproj audit "
+                "--sample sentences`, and give the answers to --score with --apply."
+            )
     if options.babelnet_map:  # check the map before an earlier export is removed
         Labels(selections[0].wordnet, options.babelnet_map)
     parts = [selections]
@@ -90,7 +103,7 @@ def _check_options(kind: Format, options: Export) -> None:
 
 
 def _check_runs(kind: Format, runs: list[Run], options: Export) -> None:
-    languages = {run.language for run in runs}
+    languages = {run.language.tag for run in runs}
     if runs and (options.corpus or CorpusPart.given_in(options).options):
         raise InputError(
             "--corpus, --limit and --sample choose sentences from a corpus, so they cannot be "
@@ -106,13 +119,11 @@ def _check_runs(kind: Format, runs: list[Run], options: Export) -> None:
         raise InputError(
             "The card already names the model that translated. Leave out --translator."
         )
-    if kind.is_collection and len(languages) < len(runs):
-        raise InputError("Two of the runs are in the same language. Give one run for each.")
-    if kind.content == "entries" and len(languages) > 1:
-        raise InputError("The runs are in different languages. Give runs of one language.")
-    if len(runs) > 1 and kind.content != "entries" and not kind.is_collection:
+    if len(runs) > 1 and kind.content == "english":
+        raise InputError(f"--format {kind.name} takes one run.")
+    if len(languages) > 1 and not kind.is_collection:
         raise InputError(
-            f"--format {kind.name} takes one run. Only dataset, lexicon, omw and lmf take several."
+            "The runs are in different languages. Give runs of one language, or --format dataset."
         )
 
 

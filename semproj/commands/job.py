@@ -30,7 +30,13 @@ class CorpusChoice:
         seed = self.part.seed if self.part.sample else None
         babelnet_map = str(self.babelnet_map) if self.babelnet_map else None
         return SourceSettings(
-            self.name, sha256, self.part.limit, self.part.sample, seed, babelnet_map
+            self.name,
+            sha256,
+            self.part.limit,
+            self.part.sample,
+            seed,
+            babelnet_map,
+            self.part.after,
         )
 
     def folder_name(self, language: Language) -> str:
@@ -94,7 +100,8 @@ def _corpus_of(job: Job, languages: list[Language]) -> CorpusChoice:
     if job.out:  # a default folder's name already says the corpus and the part
         keeps_size = job.limit is None and job.sample is None
         limit, sample = (known.limit, known.sample) if keeps_size else (part.limit, part.sample)
-        part = CorpusPart(limit, sample, (known.seed or 0) if job.seed is None else job.seed)
+        seed = (known.seed or 0) if job.seed is None else job.seed
+        part = CorpusPart(limit, sample, seed, part.after or known.after * bool(sample))
         name = name if job.corpus else known_corpus
     return CorpusChoice(name, part, babelnet_map)
 

@@ -101,7 +101,7 @@ def _plan(checked: CheckedJob, language: Language, corpus: Corpus, workers: Work
     job, folder = checked.given, checked.folders[language]
     source = checked.corpus.settings(corpus.digest)
     run = existing_run(folder)
-    is_same_language = run and run.language == language
+    is_same_language = run and run.manifest.language == language.tag
     known = run.options if run else RunOptions()
     # A change of trust has a file read again, so the file must then be checked for changes too.
     same_trust = job.trust_translations in (None, bool(known.trust_translations))
@@ -177,8 +177,9 @@ def _can_resume(
     changed = ["language"] if run.manifest.language != language.tag else []
     for subject, old, new in (("corpus", run.source, source), ("translations", known, backend)):
         # A file that has only moved has another name, but the same hash.
-        names = set(differing(old, new)) - {subject, *_NOT_COMPARED}
+        names = set(differing(old, new)) - {subject, "after", *_NOT_COMPARED}
         changed += sorted(name.replace("sha256", subject) for name in names)
+    changed += ["after"] * (len(run.source.after) != len(source.after))
     if "compute_type" in changed and len(run.pending("translated")) in (0, len(run.shards)):
         changed.remove("compute_type")  # it matters only while a translation is partly done
     if not changed or overwrite:

@@ -1,6 +1,6 @@
 """A speaker's judgements, which take the place of the rules' verdicts.
 
-An audit judges single tags. A review judges pairs of a synset and a lemma, wherever they occur.
+An audit judges tags or sentences. A review judges pairs of synset and lemma, wherever they occur.
 """
 
 from collections import Counter, defaultdict
@@ -8,6 +8,7 @@ from collections.abc import Iterable, Mapping
 
 from msgspec import Struct
 
+from semproj.correction.verified import VerifiedTag, mark_bad, verify
 from semproj.lexicon.lexicon import Lexicon
 from semproj.lexicon.multiwords import stands_at
 from semproj.records import Sense, Sentence, Tag, Verdict
@@ -29,6 +30,13 @@ class Override(Struct, omit_defaults=True):
     """Empty to reject the tag."""
     audit: str = ""
     """The audit that it came from. Applying that audit again replaces all its judgements."""
+    tags: list[VerifiedTag] | None = None
+    """For a whole sentence, all its tags. It is None there if the translation is bad."""
+
+
+def whole(sentence_id: str) -> str:
+    """Return the name under which the judgement of a whole sentence is stored."""
+    return f"{sentence_id}.all"
 
 
 def span_of(sentence: Sentence, tag: Tag) -> tuple[int, int]:
@@ -41,7 +49,8 @@ def apply_overrides(
     """Apply each judgement whose word is still there, and return how many those are."""
     by_sentence: dict[str, list[str]] = defaultdict(list)
     for tag_id in overrides:
-        by_sentence[tag_id.rpartition(".")[0]].append(tag_id)
+        sentence_id = tag_id.rpartition(".")[0]
+        by_sentence[sentence_id] += [tag_id] * (tag_id != whole(sentence_id))
     applied = 0
     for sentence in sentences:
         # Judgements made on the current translation are applied last, so that they win.
@@ -54,6 +63,13 @@ def apply_overrides(
                 _set_senses(tag, senses, OVERRIDE)
                 tag.origin, tag.confidence = "override", float(bool(senses))
                 applied += 1
+        judged = overrides.get(whole(sentence.id))
+        if judged and judged.translation == sentence.translation and sentence.words:
+            applied += 1
+            if judged.tags is None:
+                mark_bad(sentence)
+            else:
+                verify(sentence, judged.tags, english)
     return applied
 
 

@@ -20,7 +20,7 @@ from semproj.text.normal import clean, is_punctuation, lookup_key
 from semproj.wordnets.labels import Labels, kind_of
 
 Inventory = dict[tuple[str, str], list[str]]
-MARKS = ("hinted", "automatic", "guessed_lemma")
+MARKS = ("hinted", "automatic", "guessed_lemma", "verified")
 """The attributes that an exported instance has only if they hold. See `docs/formats.md`."""
 _ELIDED = re.compile(r"\w['’]")
 _MAX_TITLE_ROWS = 5

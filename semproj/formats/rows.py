@@ -45,6 +45,7 @@ class TagRow(Struct, gc=False):
     hinted: bool
     automatic: bool
     guessed_lemma: bool
+    verified: bool
 
 
 class SentenceRow(Struct):
@@ -118,6 +119,7 @@ def _tag_row(sentence: Sentence, tag: Tag, token: int, wordnet: WordNet) -> TagR
         hinted=tag.evidence.hinted,
         automatic="automatic" in marks_of(sentence, tag),
         guessed_lemma=tag.evidence.guessed_lemma,
+        verified=tag.origin == "verified",
     )
 
 

@@ -67,9 +67,11 @@ def _tagged_token(sentence: Sentence, tag: Tag) -> Token:
 
 
 def marks_of(sentence: Sentence, tag: Tag) -> list[str]:
-    """Return those of `hinted`, `automatic` and `guessed_lemma` that apply to the tag."""
+    """Return those of `MARKS` that apply to the tag."""
     is_automatic = tag.source is not None and sentence.tokens[tag.source].automatic
-    return list(compress(MARKS, (tag.evidence.hinted, is_automatic, tag.evidence.guessed_lemma)))
+    evidence, is_verified = tag.evidence, tag.origin == "verified"
+    holding = evidence.hinted, is_automatic and not is_verified, evidence.guessed_lemma, is_verified
+    return list(compress(MARKS, holding))
 
 
 def target_side(sentence: Sentence, min_confidence: float = 0.0) -> Sentence:

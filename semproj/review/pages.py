@@ -1,8 +1,16 @@
 """Write self-contained HTML pages from templates. Every value put into them is escaped."""
 
-from typing import IO
+import base64
+import zlib
+from typing import IO, Literal
 
+import msgspec
 from jinja2 import Environment, PackageLoader, StrictUndefined
+
+
+def compressed(value: object, order: Literal["sorted"] | None = None) -> str:
+    """Return a value as a page's `unpack` reads it."""
+    return base64.b64encode(zlib.compress(msgspec.json.encode(value, order=order), 4)).decode()
 
 
 def write_page(template: str, file: IO[str], **values: object) -> None:

@@ -28,7 +28,7 @@ _RESERVED = (
     SCORES, AUDITS, KEPT, TAGGER, written.RECORDS,
 )  # fmt: skip
 _SEMPROJ_FILE = re.compile(
-    r"\d{5,}\.(jsonl|done)|[\w-]+-[0-9a-f]{16}\.(counts|json)|[0-9a-f]{12}\.json|\..+\.partial"
+    r"\d{5,}\.(jsonl(\.gz)?|done)|[\w-]+-[0-9a-f]{16}\.(counts|json)|[0-9a-f]{12}\.json|\..+\.partial"
 )
 """The names of shards and their receipts, checkpoints, aggregates, scores and unfinished files."""
 

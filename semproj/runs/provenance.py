@@ -175,9 +175,10 @@ def audit_figure(run: Run, stage: str, min_confidence: float = 0.0) -> AuditFigu
     return AuditFigure(
         f"{percent(sum(marks), len(marks)):.1f}%",
         f"of {len(marks):,} random tags were right (95% interval {low:.1f} to {high:.1f}), judged "
-        f"blind by {judges}{agreement}."
-        + " This was measured before the latest judgements were applied."
-        * is_earlier,
+        f"{'blind ' * audit.is_blind}by {judges}{agreement}."
+        + " This audit was not blind: the tags were shown, in whole sentences."
+        * (not audit.is_blind)
+        + " This was measured before the latest judgements were applied." * is_earlier,
     )
 
 
@@ -195,6 +196,7 @@ def commands(run: Run, stage: str) -> list[list[str]]:
         "limit": source.limit,
         "sample": source.sample,
         "seed": source.seed,
+        "after": f"runs/{file_name(source.after[-1])}" if source.after else None,
         "babelnet_map": source.babelnet_map and file_name(source.babelnet_map),
         **_translation_options(run.backend),
         "quality": run.options.quality,

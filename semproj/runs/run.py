@@ -1,5 +1,7 @@
 """Open a run, and read and write the shards of its stages."""
 
+import gzip
+import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -17,6 +19,8 @@ from semproj.runs.migrations import migrated
 from semproj.runs.state import RunState
 from semproj.system import files
 from semproj.system.files import as_json
+
+_PACKED = ".jsonl.gz"
 
 
 class Run(RunState):
@@ -133,9 +137,16 @@ class Run(RunState):
         return pending
 
     def write(
-        self, stage: str, shard: int, data: bytes, counts: Counts, rows: list[int] | None = None
+        self,
+        stage: str,
+        shard: int,
+        data: bytes,
+        counts: Counts,
+        rows: list[int] | None = None,
+        *,
+        packed: bool = False,
     ) -> None:
-        """Write a shard, and then its receipt.
+        """Write a shard, compressed if `packed`, and then its receipt.
 
         A `translated` shard may hold only some `rows`. Later stages then hold the same ones.
         """
@@ -143,7 +154,9 @@ class Run(RunState):
             rows = self._current_receipt("translated", shard).rows
         record = self.manifest.stages[stage]
         receipt = Receipt(record.inputs, files.digest(data), dict(counts), record.tables, rows)
-        files.write_bytes(self._file(stage, shard), data)
+        plain, other = self._file(stage, shard), self._file(stage, shard).with_suffix(_PACKED)
+        (plain if packed else other).unlink(missing_ok=True)
+        files.write_bytes(*(other, gzip.compress(data, 3, mtime=0)) if packed else (plain, data))
         files.write_bytes(self._file(stage, shard).with_suffix(".done"), as_json(receipt))
         self._known_intact[stage, shard] = receipt.sha256
 
@@ -237,9 +250,13 @@ class Run(RunState):
 
     def _verified_bytes(self, stage: str, shard: int) -> bytes | None:
         receipt, file = self._receipt(stage, shard), self._file(stage, shard)
-        if receipt is None or not file.exists():
+        if receipt is None:
             return None
-        data = file.read_bytes()
+        try:
+            packed = file.with_suffix(_PACKED)
+            data = file.read_bytes() if file.exists() else gzip.decompress(packed.read_bytes())
+        except (FileNotFoundError, gzip.BadGzipFile, EOFError, zlib.error):
+            return None
         if files.digest(data) != receipt.sha256:
             return None
         self._known_intact[stage, shard] = receipt.sha256

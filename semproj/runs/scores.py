@@ -38,6 +38,8 @@ class StoredAudit(Struct):
     alpha: float | None = None
     is_of_all_judges: bool = False
     """False for version 0.2.0, which kept only the sheets that were scored last."""
+    is_blind: bool = True
+    """False for whole sentences, whose tags the speaker saw."""
 
 
 def basis_of(run: Run, stage: str) -> str:
@@ -69,10 +71,10 @@ def current_scores(run: Run, stage: str) -> list[StoredScore]:
 
 
 def current_audit(run: Run, stage: str) -> StoredAudit | None:
-    """Return the largest audit of the present tags, or of them before judgements were applied."""
+    """Return the best audit of the present tags, or of them before judgements were applied."""
     audits = _load(run.path / _AUDIT_RESULTS, StoredAudit)
     fitting = (audit for audit in audits if audit.basis == basis_of(run, stage))
-    return max(fitting, key=lambda audit: (len(audit.tags), audit.is_of_all_judges), default=None)
+    return max(fitting, key=lambda a: (a.is_blind, len(a.tags), a.is_of_all_judges), default=None)
 
 
 def _load(folder: Path, kind: type[T]) -> list[T]:

@@ -33,6 +33,7 @@ class SourceSettings(Struct, frozen=True, omit_defaults=True):
     sample: int | None = None
     seed: int | None = None
     babelnet_map: str | None = None
+    after: tuple[str, ...] = ()
 
 
 class AlignSettings(Struct, frozen=True):

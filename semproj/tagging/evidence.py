@@ -178,6 +178,7 @@ def gather_evidence(passage: Passage, vocabulary: Vocabulary) -> SenseEvidence:
         "part of speech": np.log(classes[owner, table.classes(rows)] + 0.01),
         "proper name": values["proper"] * classes[owner, NAME],
         "multiword": np.repeat([not q.is_single for q in questions], sizes).astype("f"),
+        "together": np.repeat(np.log([q.together or 1 for q in questions], dtype="f"), sizes),
         "listed, synonyms": values["listed"] * synonyms,
         # A wordnet that lacks a synset altogether says nothing against it, so the silence of a
         # small one counts for little.

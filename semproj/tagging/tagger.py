@@ -66,7 +66,7 @@ class Tagger:
 
     def tag(
         self,
-        texts: Iterable[Text] | str,
+        texts: Iterable[Text | TaggedText] | str,
         *,
         context: str = "line",
         min_confidence: float = MIN_CONFIDENCE,
@@ -97,7 +97,7 @@ class Tagger:
 
     def senses(
         self,
-        text: Text,
+        text: Text | TaggedText,
         word: str | tuple[int, int],
         candidates: Iterable[Any] | None = None,
         *,

@@ -77,10 +77,10 @@ class TagMaker:
         start, end = words[first].start, words[last - 1].end
         positions = (*range(first, last), *apart)
         spans = tuple(spans_of(words, positions)) if apart else ((start, end),)
-        together, (kind, is_kind) = question.together or 1, self._supersense(answer)
+        kind, is_kind = self._supersense(answer)
         tag = SenseTag(
             start, end, text.text[start:end], lemma, POS_OF_LETTER[synset[-1]], synset, key,
-            round(together * answer.confidence, 3), spans, kind, round(together * is_kind, 3),
+            round(answer.confidence, 3), spans, kind, round(is_kind, 3),
             text.tokens_in(spans) if text.tokens else (),
             tuple(Alternative(*pair) for pair in answer.ranked(settings.top)),
         )  # fmt: skip
@@ -138,7 +138,7 @@ def _chosen(
     kept = []
     for question, answer in sorted(answered, key=precedence):
         if taken.isdisjoint(_places(question)):
-            is_sure = answer.confidence * (question.together or 1) >= threshold
+            is_sure = answer.confidence >= threshold
             kept += [(question, answer)] * is_sure
             if is_sure or (question.together or 0) >= _SURELY_TOGETHER:
                 taken.update(_places(question))

@@ -64,6 +64,7 @@ def dataset_card(
 
 def licence_file(selections: Sequence[Selection], options: Export) -> str:
     """Return the terms of use, and the notices that Princeton asks for on every copy."""
+    selections = _of_each_run(selections)
     runs = [selection.run for selection in selections]
     packages = {
         "WordNet 3.0": ("wordnet", any(run.manifest.wordnet == princeton.FULL for run in runs)),
@@ -78,6 +79,10 @@ def licence_file(selections: Sequence[Selection], options: Export) -> str:
     return _render("licence.md", _parts(selections, options), notices=notices)
 
 
+def _of_each_run(selections: Sequence[Selection]) -> list[Selection]:
+    return [each for selection in selections for each in (selection, *selection.others)]
+
+
 def _parts(selections: Sequence[Selection], options: Export) -> list[Part]:
     stated = (options.translator, options.licence)
     parts = (part for s in selections for part in provenance.parts_of(s.run, s.stage, *stated))
@@ -87,6 +92,7 @@ def _parts(selections: Sequence[Selection], options: Export) -> list[Part]:
 def _render_tags(
     template: str, selections: Sequence[Selection], options: Export, **values: object
 ) -> str:
+    selections = _of_each_run(selections)
     commands = [command for s in selections for command in provenance.commands(s.run, s.stage)]
     commands.append(_command([selection.run for selection in selections], options))
     return _render(
@@ -112,6 +118,7 @@ def _precision(selection: Selection, options: Export) -> str:
 def _command(runs: Sequence[Run], options: Export) -> list[str]:
     given = options.given()
     given.pop("overwrite", None)
+    given["after"] = f"runs/{file_name(options.after[-1])}" if options.after else None
     given |= {name: file_name(given[name]) for name in _PATH_OPTIONS if name in given}
     return ["semproj", "export", *map(provenance.run_name, runs), *provenance.as_options(given)]
 

@@ -37,7 +37,7 @@ def chosen_entries(request: ExportRequest) -> list[CandidateEntry]:
         )
     main = main_selection(request)
     lexicon = lexicon_of(main.run, main.stage)
-    entries = _ranked_entries(request.selections, main.wordnet, lexicon, review)
+    entries = _ranked_entries(request, main.wordnet, lexicon, review)
     # A run that had no wordnet is compared with the language's open ones.
     existing = lexicon.wordnet or load_target_wordnet(
         main.run.language, edition=main.run.manifest.wordnet
@@ -56,9 +56,16 @@ def chosen_entries(request: ExportRequest) -> list[CandidateEntry]:
 
 
 def collect_entries(
-    sentences: Iterable[Sentence], english: WordNet, ranking: Ranking, review: Review
+    sentences: Iterable[Sentence],
+    english: WordNet,
+    ranking: Ranking,
+    review: Review,
+    rejected: bool = False,
 ) -> dict[tuple[str, str], CandidateEntry]:
-    """Return the entries by synset and look-up key, and count their evidence in `ranking`."""
+    """Return the entries by synset and look-up key, and count their evidence in `ranking`.
+
+    With `rejected`, a pair whose tags `correct` rejected is among them.
+    """
     entries: dict[tuple[str, str], CandidateEntry] = {}
     for sentence in sentences:
         for occurrence in find_occurrences(sentence, english):
@@ -66,7 +73,7 @@ def collect_entries(
             if accepted:
                 occurrence.lemma = lemma
             ranking.count(occurrence)
-            if accepted is not False and not occurrence.is_rejected:
+            if accepted is not False and (rejected or not occurrence.is_rejected):
                 if (key := (occurrence.synset, lookup_key(lemma))) not in entries:
                     entries[key] = CandidateEntry(occurrence.synset)
                 entries[key].add(sentence, occurrence)
@@ -74,11 +81,11 @@ def collect_entries(
 
 
 def _ranked_entries(
-    selections: Iterable[Selection], english: WordNet, lexicon: Lexicon, review: Review
+    request: ExportRequest, english: WordNet, lexicon: Lexicon, review: Review
 ) -> list[CandidateEntry]:
     ranking = Ranking(lexicon, english)
-    sentences = (sentence for each in selections for sentence in each.sentences())
-    entries = collect_entries(sentences, english, ranking, review)
+    sentences = (sentence for each in request.selections for sentence in each.sentences())
+    entries = collect_entries(sentences, english, ranking, review, request.options.keep_rejected)
     ranking.rank(entries.values())
     for synset, lemma in review.accepted_pairs():
         if synset in english:

@@ -34,13 +34,15 @@ def find_occurrences(sentence: Sentence, english: WordNet) -> Iterator[Occurrenc
     """
     for tag in sentence.word_tags():
         evidence = tag.evidence
-        if tag.source is not None and not evidence.hinted and has_letters(tag.lemma):
+        is_own = tag.origin == "verified" or (tag.source is not None and not evidence.hinted)
+        if is_own and has_letters(tag.lemma):
             for sense in tag.current or tag.senses:
                 yield Occurrence(
                     sense.synset, tag.lemma, sentence.surface(tag), tag.english_lemma,
                     evidence.similarity, tag.confidence, evidence.guessed_lemma, not tag.current,
                 )  # fmt: skip
-    if english.is_whole:  # in the sample's small WordNet, nearly every word has one sense
+    # In the sample's small WordNet, nearly every word has one sense.
+    if english.is_whole and not sentence.verified:
         yield from _monosemous_words(sentence, english)
 
 

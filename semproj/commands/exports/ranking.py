@@ -41,6 +41,8 @@ class CandidateEntry(Struct, gc=False):
     is_new: bool = True
     is_guess: bool = True
     """Every occurrence has a guessed lemma, and no reviewer has accepted it."""
+    is_rejected: bool = True
+    """`correct` rejected every tag that has it."""
     _last_document: str = ""
     _example_score: float = -math.inf
 
@@ -56,6 +58,7 @@ class CandidateEntry(Struct, gc=False):
         ):
             counts[key] = counts.get(key, 0) + 1
         self.count += 1
+        self.is_rejected &= occurrence.is_rejected
         self.is_guess &= occurrence.is_guess
         self.similarity = max(self.similarity, occurrence.similarity)
         self.documents += self._last_document != example.document.name

@@ -17,9 +17,9 @@ Content = Literal["corpus", "entries", "english"]
 """What a format holds: the tagged translation, wordnet entries, or the English to translate."""
 _COMMON = ("format", "to", "overwrite", "stage", "min_confidence", "babelnet_map", "licence")
 _OPTIONS: dict[Content, tuple[str, ...]] = {
-    "corpus": ("dev", "translator"),
+    "corpus": ("dev", "translator", "verified_only"),
     "entries": ("new_only", "accepted_only", "translator"),
-    "english": ("corpus", "limit", "sample", "seed"),
+    "english": ("corpus", "limit", "sample", "seed", "after"),
 }
 
 
@@ -84,6 +84,7 @@ _ALL = (
         "lexicon",
         "entries",
         "the pairs of synset and lemma, as .csv or .xlsx for a speaker to review",
+        extra_options=("keep_rejected",),
     ),
     Format("omw", "entries", "those pairs as an OMW tab file"),
     Format("lmf", "entries", "those pairs as a WN-LMF wordnet"),

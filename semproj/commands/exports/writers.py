@@ -40,7 +40,7 @@ Counts = Counter[str]
 SHEET_COLUMNS = (
     "synset", "lemma", "gloss", "english", "verdict", "corrected_lemma", "example",
     "english_example", "forms", "count", "documents", "confidence", "new", "ili", "pair",
-    "guessed",
+    "guessed", "rejected",
 )  # fmt: skip
 _SPLITS = ("train", "validation", "test")
 _DEFAULT_SHARE = 0.1
@@ -52,7 +52,7 @@ def export_dataset(request: ExportRequest) -> Counts:
     require_extra("dataset", "pyarrow", needed_for="--format dataset")
     options, selections = request.options, request.selections
     split_of = _splits(
-        shuffled_documents([selection.run for selection in selections]),
+        shuffled_documents(selections),
         _DEFAULT_SHARE if options.dev is None else options.dev,
     )
     with request.output.folder() as folder:
@@ -201,6 +201,7 @@ def export_lexicon(request: ExportRequest) -> Counts:
             entry.documents, entry.confidence, "yes" if entry.is_new else "no",
             english.ili(entry.synset), f"{language.tag} {entry.synset} {entry.lemma}",
             "yes" if entry.is_guess else "no",
+            "yes" if entry.is_rejected and not entry.accepted else "no",
         )
         for entry in entries
     )  # fmt: skip

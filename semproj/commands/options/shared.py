@@ -101,10 +101,16 @@ Limit = Annotated[
 ]
 Sample = Annotated[
     int | None,
-    Option(parser=number_or(0), metavar="N", help="Take the N sentences that cover most senses."),
+    Option(
+        parser=number_or(0), metavar="N", help="Take N sentences with many senses for their words."
+    ),
 ]
 Seed = Annotated[
     int | None, Option(metavar="N", help="The random seed that breaks ties in --sample.")
+]
+After = Annotated[
+    Sequence[Path],
+    Option(metavar="RUN", help="With --sample: take the sentences that add most to this run."),
 ]
 Names = Annotated[
     bool, Option("--names", help="Also tag the names that the wordnet has, such as Paris.")

@@ -80,6 +80,7 @@ class Job:
             help="Go on although the text seems to be in another language or of other sentences.",
         ),
     ] = None
+    after: shared.After = ()
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -49,7 +49,8 @@ class Export:
         bool, Option("--accepted-only", help="For those too: pairs that a reviewer accepted.")
     ] = False
     keep_rejected: Annotated[
-        bool, Option("--keep-rejected", help="For dataset and jsonl: list rejected tags too.")
+        bool,
+        Option("--keep-rejected", help="For dataset, jsonl and lexicon: list rejected tags too."),
     ] = False
     translator: shared.Translator = None
     licence: Annotated[
@@ -71,6 +72,10 @@ class Export:
     ] = None
     prompt: shared.Prompt = None
     overwrite: shared.Overwrite = False
+    verified_only: Annotated[
+        bool, Option("--verified-only", help="Only the sentences that a speaker has corrected.")
+    ] = False
+    after: shared.After = ()
 
     def given(self) -> dict[str, Any]:
         """Return the options that differ from their defaults."""

@@ -25,7 +25,9 @@ from semproj.text.normal import lookup_key
 from semproj.wordnets.princeton import WordNet, load_wordnet
 from semproj.wordnets.target import TargetWordnet
 
-CORRECTIONS, TAGS = "corrections", "tags"
+CORRECTIONS, TAGS, SENTENCES = "corrections", "tags", "sentences"
+FAULTS = {"part": "only part of the word", "lemma": "wrong lemma"}
+"""The answers, in an audit of tags, that find fault with something other than the sense."""
 T = TypeVar("T")
 MOST_OPTIONS = 4
 _BITEXT_COLUMNS = (
@@ -50,6 +52,11 @@ class Item(Struct):
     pos: str
     confidence: float | None
     language: str
+    lemma: str = ""
+    """It is shown in an audit of tags."""
+    words: list[tuple[int, int]] = []
+    confidences: list[float] = []
+    """For a whole sentence, its words and its tags' confidences. `ours` then has its tags."""
 
     @property
     def marked_text(self) -> str:
@@ -88,16 +95,17 @@ def load_keys(folder: Path) -> list[Key]:
         ) from None
 
 
-def _sample(population: Iterable[T], size: int, seed: int) -> list[T]:
+def draw(population: Iterable[T], size: int, seed: int) -> list[T]:
     """Return a uniform sample in random order, without holding the population in memory."""
     generator = random.Random(seed).random
     return heapq.nsmallest(size, population, key=lambda _: generator())
 
 
-def _answer_key(kind: str, seed: int, digest: str, items: list[Item], folder: object) -> Key:
+def answer_key(kind: str, seed: int, digest: str, items: list[Item], folder: object) -> Key:
     if not items:
         raise InputError(
-            f"{folder}: it has no {kind} to judge. To judge all tags of a run, add --sample tags."
+            f"{folder}: it has no {kind} to judge."
+            + " To judge all tags of a run, add --sample tags." * (kind == CORRECTIONS)
         )
     name = files.digest(f"{kind} {seed} {digest} {len(items)}".encode())[:6]
     return Key(
@@ -121,11 +129,13 @@ def draw_from_run(run: Run, wordnet: TargetWordnet, kind: str, size: int, seed: 
             for tag in sentence.word_tags():
                 for sense in tag.current:
                     seen[lookup_key(tag.lemma)].add(sense.synset)
-                is_correction = tag.outcome != "kept" and tag.origin != "override"
+                is_correction = (
+                    tag.outcome != "kept" and tag.origin != "override" and not sentence.verified
+                )
                 if is_correction if kind == CORRECTIONS else tag.current:
                     yield sentence, tag
 
-    chosen = _sample(population(), size, seed)
+    chosen = draw(population(), size, seed)
     pool = sorted(set().union(*seen.values()))
     items = []
     for sentence, tag in chosen:
@@ -144,10 +154,10 @@ def draw_from_run(run: Run, wordnet: TargetWordnet, kind: str, size: int, seed: 
                 ours, old,
                 f"{tag.outcome}: {tag.verdict.rule}" if tag.verdict and old else "",
                 POS_OF_LETTER[(tag.current or tag.senses)[0].synset[-1]], tag.confidence,
-                run.language.tag,
+                run.language.tag, tag.lemma.replace("_", " ") * (kind == TAGS),
             )
         )  # fmt: skip
-    key = _answer_key(kind, seed, run.stage(stage).digest, items, run.name)
+    key = answer_key(kind, seed, run.stage(stage).digest, items, run.name)
     key.basis = basis_of(run, stage)
     return key
 
@@ -172,7 +182,7 @@ def _other_senses(
 def draw_from_bitext(folder: Path, size: int, seed: int) -> Key:
     languages = json.loads((folder / layout.SUMMARY).read_bytes())["languages"]
     path, generator = folder / layout.CORRECTIONS, random.Random(seed)
-    rows = _sample(read_records(path, _BITEXT_COLUMNS), size, seed)
+    rows = draw(read_records(path, _BITEXT_COLUMNS), size, seed)
     items = []
     for _, row in rows:
         words, position = row["sentence"].replace("_", "\u00a0").split(" "), int(row["position"])
@@ -186,4 +196,4 @@ def draw_from_bitext(folder: Path, size: int, seed: int) -> Key:
                 languages[row["side"] == "target"],
             )
         )  # fmt: skip
-    return _answer_key(CORRECTIONS, seed, files.digest_files([path]), items, folder)
+    return answer_key(CORRECTIONS, seed, files.digest_files([path]), items, folder)

@@ -79,13 +79,11 @@ def precision_by_group(judgements: Sequence[Judgement]) -> dict[str, Precision]:
 
 
 def precision_of(judgements: Sequence[Judgement]) -> Precision:
-    right = sum(is_right(*judgement) for judgement in judgements)
-    return Precision(
-        len(judgements),
-        right,
-        percent(right, len(judgements)),
-        wilson_interval(right, len(judgements)),
-    )
+    return share_of(sum(is_right(*judgement) for judgement in judgements), len(judgements))
+
+
+def share_of(right: int, judged: int) -> Precision:
+    return Precision(judged, right, percent(right, judged), wilson_interval(right, judged))
 
 
 @dataclass
@@ -149,7 +147,7 @@ def measure_agreement(key: Key, sheets: Mapping[str, Answers]) -> Agreement:
 
 def _as_typed(item: Item, chosen: list[str]) -> str:
     numbers = (str(number) for number, synset in enumerate(item.options, 1) if synset in chosen)
-    return " ".join(numbers) or "neither"
+    return " ".join(numbers) or "".join(chosen) or "neither"
 
 
 def alpha(labels: Mapping[str, Mapping[str, Hashable]]) -> float | None:

@@ -37,6 +37,7 @@ class Overview:
     topics: Counter[str] = field(default_factory=Counter)
     senses: Counter[str] = field(default_factory=Counter)
     """The English sense tags, by part of speech."""
+    verified: int = 0
     names: int = 0
     dead_keys: int = 0
     """English tags whose sense key is not in WordNet 3.0."""
@@ -45,6 +46,7 @@ class Overview:
 
     def add(self, sentence: Sentence, topics: Iterable[str]) -> None:
         self.sentences += 1
+        self.verified += sentence.verified
         self.topics.update(topics)
         for token in sentence.tokens:
             if token.meanings:

@@ -1,18 +1,14 @@
 """Build the report, one HTML file, from a summary that a worker makes of each shard."""
 
-import base64
 import copy
-import zlib
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import IO, Literal, NamedTuple
-
-import msgspec
+from typing import IO, NamedTuple
 
 from semproj.records import Sentence
-from semproj.review.pages import write_page
+from semproj.review.pages import compressed, write_page
 from semproj.review.report import wording
 from semproj.review.report.index import (
     Postings,
@@ -64,7 +60,7 @@ class BrowserData:
     def page_index(self, index: SearchIndex, wordnet: WordNet) -> str:
         """Return everything but the chunks that the page's scripts read, compressed."""
         filters = {name: packed for name, packed in index.filters.items() if name != "all"}
-        return _compressed(
+        return compressed(
             {
                 "chunks": self.chunk_positions,
                 "folding": {str(letter): other or "" for letter, other in KEY_FOLDING.items()},
@@ -88,11 +84,6 @@ class BrowserData:
             },
             order="sorted",  # the terms come from sets, whose order differs between processes
         )
-
-
-def _compressed(value: object, order: Literal["sorted"] | None = None) -> str:
-    data = msgspec.json.encode(value, order=order)
-    return base64.b64encode(zlib.compress(data, 4)).decode()
 
 
 class ShardSummary(NamedTuple):
@@ -120,7 +111,7 @@ def summarise(sentences: Iterable[Sentence], start: int) -> ShardSummary:
     positions = list(views)
     for first in range(0, len(positions), _CHUNK_SENTENCES):
         chunk = positions[first : first + _CHUNK_SENTENCES]
-        browser.chunks.append(_compressed([views[position] for position in chunk]))
+        browser.chunks.append(compressed([views[position] for position in chunk]))
         browser.chunk_positions.append(pack(chunk))
     browser.size, browser.topics = len(views), as_postings(positions_of_topic)
     return ShardSummary(overview, browser, index_sentences(sentences, start))

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from msgspec import Struct
 
 from semproj.formats.units import marks_of
-from semproj.records import Sentence, Tag
+from semproj.records import VERIFIED, Sentence, Tag
 from semproj.review.report import wording
 
 DOUBTFUL = 0.6
@@ -49,6 +49,8 @@ def kind_of(tag: Tag) -> str:
         return "name"
     if tag.outcome != "kept":
         return tag.outcome
+    if tag.origin == "verified":
+        return "verified"
     if tag.is_mended:
         return "mended"
     if tag.source is None:
@@ -66,7 +68,8 @@ def notes_on(sentence: Sentence, tag: Tag) -> list[str]:
     reason = [wording.RULES.get(rule, rule)] if rule else []
     if tag.verdict and tag.verdict.replaced:
         reason.append(f"the earlier word: {tag.verdict.replaced}")
-    return reason + [wording.MARKS.get(mark, mark) for mark in marks_of(sentence, tag)]
+    marks = marks_of(sentence, tag)
+    return reason + [wording.MARKS.get(mark, mark) for mark in marks if mark != VERIFIED]
 
 
 def view_of(sentence: Sentence) -> SentenceView:

@@ -8,6 +8,7 @@ KINDS = {
     "moved": "moved to another sense",
     "rejected": "rejected",
     "filled": "filled in, with no English tag",
+    "verified": "verified by a speaker",
     "name": "name",
 }
 FILTERS = {
@@ -27,6 +28,7 @@ RULES = {
     "part of speech": "the word has another part of speech, so it took a related sense",
     "mended": "the sentence was translated again",
     "override": "a speaker judged this tag",
+    "verified": "a speaker went through this sentence",
     "review": "a speaker reviewed this word and sense",
 }
 LEFT_OUT = {
@@ -52,6 +54,7 @@ FLAGS = {
     "unk": "the model could not write a letter",
     "slipped": "it is the translation of a neighbouring sentence",
     "mismatched": "it does not seem to translate this sentence",
+    "bad": "a speaker found the translation bad",
     "refusal": "the translator refused, or answered in its place",
     "wrong language": "the text is in another language",
     "garbled": "the text seems to have been decoded twice",

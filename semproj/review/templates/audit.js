@@ -1,18 +1,14 @@
-// Each answer is stored by itself and read when it is needed, so two tabs never overwrite each other.
-const storage = storageOr("localStorage");
-const storageKey = (position) => `semproj-${items[position].item}`;
-const answerOf = (position) => storage.getItem(storageKey(position)) ?? "";
 const positions = items.map((_, position) => position);
 const unanswered = () => positions.filter((position) => !answerOf(position));
-const DOUBLE_CLICK_MS = 500;
 let at = 0, marksSeveral = false;
 
 function choices() {
-  const { glosses } = items[at];
+  const { glosses, lemma } = items[at];
   return [
     ...glosses.map((gloss, i) => ({ key: String(i + 1), value: String(i + 1), label: gloss })),
     ...(glosses.length === 2 ? [{ key: "B", value: "both", label: "Both fit" }] : []),
     { key: "N", value: "neither", label: glosses.length === 2 ? "Neither fits" : "None fits" },
+    ...(lemma ? [{ key: "P", value: "part", label: "Only part of the word is marked" }, { key: "L", value: "lemma", label: "The dictionary form is wrong" }] : []),
   ];
 }
 
@@ -34,13 +30,6 @@ function clearAnswer() {
   showAnswers();
 }
 
-// Ignores clicks inside the node until they have stopped for a moment.
-function pauseClicks(node) {
-  node.setAttribute("aria-disabled", true);
-  clearTimeout(node.pause);
-  node.pause = setTimeout(() => node.removeAttribute("aria-disabled"), DOUBLE_CLICK_MS);
-}
-
 function moveTo(position) {
   at = Math.min(Math.max(position, 0), items.length - 1);
   marksSeveral = false;
@@ -58,7 +47,9 @@ function moveToUnanswered() {
 }
 
 function showItem() {
-  const { before, word, after, language, direction } = items[at];
+  const { before, word, after, language, direction, lemma } = items[at];
+  byId("lemma").hidden = !lemma;
+  Object.assign(byId("lemma").lastChild, { lang: language, dir: direction, textContent: lemma });
   Object.assign(byId("sentence"), { lang: language, dir: direction }).replaceChildren(before, make("mark", "", word), after);
   byId("options").replaceChildren(...choices().map(({ key, value, label }) => {
     const button = Object.assign(make("button", "", make("kbd", "", key), label), { value });
@@ -88,24 +79,12 @@ function showAnswers() {
   });
 }
 
-function save() {
-  const rows = items.map(({ item }, position) => `${item},${answerOf(position)}\n`);
-  const href = URL.createObjectURL(new Blob(["item,answer\n", ...rows], { type: "text/csv" }));
-  Object.assign(make("a"), { href, download: fileName }).click();
-}
-
 function restart() {
   const isConfirmed = confirm("Delete all your answers in this browser, and start again?");
   pauseClicks(byId("question"));  // the dialog's buttons lay over the answers
   if (!isConfirmed) return;
   for (const position of positions) storage.removeItem(storageKey(position));
   moveTo(0);
-}
-
-// Returns the key as a Latin letter, a digit or a name. On other layouts, its position is used.
-function keyName({ key, code }) {
-  if (/^([a-z\d]|Arrow.*)$/i.test(key)) return key.toUpperCase();
-  return /^(?:Digit|Key)(.)$/.exec(code)?.[1];
 }
 
 const actions = {
@@ -128,16 +107,7 @@ document.onkeydown = (event) => {
   if (choice) answer(choice.value, event.shiftKey && event.key !== pressed);
   else action?.();
 };
-// The second click of a double click would land on whatever the next item shows there.
-// Not every touch screen counts taps in `detail`, so the time since the last one is used too.
-byId("question").addEventListener("click", (event) => {
-  const paused = event.target.closest("[aria-disabled]");
-  if (paused) pauseClicks(paused);
-  if (paused || event.detail > 1) event.stopPropagation();
-}, { capture: true });
 onstorage = showAnswers;
-history.scrollRestoration = "manual";
-byId("unsaved").hidden = !storage.isTemporary;
 byId("items").append(...positions.map((position) =>
   Object.assign(make("button", "", `${position + 1}`), { onclick: () => moveTo(position) })));
 moveTo(unanswered()[0] ?? 0);

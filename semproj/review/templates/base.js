@@ -25,3 +25,11 @@ function storageOr(name) {
     };
   }
 }
+
+function unpack(node) {
+  const text = atob(node.textContent), bytes = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+  return new Response(new Response(bytes).body.pipeThrough(new DecompressionStream("deflate"))).json();
+}
+
+const lookUp = (object, key) => (Object.hasOwn(object, key) ? object[key] : undefined);

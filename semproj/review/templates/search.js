@@ -9,12 +9,6 @@ const chunks = new Map();
 const placeOf = new Map();  // for each sentence's number, its chunk and its place in that chunk
 let index, accents, termsByBareKey;
 
-function unpack(node) {
-  const text = atob(node.textContent), bytes = new Uint8Array(text.length);
-  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
-  return new Response(new Response(bytes).body.pipeThrough(new DecompressionStream("deflate"))).json();
-}
-
 async function loadIndex() {
   index = await unpack(byId("index"));
   accents = new RegExp(index.accents, "g");
@@ -30,7 +24,6 @@ async function sentenceAt(number) {
   return { id, english, words, links, tags: tags.map(asTag), leftOut, flags, unmended, given, englishTerms, lemmas };
 }
 
-const lookUp = (object, key) => (Object.hasOwn(object, key) ? object[key] : undefined);
 const withoutAccents = (key) => key.normalize("NFD").replace(accents, "").replace(/[^\0-\x7f]/g, (letter) => index.bareLetters[letter] ?? letter);
 const wordParts = (key) => key.match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
 

@@ -66,7 +66,7 @@ function cutIntoLines(sources, targets, room) {
 class SentencePair {
   constructor(sentence, query, topic) {
     this.sources = sentence.english.map((text) => makeCell(text));
-    const byWord = sentence.words.map((text) => makeCell(text));
+    const byWord = this.byWord = sentence.words.map((text) => makeCell(text));
     this.links = [];
     for (const tag of sentence.tags) {
       const cell = makeCell(sentence.words.slice(tag.start, tag.end).join(""), `tag ${tag.kind}`);

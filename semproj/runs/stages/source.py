@@ -1,6 +1,7 @@
 """The `source` stage: read a corpus into shards, and start a run from them."""
 
 import heapq
+import os
 import random
 import tempfile
 from collections import Counter
@@ -8,6 +9,7 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import IO, Any
 
@@ -22,7 +24,9 @@ from semproj.runs.run import Run
 from semproj.runs.settings import SourceSettings
 from semproj.text.languages import Language
 
-_REPEAT = 0.25
+_TOKENS_FOR_A_SENTENCE = 8
+"""What a sentence costs beside its tokens. Without it, headings and fragments would win."""
+_REPEAT = 0.1
 """The factor by which a sense's value falls each time that a chosen sentence has it."""
 
 
@@ -33,28 +37,42 @@ class CorpusPart:
     limit: int | None = None
     sample: int | None = None
     seed: int = 0
+    after: tuple[str, ...] = ()
+    """The runs that a sample continues, the latest last."""
 
     @classmethod
     def given_in(cls, options: Any) -> "CorpusPart":
         """Return the part that a record's `limit`, `sample` and `seed` choose."""
-        return cls(options.limit or None, options.sample or None, options.seed or 0)
+        given = [Path(path) for path in options.after]
+        # A round continues the rounds before the one that it names, which are mostly beside it.
+        before = (
+            str(name if Path(name).exists() else path.parent / Path(name).name)
+            for path in given
+            for name in Run.open(path).source.after
+        )
+        after = dict.fromkeys(os.path.abspath(name) for name in (*before, *map(str, given)))
+        return cls(options.limit or None, options.sample or None, options.seed or 0, (*after,))
 
     def check(self) -> None:
         if self.limit and self.sample:
             raise InputError("--limit takes the first sentences and --sample chooses. Give one.")
+        if self.after and not self.sample:
+            raise InputError("--after needs the size of the next round. Add --sample N.")
         if min(self.limit or 1, self.sample or 1) < 1:
             raise InputError("--limit and --sample are 1 or more.")
 
     @property
     def name(self) -> str:
         """The ending that tells the run's folder from that of the whole corpus."""
-        return f"{self.sample}-seed{self.seed}" if self.sample else str(self.limit or "")
+        later = f"-round{len(self.after) + 1}" * bool(self.after)
+        return f"{self.sample}-seed{self.seed}{later}" if self.sample else str(self.limit or "")
 
     @property
     def options(self) -> list[str]:
         """The command-line options that choose this part."""
         values = {"limit": self.limit, "sample": self.sample, "seed": self.sample and self.seed}
-        return [word for name, n in values.items() if n for word in (f"--{name}", str(n))]
+        given = [*values.items(), *(("after", os.path.relpath(name)) for name in self.after)]
+        return [word for name, n in given if n for word in (f"--{name}", str(n))]
 
     def of(self, corpus: Corpus) -> Iterator[Sentence]:
         """Yield the part's sentences, in the order of the corpus."""
@@ -62,7 +80,13 @@ class CorpusPart:
             yield from corpus.sentences(self.limit)
             return
         with _spooled(corpus.shards()) as whole:
-            chosen = most_senses(_decoded(whole.shards()), self.sample, self.seed)
+            runs = map(Run.open, self.after)
+            earlier = (
+                s for r in runs for n in r.shards for s in r.stream_translated("translated", n)
+            )
+            chosen = most_senses(_decoded(whole.shards()), self.sample, self.seed, earlier)
+            if not chosen and self.after:
+                raise InputError("The runs given to --after have every sentence of the corpus.")
             yield from (s for index, s in enumerate(_decoded(whole.shards())) if index in chosen)
 
 
@@ -137,18 +161,19 @@ class EnglishSource:
         sizes, edition = [counts["sentences"] for counts in self._spool.counts], self.corpus.edition
         run = Run(path, Manifest(FORMAT, language.tag, edition, sizes, {}))
         old = Run.open(path) if (path / MANIFEST).exists() else None
-        if old and (old.language, old.manifest.wordnet) == (language, edition):
+        if old and (old.manifest.language, old.manifest.wordnet) == (language.tag, edition):
             run.manifest.withdrawn = {name: old.remembered(name, dict) or {} for name in STAGES}
-            run.manifest.inputs = old.manifest.inputs
+            run.manifest.inputs, run.manifest.grammar = old.manifest.inputs, old.manifest.grammar
         run.clear()
         return run
 
-    def fill(self, run: Run, read: Inputs) -> None:
+    def fill(self, run: Run, read: Inputs, *, packed: bool) -> None:
         """Write the source shards that the run lacks. `read` describes the corpus's files."""
         if run.is_whole("source"):
             return
         for shard in run.begin("source", None if run.has_begun("source") else self.settings, read):
-            run.write("source", shard, self._spool.shard(shard), self._spool.counts[shard])
+            data, counts = self._spool.shard(shard), self._spool.counts[shard]
+            run.write("source", shard, data, counts, packed=packed)
         run.finish("source")
 
     def _shards(self) -> Iterator[bytes]:
@@ -163,19 +188,27 @@ class EnglishSource:
         return self._stack.enter_context(_spooled(shards))
 
 
-def most_senses(sentences: Iterable[Sentence], size: int, seed: int) -> set[int]:
-    """Return the positions of `size` sentences, taken greedily. The seed breaks ties."""
-    synsets = [
-        tuple(sorted({sense.synset for token in s.tokens for sense in token.meanings}))
-        for s in sentences
-    ]
-    seen: Counter[str] = Counter()
+def most_senses(
+    sentences: Iterable[Sentence], size: int, seed: int, earlier: Iterable[Sentence] = ()
+) -> set[int]:
+    """Return the positions of `size` sentences, taken greedily by new senses for each token.
+
+    The `earlier` sentences count as taken. The seed breaks ties.
+    """
+    taken = {(sentence.id, sentence.english): _synsets(sentence) for sentence in earlier}
+    seen = Counter(chain.from_iterable(taken.values()))
+    open_ = {
+        index: (_synsets(sentence), len(sentence.tokens) + _TOKENS_FOR_A_SENTENCE)
+        for index, sentence in enumerate(sentences)
+        if (sentence.id, sentence.english) not in taken
+    }
 
     def gain(index: int) -> float:
-        return round(sum(_REPEAT ** seen[synset] for synset in synsets[index]), 1)
+        synsets, cost = open_[index]
+        return round(sum(_REPEAT ** seen[synset] for synset in synsets) / cost, 2)
 
     chance = random.Random(seed).random
-    waiting = [(-gain(index), chance(), index) for index in range(len(synsets))]
+    waiting = [(-gain(index), chance(), index) for index in open_]
     heapq.heapify(waiting)
     chosen: set[int] = set()
     while waiting and len(chosen) < size:
@@ -184,5 +217,9 @@ def most_senses(sentences: Iterable[Sentence], size: int, seed: int) -> set[int]
             heapq.heappush(waiting, (-gain(index), tie, index))
         else:
             chosen.add(index)
-            seen.update(synsets[index])
+            seen.update(open_[index][0])
     return chosen
+
+
+def _synsets(sentence: Sentence) -> list[str]:
+    return sorted({sense.synset for token in sentence.tokens for sense in token.meanings})

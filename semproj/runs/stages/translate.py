@@ -97,7 +97,7 @@ def translate_runs(
             locks.enter_context(locked(folder))
             if (folder / MANIFEST).exists():
                 raise RunError(f"{folder}: another process has just made a run there. Try again.")
-        runs = [_start(plan, english) for plan in plans]
+        runs = [_start(plan, english, own) for plan, own in zip(plans, backends, strict=True)]
         for run, plan, backend in zip(runs, plans, backends, strict=True):
             mark_translated(run.path)
             _translate(run, plan, backend, english, workers)
@@ -139,9 +139,12 @@ def _try_backend(
     trial.check_backend(backend, plan.settings.name, candidates, plan.language, machine)
 
 
-def _start(plan: Plan, english: EnglishSource) -> Run:
+def _start(plan: Plan, english: EnglishSource, backend: Backend | None) -> Run:
     run = plan.run or english.new_run(plan.folder, plan.language)
-    english.fill(run, {option: plan.inputs[option] for option in ("corpus", "babelnet_map")})
+    read = {option: plan.inputs[option] for option in ("corpus", "babelnet_map")}
+    # A few translations of a large corpus would take a hundredth of the room of its English.
+    is_few = isinstance(backend, FileBackend) and len(backend.replies) < run.size / 2 - 1000
+    english.fill(run, read, packed=is_few)
     if plan.has_begun and not run.has_begun("translated"):
         raise RunError(
             f"{run.name}: a damaged shard in source/ came out differently when it was read again, "

@@ -25,7 +25,7 @@ def _lemma(reading: Any, pos: str) -> str:
     """A participle that serves as a noun or an adjective is not filed under its verb."""
     if pos in ("NOUN", "ADJ") and reading.tag.POS in ("PRTF", "PRTS"):
         return (reading.inflect({"PRTF", "nomn", "sing", "masc"}) or reading).word
-    return reading.word if pos == "ADV" and reading.tag.POS != "COMP" else reading.normal_form
+    return reading.normal_form
 
 
 @cache
