@@ -1,17 +1,15 @@
 """What `correct` does.
 
-    python -m benchmarks.correction RUN [labels] [trial] [gold] [swaps] [chrf]
+    python -m benchmarks.correction RUN [labels] [trial] [gold] [swaps]
 
 `labels` and `trial` read RUN. The others use the gold data alone.
 """
 
 import random
 import sys
-import tempfile
 from collections import Counter
 from pathlib import Path
 
-import sacrebleu
 from sklearn.metrics import roc_auc_score
 
 from benchmarks.measure import header, row
@@ -24,7 +22,7 @@ from semproj.runs.lexicon import lexicon_of
 from semproj.system.significance import wilson_interval
 from semproj.text.tokenise import tokenise
 from semproj.wordnets.princeton import FULL, load_wordnet
-from training.gold import HELD_OUT, YEAR_OF, french_references, gold, gold_pair
+from training.gold import HELD_OUT, YEAR_OF, gold_pair
 from training.label_tags import POPULATIONS, read_labels
 
 LABELS = Path(__file__).parent / "labels"
@@ -76,8 +74,8 @@ def trial(run):
         judge.judge(sentence, survey.opinions, context)
     for name, own in (("alone", sentences), ("in the whole run", run.read("corrected", 0)[:200])):
         tags = [tag for s in own for tag in s.word_tags() if tag.source is not None]
-        kept = sum(tag.outcome == "kept" and not tag.verdict.replaced for tag in tags)
-        print(f"{name}: {kept} kept of {len(tags)}, not counting the mended")
+        kept = sum(tag.outcome == "kept" for tag in tags)
+        print(f"{name}: {kept} kept of {len(tags)}")
 
 
 def gold_projection(_run):
@@ -136,16 +134,7 @@ def swaps(_run):
         )
 
 
-def chrf(_run):
-    with tempfile.TemporaryDirectory() as folder:
-        (run,) = api.run_all(api.Job("fr", str(gold("en", 2013)), "t5-small", out=Path(folder)))
-        for stage in ("translated", "corrected"):
-            texts = [sentence.translation for sentence in run.sentences(stage)]
-            print(f"{stage}: chrF {sacrebleu.corpus_chrf(texts, [french_references()]).score:.2f}")
-        print(run.stage("corrected").counts["mended"], "tags mended")
-
-
-PARTS = {"labels": labels, "trial": trial, "gold": gold_projection, "swaps": swaps, "chrf": chrf}
+PARTS = {"labels": labels, "trial": trial, "gold": gold_projection, "swaps": swaps}
 
 if __name__ == "__main__":
     for part in sys.argv[2:] or PARTS:

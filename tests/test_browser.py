@@ -10,6 +10,7 @@ from pathlib import Path
 from urllib.parse import unquote_plus
 
 import pytest
+from chat_server import chat_server, completion
 from corpora import french_lines, raganato, sentences_of, write
 from playwright.sync_api import expect, sync_playwright
 from spreadsheets import load_csv
@@ -509,10 +510,19 @@ def test_a_judge_finds_what_was_skipped_and_can_start_again(audit_page):
     expect(audit_page.locator("#status")).to_have_text("Item 1 of 4 · 0 answered")
 
 
-def test_a_mended_tag_is_shown_with_what_it_replaced(open_page, sample_run):
-    before = sentences_of(sample_run, "projected")["river.s7"].translation
-    row = next(row for row in load_csv(sample_run / "corrections.tsv", "\t") if row[-1] == before)
-    assert (row[1], row[4], row[-2]) == ("mended", "source", "printemps")
-    page = open_page(sample_run / "report.html")
+def test_a_mended_tag_is_shown_with_what_it_replaced(semproj, open_page, sample_run):
+    french = {s.english: s.translation for s in sentences_of(sample_run, "translated").values()}
+
+    def answer(request):
+        is_told = "does not seem to mean" in request.prompt
+        return completion(french[request.english].replace("du printemps", words[is_told]))
+
+    words, options = ("de la fourchette", "de la source"), ("--corpus", "sample", "--out", "r")
+    with chat_server(answer) as server:
+        semproj("run", "--lang", "fr", *options, "--model", "m", "--endpoint", server.url)
+    before = sentences_of("r", "projected")["river.s7"].translation
+    row = next(row for row in load_csv("r/corrections.tsv", "\t") if row[-1] == before)
+    assert (row[1], row[4], row[-2]) == ("mended", "source", "fourchette")
+    page = open_page("r/report.html")
     page.locator("article", has_text=before).locator(".mended.tag").hover()
-    expect(page.locator("#tip")).to_contain_text("The earlier word: printemps")
+    expect(page.locator("#tip")).to_contain_text("The earlier word: fourchette")

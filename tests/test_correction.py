@@ -3,20 +3,19 @@
 import pytest
 from chat_server import chat_server, completion
 from corpora import sentences_of, snapshot, tags_of, write
-from hypothesis import given
-from hypothesis import strategies as st
 
 from semproj.correction import bp, mending, moves
 from semproj.correction.evidence import count_shard
-from semproj.correction.judge import OTHER_POS_CONFIDENCE, build_judge
+from semproj.correction.judge import VETOED_CONFIDENCE, build_judge
+from semproj.correction.reasons import main_reason
 from semproj.correction.survey import Opinion, Survey, survey_of
 from semproj.inference.machine import Machine
+from semproj.inference.weights import load_weights
 from semproj.lexicon.lexicon import Lexicon
-from semproj.records import Document, Doubt, Evidence, Sentence, Tag, Token
+from semproj.records import Document, Evidence, Sentence, Tag, Token
 from semproj.text.english import set_english
 from semproj.text.languages import find_language
 from semproj.text.tokenise import tokenise
-from semproj.translation.backends.steering import spliced, steered_english
 from semproj.wordnets.princeton import FULL, load_wordnet
 from semproj.wordnets.target import Entry, TargetWordnet
 
@@ -71,14 +70,14 @@ def tagged(english):
 
 @pytest.fixture(scope="module")
 def judged(english, lexicon, tagged):
-    def judge(sentence, opinion="", others=(), fit=0.2, **options):
+    def judge(sentence, opinion="", others=(), fit=0.3, **options):
         """Judge the sentence in a run where the wordnet attests nearly all else."""
         run = [sentence, *others, *(tagged("dog", DOG, "le chien", f"d{n}") for n in range(40))]
         run += [tagged("pray", PRAY, "va prier", f"v{n}") for n in range(20)]
         survey = Survey(count_shard(run, lexicon), {}, {})
         own = build_judge(lexicon, english, [survey], **{"by_model": True} | options)
         classes = dict.fromkeys("nvar", 0.03) | {"n": 0.9}
-        opinions = {sentence.tags[0].id: Opinion(fit, classes, opinion, 0.9, 0.7)}
+        opinions = {sentence.tags[0].id: Opinion(fit, classes, opinion, 0.9, 0.7, 0, fit)}
         context = own.contexts(run)[0]
         own.judge(sentence, opinions, context)
         return sentence.tags[0], context
@@ -126,7 +125,7 @@ def test_a_noun_with_no_derived_sense_loses_a_verbs_sense(judged, tagged):
     first, *others = (tagged("pray", PRAY, "le canon", f"o{n}", 0.9) for n in range(10))
     tag, _ = judged(first, CANNON, others, fit=0.7)
     assert (tag.outcome, tag.verdict.rule) == ("rejected", "other part of speech")
-    assert tag.confidence == OTHER_POS_CONFIDENCE
+    assert tag.confidence == VETOED_CONFIDENCE
 
 
 def test_a_hinted_word_is_no_evidence(lexicon, tagged, judged):
@@ -135,18 +134,46 @@ def test_a_hinted_word_is_no_evidence(lexicon, tagged, judged):
     assert judged(hinted)[0].confidence < judged(tagged("gun", GUN, "le fusil"))[0].confidence
 
 
-def test_a_rejected_word_is_steered_to_the_wordnets(judged, tagged):
+def test_a_rejected_word_has_the_wordnets_as_a_better_one(judged, tagged):
     sentence = tagged("gun", GUN, "le gond", similarity=0.3)
-    _, context = judged(sentence)
-    ((_, doubts),) = mending.choose([sentence], [context], 0.2, needs_word=True)
-    assert steered_english(sentence, doubts) == "the fusil"
+    _, context = judged(sentence, fit=0)
+    ((_, (doubt,)),) = mending.choose([sentence], [context], 0.2)
+    assert doubt.better == "fusil"
+
+
+@pytest.mark.parametrize(
+    ("links", "opinion", "rule"), [(1, CANNON, "poor fit"), (9, "", "poor fit"), (9, CANNON, "bp")]
+)
+def test_by_default_bp_needs_several_links_and_the_taggers_agreement(
+    judged, tagged, monkeypatch, links, opinion, rule
+):
+    monkeypatch.setattr(bp, "synset_mapping", lambda *_: {SPRING: bp.Edge(CANNON, *[links] * 3)})
+    sentence = tagged("spring", SPRING, "le canon")
+    assert judged(sentence, opinion, fit=-0.1)[0].verdict.rule == rule
+    assert judged(sentence, opinion, method="bp")[0].verdict.rule == "bp"
+
+
+@pytest.mark.parametrize(
+    ("worse", "reason"),
+    [
+        ({"fit": 0}, "poor fit"),
+        ({"rival's lead": 0.5}, "another sense"),
+        ({"partial": 1}, "part of the translation"),
+        ({"share of the lemma": -8}, "rare pair"),
+    ],
+)
+def test_the_reason_is_the_evidence_that_lowers_the_odds(worse, reason):
+    usual = {
+        name: n for name, n in load_weights("confidence")["usual"].items() if "attested" not in name
+    }
+    assert main_reason(usual | worse, None) == reason
 
 
 @pytest.mark.parametrize(
     ("text", "similarity", "is_taken"),
     [("les fusils", 0.7, True), ("les fusils", 0.2, False), ("les fusil", 0.7, False)],
 )
-def test_a_steered_word_must_fit_and_be_inflected(judged, tagged, text, similarity, is_taken):
+def test_an_offered_word_must_fit_and_be_inflected(judged, tagged, text, similarity, is_taken):
     old = tagged("gun", GUN, "les gonds", similarity=0.3, lemma="gond")
     new = tagged("gun", GUN, text, similarity=similarity, lemma="fusil", hinted=True)
     judged(old), judged(new)
@@ -156,31 +183,10 @@ def test_a_steered_word_must_fit_and_be_inflected(judged, tagged, text, similari
     )
 
 
-@pytest.mark.parametrize(
-    ("new", "result"),
-    [
-        ("Il versa la rançon en ville.", "Il a payé l'aval à la ville."),
-        ("Il a payé la rançon à la cité.", "Il a payé la rançon à la ville."),
-        ("Il a payé l'aval à la rançon.", "Il a payé l'aval à la ville."),
-    ],
-)
-def test_only_a_short_change_at_the_doubtful_word_is_taken(new, result):
-    old = "Il a payé l'aval à la ville."
-    assert spliced(old, new, [Doubt(0, (12, 16), "rançon", 0.1)]) == result
-
-
-@given(st.lists(st.sampled_from(["le", "chien", "dort", ",", "l'eau"]), max_size=9))
-def test_without_the_trusted_word_nothing_is_changed(words):
-    old = "Le chat dort."
-    assert spliced(old, " ".join(words), [Doubt(0, (3, 7), "minou", 0.1)]) == old
-
-
-def test_the_model_mends_its_mistake_and_the_earlier_stage_keeps_it(semproj, run):
-    before, after = (sentences_of(run, stage)["river.s7"] for stage in ("projected", "corrected"))
-    assert "printemps" in before.translation and after.unmended == before.translation
-    assert tags_of(after)["source"][1] == [SPRING] and after.tags[-1].evidence.hinted
-    assert semproj("correct", run, "--no-mend", "--json").json["corrected"]["mended"] == 0
-    assert sentences_of(run)["river.s7"].translation == before.translation
+def test_a_local_models_sentences_stay_as_it_wrote_them(run):
+    before, after = (sentences_of(run, stage) for stage in ("translated", "corrected"))
+    assert [s.translation for s in after.values()] == [s.translation for s in before.values()]
+    assert SPRING not in tags_of(after["river.s7"]).get("printemps", ("", []))[1]
 
 
 def test_a_users_own_translations_are_never_changed(semproj, sample_run):

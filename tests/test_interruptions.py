@@ -133,8 +133,8 @@ def kill_points(reference, unfinished):
 @pytest.mark.parametrize(
     "unfinished",
     [
-        "source/.*", "translated/.*", "aligned/.*", "projected/.*", "tables/.judged*",
-        "tables/.mended*", "corrected/.*.done.*", ".semcor.*", ".report.html.*", "out/.*.partial",
+        "source/.*", "translated/.*", "aligned/.*", "projected/.*", "tables/.survey*",
+        "tables/.verdicts*", "corrected/.*.done.*", ".semcor.*", ".report.html.*", "out/.*.partial",
     ],
 )  # fmt: skip
 def test_a_kill_costs_only_the_work_in_flight(reference, finishes, unfinished):

@@ -117,7 +117,7 @@ def machine_examples(run):
                 tag.lemma, (s.synset for s in tag.senses)
             )
             if opinion.synset not in lexicon.wordnet.synsets(tag.lemma):
-                opinion = Opinion(opinion.fit, opinion.classes)
+                opinion = msgspec.structs.replace(opinion, synset="", confidence=0, chosen_fit=0)
             trial = chooser.choice(
                 [c for c, names in zip(small, few, strict=True) if name not in names]
             )
@@ -204,6 +204,10 @@ def fit(model, examples):
             print(f"{view:26}{len(predicted):5}", *(f"{figure:.3f}" for figure in figures))
     regression.fit(matrix, right, weights)
     values = [regression.intercept_[0], *regression.coef_[0]]
+    if model == "kept":  # what `correction/reasons.py` compares a rejected tag with
+        own = [features for _, features, is_right in rows if is_right]
+        usual = {n: round(np.mean([f[n] for f in own if n in f]), 3) for n in names}
+        load_weights("confidence")["usual"] = usual
     # The later models are fitted on what the earlier ones say, so these take effect at once.
     load_weights("confidence")[model] = {
         k: round(float(v), 3) for k, v in zip(["bias", *names], values, strict=True)

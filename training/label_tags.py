@@ -29,7 +29,6 @@ NAMES = {"R": "right", "M": "mistranslation", "L": "wrong link", "P": "other par
 POPULATIONS = {
     "standing": lambda tag: tag.current,
     "moved": lambda tag: tag.current if tag.outcome == "moved" else [],
-    "mended": lambda tag: tag.current if tag.evidence.hinted else [],
     "rejected": lambda tag: tag.senses if tag.outcome == "rejected" else [],
 }
 

@@ -7,12 +7,11 @@ from itertools import groupby
 from msgspec import Struct
 
 from semproj.lexicon.lexicon import Lexicon
-from semproj.records import LETTER_OF_POS, POS_OF_LETTER, PUNCTUATION, Sentence
+from semproj.records import POS_OF_LETTER, Sentence
 from semproj.text.normal import lookup_key
 
 Rows = dict[str, dict[str, int]]
 _PRIOR_TAGS = 5
-_BY_DOCUMENT = ("senses", "lemmas", "renderings", "parts_of_speech")
 
 
 class RunCounts(Struct):
@@ -24,23 +23,17 @@ class RunCounts(Struct):
     """The same, by synset."""
     renderings: Rows = {}
     """For an English lemma and a target lemma, the documents that have the pair."""
-    parts_of_speech: Rows = {}
-    """For a target form and its linked English part of speech, the documents with the pair."""
     tags: Rows = {}
     """For a part of speech, its tags that are `attested` and `unattested`."""
-    similarities: Rows = {}
-    """For a part of speech, its tags by their link's similarity in hundredths."""
     coverage: dict[str, float] = {}
     """By part of speech, the share of tags that the wordnet attests. Set by `measure`."""
     single_sense_agreement: dict[str, float] = {}
     """How often a word with one sense in the wordnet was projected with that sense."""
     listed_share: float = 0.0
     """The share of the words in use that the dictionary or the wordnet has."""
-    usual_similarity: float = 0.0
-    """The mean similarity of the tags' links."""
 
     def add(self, other: "RunCounts") -> None:
-        for name in (*_BY_DOCUMENT, "tags", "similarities"):
+        for name in ("senses", "lemmas", "renderings", "tags"):
             rows = getattr(self, name)
             for key, counts in getattr(other, name).items():
                 row = rows.setdefault(key, {})
@@ -48,7 +41,7 @@ class RunCounts(Struct):
                     row[column] = row.get(column, 0) + count
 
     def measure(self, lexicon: Lexicon) -> None:
-        """Work out how far the wordnet and the links can be trusted in this run.
+        """Work out how far the wordnet can be trusted in this run.
 
         Each figure is a share of tags, not of distinct words, so a trial run gives about the
         figures of the whole.
@@ -64,9 +57,6 @@ class RunCounts(Struct):
         uses = {lemma: sum(row.values()) for lemma, row in self.senses.items() if lemma.isalpha()}
         listed_uses = sum(count for lemma, count in uses.items() if lexicon.is_listed(lemma))
         self.listed_share = round(listed_uses / (sum(uses.values()) + _PRIOR_TAGS), 3)
-        bands = [(int(band), n) for row in self.similarities.values() for band, n in row.items()]
-        total = sum(count for _, count in bands)
-        self.usual_similarity = round(sum(band * n for band, n in bands) / max(total, 1) / 100, 3)
 
 
 def _attestation(is_attested: bool) -> str:
@@ -90,22 +80,15 @@ def count_document(sentences: Iterable[Sentence], lexicon: Lexicon) -> RunCounts
     """Count one document. Words that were suggested to the translator are not counted."""
     counts = RunCounts()
     for sentence in sentences:
-        for word in sentence.words:
-            if word.pos != PUNCTUATION:
-                row = counts.parts_of_speech.setdefault(lookup_key(word.text), {})
-                row[LETTER_OF_POS.get(word.pos, "other")] = 1
         for tag in (tag for tag in sentence.word_tags() if not tag.evidence.hinted):
             lemma, synsets = lookup_key(tag.lemma), [sense.synset for sense in tag.senses]
             counts.renderings.setdefault(tag.english_lemma, {})[lemma] = 1
             for synset in synsets:
                 counts.senses.setdefault(lemma, {})[synset] = 1
                 counts.lemmas.setdefault(synset, {})[lemma] = 1
-            for rows, column in (
-                (counts.tags, _attestation(lexicon.wordnet.attests(tag.lemma, synsets))),
-                (counts.similarities, str(round(100 * tag.evidence.similarity))),
-            ):
-                row = rows.setdefault(synsets[0][-1], {})
-                row[column] = row.get(column, 0) + 1
+            row = counts.tags.setdefault(synsets[0][-1], {})
+            column = _attestation(lexicon.wordnet.attests(tag.lemma, synsets))
+            row[column] = row.get(column, 0) + 1
     return counts
 
 
@@ -137,11 +120,6 @@ class OtherDocuments:
     def share_of_english_lemma(self, english: str, lemma: str) -> Share:
         """Return how often the English lemma is translated by this one, and how often by any."""
         return _share(self.whole.renderings, self._document.renderings, english, lookup_key(lemma))
-
-    def share_of_form(self, form: str, letter: str) -> Share:
-        """Return how often the form is linked to this part of speech, and how often it occurs."""
-        whole, document = self.whole.parts_of_speech, self._document.parts_of_speech
-        return _share(whole, document, lookup_key(form), letter)
 
     def lemmas(self, synset: str) -> list[str]:
         """Return the lemmas that translate the synset."""

@@ -94,25 +94,30 @@ def keep_features(
     sentence: Sentence, tag: Tag, opinion: Opinion | None, context: Context
 ) -> Features:
     """Return the evidence that the tag is right as it was projected."""
-    evidence, whole = tag.evidence, context.others.whole
-    synset = tag.senses[0].synset
+    evidence, synset = tag.evidence, tag.senses[0].synset
     features = pair_features(tag.lemma, synset, tag.english_lemma, evidence.attested, context)
     features |= {
-        "similarity": evidence.similarity - whole.usual_similarity,
-        "certainty": evidence.certainty,
         "partial": evidence.partial,
         "English multiword on one word": "_" in tag.english_lemma and "_" not in tag.lemma,
         "verbatim": not tag.lemma.islower() and lookup_key(tag.lemma) == tag.english_lemma,
     }
     features |= part_of_speech_features(sentence, tag, context)
-    if opinion and not evidence.attested:
-        features |= {
-            "unattested": 1,
-            "fit": opinion.fit,
-            "better fit": max(opinion.chosen_fit - opinion.fit, 0),
-            "encoder's part of speech": opinion.classes[synset[-1]],
-        }
-    return features
+    if not opinion:
+        return features
+    of_model = {
+        "fit": opinion.fit,
+        "fit alone": opinion.fit_alone,
+        "rival's lead": max(opinion.rival_fit - opinion.fit, 0),
+        "rival's lead alone": max(opinion.rival_fit_alone - opinion.fit_alone, 0),
+        "encoder's part of speech": opinion.classes[synset[-1]],
+    }
+    if evidence.attested:
+        return features | {f"{name}, attested": value for name, value in of_model.items()}
+    return (
+        features
+        | of_model
+        | {"unattested": 1, "better fit": max(opinion.chosen_fit - opinion.fit, 0)}
+    )
 
 
 def free_features(tag: Tag, features: Features, odds: float, context: Context) -> Features:
@@ -181,12 +186,10 @@ def part_of_speech_features(sentence: Sentence, tag: Tag, context: Context) -> F
     letter, dictionaries = tag.senses[0].synset[-1], context.dictionaries
     is_word = tag.end == tag.start + 1
     form = sentence.words[tag.start].text
-    linked, uses = context.others.share_of_form(form, letter) if is_word else (0, 0)
     readings = dictionaries.readings(form) if is_word and not tag.evidence.attested else {}
     is_other = bool(readings) and letter not in readings
     return {
         "part of speech in the wordnet": dictionaries.share_of_part_of_speech(tag.lemma, letter),
-        "part of speech in the run": (linked + 0.7) / (uses + 1),
         "other part of speech": is_other * context.others.whole.coverage[letter],
     }
 
@@ -203,7 +206,6 @@ def move_features(tag: Tag, synset: str, rule: str, opinion: Opinion, context: C
         "shared": synset in english.synsets(tag.english_lemma),
         "related": synset in english.related(old),
         "derived": rule == "part of speech",
-        "similarity": tag.evidence.similarity - context.others.whole.usual_similarity,
         "frequency": math.log1p(english.frequency(synset)),
         "senses": math.log1p(len(context.lexicon.wordnet.synsets(tag.lemma))),
         "share of the lemma": _log_share(context.others.share_of_lemma(tag.lemma, synset)),

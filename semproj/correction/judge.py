@@ -19,6 +19,7 @@ from semproj.correction.features import (
 )
 from semproj.correction.fill import fill_single_senses
 from semproj.correction.moves import BP, MWN, derived_senses, proposals
+from semproj.correction.reasons import ANOTHER_SENSE, OTHER_PART_OF_SPEECH, main_reason
 from semproj.correction.survey import Opinion, Opinions, Survey
 from semproj.inference.weights import load_weights, log_odds, tag_probability
 from semproj.lexicon.lexicon import AUXILIARY, HELPER, Lexicon
@@ -28,17 +29,18 @@ from semproj.wordnets.princeton import WordNet
 METHODS = ("both", MWN, BP)
 REJECT_BELOW = 0.5
 """The confidence that a tag needs to be kept."""
+_REJECT_FREE_BELOW = 0.35
+"""The same in a person's or a chat model's translation, where confidence is a stricter test."""
 MOVE_ABOVE = 0.7
 """The confidence that another sense needs for a tag to be moved to it."""
-OTHER_POS_CONFIDENCE = 0.3
-"""The highest confidence of a tag whose word seems to have another part of speech."""
+VETOED_CONFIDENCE = 0.3
+"""The highest confidence of a tag whose word has another part of speech, or another sense."""
 HINTED_CONFIDENCE = 0.8
 """The highest confidence of a word that was suggested to the translator. It is about the share of
 such words that are right in the model-labelled sample."""
+_FEWEST_LINKS = 4
 _UNLIKELY_POS = 0.1
-_THRESHOLD_BY_COVERAGE = ((0.5, 0.6), (0.35, 0.7))
-"""In a free translation, the threshold for unattested tags rises from 0.35 to 0.7 as the wordnet's
-coverage rises from 50% to 60%."""
+_RIVALS_LEAD, _LARGE_WORDNET = 0.06, 0.45
 _DISCOUNT_BY_COVERAGE = ((0.8, 0.95), (1, 0.4))
 """A factor on the confidence of unattested tags when coverage is 80% to 95%. The model was fitted
 on coverage up to 75%. Beyond that, the few unattested tags are mostly mistranslations."""
@@ -85,14 +87,15 @@ class Judge:
     ) -> Verdict:
         features = keep_features(sentence, tag, opinion, context)
         tag.confidence = confidence_of(tag, features, context)
-        is_other_pos = _is_other_part_of_speech(sentence, tag, features, opinion, context)
-        if is_other_pos:
-            tag.confidence = min(tag.confidence, OTHER_POS_CONFIDENCE)
+        threshold = REJECT_BELOW if context.by_model else _REJECT_FREE_BELOW
+        reason = ""
+        if tag.confidence < threshold:
+            reason = main_reason(features, _of_free_translation(tag, features, context))
+        if veto := _veto(sentence, tag, features, opinion, context):
+            tag.confidence, reason = min(tag.confidence, VETOED_CONFIDENCE), reason or veto
         if opinion and (verdict := self._move(sentence, tag, opinion, context)):
             return verdict
-        if self.method != "both" or tag.confidence >= _rejection_threshold(tag, context):
-            return Verdict("kept")
-        return Verdict("rejected", "other part of speech" if is_other_pos else _reason(features))
+        return Verdict("rejected", reason) if reason and self.method == "both" else Verdict("kept")
 
     def _move(
         self, sentence: Sentence, tag: Tag, opinion: Opinion, context: Context
@@ -102,7 +105,12 @@ class Judge:
         The default method requires enough confidence. MWN or BP alone always moves, as published.
         """
         proposed = proposals(sentence, tag, opinion, self.mapping, context)
-        moves = [move for move in proposed if self.method in ("both", move.rule)]
+        moves = [
+            move
+            for move in proposed
+            if move.rule == self.method
+            or (self.method == "both" and (move.rule != BP or self._is_founded(tag, opinion)))
+        ]
         if not moves:
             return None
         confidences = [
@@ -118,29 +126,41 @@ class Judge:
             "moved", move.rule, [context.english.sense_in(move.synset, tag.english_lemma)]
         )
 
+    def _is_founded(self, tag: Tag, opinion: Opinion) -> bool:
+        """Return whether BP's mapping rests on several links, and the tagger agrees here."""
+        edge = self.mapping[tag.senses[0].synset]
+        return edge.weight >= _FEWEST_LINKS and edge.target == opinion.synset
+
 
 def confidence_of(tag: Tag, features: Features, context: Context) -> float:
     """Return the probability that the tag is right, from its `keep_features`."""
-    if context.by_model:
+    if free := _of_free_translation(tag, features, context):
+        confidence = tag_probability("free", free)
+    else:
         discount = float(np.interp(features["silence"], *_DISCOUNT_BY_COVERAGE))
         confidence = round(tag_probability("kept", features) * discount, 3)
-    else:
-        odds = log_odds(load_weights("confidence")["kept"], features)
-        confidence = tag_probability("free", free_features(tag, features, odds, context))
     # A hinted word came from the wordnet, so being attested says little about it.
     return min(confidence, HINTED_CONFIDENCE) if tag.evidence.hinted else confidence
 
 
-def _rejection_threshold(tag: Tag, context: Context) -> float:
-    """Return the confidence below which the tag is rejected.
+def _of_free_translation(tag: Tag, features: Features, context: Context) -> Features | None:
+    if context.by_model:
+        return None
+    return free_features(
+        tag, features, log_odds(load_weights("confidence")["kept"], features), context
+    )
 
-    For an unattested tag in a person's or a chat model's translation, it depends on the wordnet's
-    coverage. A small wordnet is weak evidence, so only clear cases are rejected.
-    """
-    if context.by_model or tag.evidence.attested:
-        return REJECT_BELOW
-    coverage = context.others.whole.coverage[tag.senses[0].synset[-1]]
-    return float(np.interp(coverage, *_THRESHOLD_BY_COVERAGE))
+
+def _veto(
+    sentence: Sentence, tag: Tag, features: Features, opinion: Opinion | None, context: Context
+) -> str:
+    """Return a reason to reject the tag whatever its confidence, or an empty string."""
+    if _is_other_part_of_speech(sentence, tag, features, opinion, context):
+        return OTHER_PART_OF_SPEECH
+    # The gold that a free translation's confidence is fitted on has too few wrong words to teach
+    # this: `primavera` for a spring of water is, out of context, nearer to the season.
+    is_surprising = not context.by_model and features["silence on a known word"] > _LARGE_WORDNET
+    return ANOTHER_SENSE * (is_surprising and features.get("rival's lead alone", 0) > _RIVALS_LEAD)
 
 
 def _is_other_part_of_speech(
@@ -154,15 +174,6 @@ def _is_other_part_of_speech(
         return True  # `pu` for "able"
     has_other = features["other part of speech"] or derived_senses(form, synset, context)
     return bool(has_other) and opinion.classes[synset[-1]] < _UNLIKELY_POS
-
-
-def _reason(features: Features) -> str:
-    """Return the main reason for a rejection, for display. The decision used all features."""
-    if features["other part of speech"] and features["encoder's part of speech"] < 0.5:
-        return "other part of speech"
-    if features["certainty"] < 0.5:
-        return "stray link"
-    return "unattested sense" if features["silence on a known word"] else "mistranslation"
 
 
 def build_judge(

@@ -1,10 +1,11 @@
-"""Choose the sentences to translate again, and decide whether a new translation is better."""
+"""Choose the sentences for a chat model to translate again, and judge its new translations."""
 
 from collections.abc import Sequence
 
 from semproj.correction.features import Context, pair_features
 from semproj.correction.judgements import span_of
 from semproj.correction.moves import BP, MWN, derived_senses
+from semproj.correction.reasons import OF_A_WRONG_WORD
 from semproj.inference.weights import tag_probability
 from semproj.lexicon.lexicon import CONTENT
 from semproj.records import Doubt, Doubtful, Sentence, Tag
@@ -43,9 +44,8 @@ def _is_mistranslated(sentence: Sentence, tag: Tag, context: Context) -> bool:
     """Return whether a tag was lost to a wrong word, and not to a wrong link or a paraphrase."""
     return (
         tag.verdict is not None
-        and tag.verdict.rule in ("mistranslation", "unattested sense", MWN, BP)
+        and tag.verdict.rule in (*OF_A_WRONG_WORD, MWN, BP)
         and tag.english_lemma not in ("be", "have", "do")
-        and tag.senses[0].synset[-1] != "r"  # an adverb seldom fits where a phrase stood
         and not tag.evidence.partial
         and not derived_senses(sentence.surface(tag), tag.senses[0].synset, context)
     )
@@ -74,23 +74,14 @@ def trusted_word(tag: Tag, context: Context) -> str:
 
 
 def choose(
-    sentences: Sequence[Sentence], contexts: Sequence[Context], share: float, *, needs_word: bool
+    sentences: Sequence[Sentence], contexts: Sequence[Context], share: float
 ) -> list[Doubtful]:
-    """Return the judged sentences with the most doubt per character, up to a share of the text.
-
-    With `needs_word`, a doubt counts only if there is a trusted word to steer the model to.
-    """
+    """Return the judged sentences with the most doubt per character, up to a share of the text."""
 
     def doubt_per_character(item: Doubtful) -> float:
         return sum(1 - doubt.confidence for doubt in item[1]) / len(item[0].english)
 
-    doubtful = (
-        (
-            sentence,
-            [doubt for doubt in doubts_in(sentence, context) if doubt.better or not needs_word],
-        )
-        for sentence, context in zip(sentences, contexts, strict=True)
-    )
+    doubtful = zip(sentences, map(doubts_in, sentences, contexts), strict=True)
     left = max(share * sum(len(sentence.english) for sentence in sentences), _MIN_CHARACTERS)
     chosen = []
     for item in sorted(
@@ -116,8 +107,8 @@ def take_if_better(old: Sentence, new: Sentence) -> Sentence:
     mended = [
         tag for tag in changed if before[tag.source].outcome != "kept" and tag.outcome == "kept"
     ]
-    steered = [tag for tag in changed if tag.evidence.hinted]
-    if not all(_is_acceptable(old, before[tag.source], new, tag) for tag in steered):
+    offered = [tag for tag in changed if tag.evidence.hinted]
+    if not all(_is_acceptable(old, before[tag.source], new, tag) for tag in offered):
         return old
     (old_count, old_expected), (new_count, new_expected) = _kept_tags(old), _kept_tags(new)
     if not mended or new_count <= old_count or new_expected < old_expected + _MIN_GAIN:
@@ -129,7 +120,7 @@ def take_if_better(old: Sentence, new: Sentence) -> Sentence:
     return new
 
 
-def _is_acceptable(old: Sentence, earlier: Tag, new: Sentence, steered: Tag) -> bool:
+def _is_acceptable(old: Sentence, earlier: Tag, new: Sentence, offered: Tag) -> bool:
     """Return whether a word that was suggested to the translator may replace the earlier one.
 
     Its tag must be kept, and it must be inflected if the earlier word was. It must also be more
@@ -144,12 +135,12 @@ def _is_acceptable(old: Sentence, earlier: Tag, new: Sentence, steered: Tag) -> 
     assert earlier.source is not None
     token = old.tokens[earlier.source]
     is_tensed = token.pos == "VERB" and token.text.lower() != earlier.english_lemma
-    is_closer = steered.evidence.similarity > earlier.evidence.similarity
+    is_closer = offered.evidence.similarity > earlier.evidence.similarity
     needs_ending = is_tensed or is_inflected(old, earlier)
     return (
-        steered.outcome == "kept"
+        offered.outcome == "kept"
         and (is_closer or earlier.outcome == "moved")
-        and (is_inflected(new, steered) or not needs_ending)
+        and (is_inflected(new, offered) or not needs_ending)
     )
 
 

@@ -38,8 +38,9 @@ def mean_fit(entries: list[Entry], machine: Machine) -> float:
     return float(np.vecdot(queries, table.vectors(table.rows(e.synset for e in entries))).mean())
 
 
-def queries_alone(lemmas: Sequence[str], machine: Machine) -> Matrix:
+def queries_alone(lemmas: Sequence[str], machine: Machine, cache: str | None = None) -> Matrix:
     """Return the query of each lemma out of any context."""
-    encoded = load_encoder(machine).encode([[lemma.replace("_", " ")] for lemma in lemmas])
+    texts = [[lemma.replace("_", " ")] for lemma in lemmas]
+    encoded = load_encoder(machine).encode(texts, cache=cache)
     words = np.concatenate([span_vectors(own, [(0, 1)]) for own in encoded])
     return load_query_map().read(words, words, np.arange(len(words)))[0]

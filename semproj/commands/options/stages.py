@@ -51,7 +51,10 @@ class Job:
     ] = None
     quality: Annotated[
         str | None,
-        Option(metavar="NAME", help="fast mends the most promising doubtful sentences, high all."),
+        Option(
+            metavar="NAME",
+            help="With a chat model: mend some doubtful sentences (fast) or all (high).",
+        ),
     ] = None
     translations: Annotated[
         Path | None,
@@ -110,7 +113,7 @@ class CorrectionOptions:
         bool | None, Option(help="Tag the remaining words with a tagger trained on the run.")
     ] = None
     mend: Annotated[
-        bool | None, Option(help="Translate doubtful sentences again. On for a new run.")
+        bool | None, Option(help="Have the run's chat model translate doubtful sentences again.")
     ] = None
 
 

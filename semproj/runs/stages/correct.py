@@ -2,23 +2,21 @@
 
 1. Survey: count the corpus evidence, and ask the tagger for its second opinions.
 2. Judge each tag, and choose the doubtful sentences.
-3. Mend: translate those sentences again.
+3. Mend: have the chat model, if the run has one, translate those sentences again.
 4. Take the better translations, fill in tags, apply the user's judgements and write the shard.
 
 Without mending or `--fill`, passes 2 and 4 are one. If only the user's judgements have changed,
 they are applied to the verdicts that the run has kept, and nothing is judged again.
 """
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from functools import partial
 
 from msgspec.structs import replace
 
 from semproj import __version__
 from semproj.correction.judge import build_judge
-from semproj.correction.survey import second_opinions
-from semproj.errors import SemprojError
+from semproj.correction.survey import Opinion, second_opinions
 from semproj.inference.machine import Machine
 from semproj.inference.weights import checksums
 from semproj.records import Sentence
@@ -33,13 +31,13 @@ from semproj.runs.stages import correct_shards as tasks
 from semproj.runs.stages.correct_shards import Checkpoints, Doubts, Mended
 from semproj.runs.stages.outputs import write_outputs
 from semproj.runs.stages.project import project_again, rules_digest
-from semproj.runs.workers import Workers, loading, map_in_threads
+from semproj.runs.workers import Workers, map_in_threads
 from semproj.system.progress import Advance
 from semproj.tagging.evidence import fusion_weights
 from semproj.translation import opening
 from semproj.translation.backends.chat_client import Address
 from semproj.translation.backends.protocol import Backend
-from semproj.translation.settings import EndpointSettings, ModelSettings
+from semproj.translation.settings import EndpointSettings
 from semproj.translation.translator import Translator
 from semproj.wordnets.princeton import load_wordnet
 
@@ -57,7 +55,14 @@ def correct_run(
         settings,
         semproj=__version__,
         rules=rules_digest(run.language),
-        tagger=aggregates.hash_of([checksums("queries"), checksums("synsets"), fusion_weights()]),
+        tagger=aggregates.hash_of(
+            [
+                checksums("queries"),
+                checksums("synsets"),
+                fusion_weights(),
+                Opinion.__struct_fields__,
+            ]
+        ),
         overrides=aggregates.put_aggregate(run, "overrides", read_overrides(run)),
         review=aggregates.put_aggregate(run, "review", read_review(run).verdicts),
     )
@@ -110,43 +115,25 @@ def _mend(
     shards = [shard for shard in shards if not mended.has(shard)]
     found = workers.map(partial(tasks.find_doubts, run), shards, sizes, "Judging")
     doubts = dict(zip(shards, found, strict=True))
-    with _open_chat(run, address, concurrency) as chat:
-        if chat:  # its replies are kept by this process, so a cluster cannot share the work
-            task = partial(_mend_shard, run, workers.machine.client, chat, doubts)
-            map_in_threads(task, shards, sizes, "Mending", threads=2)
-        else:
-            task = partial(_mend_shard, run, workers.machine, None, doubts)
-            workers.map_model(task, shards, sizes, "Mending")
-
-
-@contextmanager
-def _open_chat(
-    run: Run, address: Address | None, concurrency: int | None
-) -> Iterator[Backend | None]:
-    """Open the run's chat model, or give None if a local model translated it."""
     settings, concurrency = run.backend, concurrency or run.options.concurrency
-    if not isinstance(settings, EndpointSettings):
-        yield None
-        return
+    assert isinstance(settings, EndpointSettings)
     with opening.open_endpoint(
         settings, run.language, run.manifest.wordnet, run.path / REPLIES, address, concurrency
-    ) as backend:
-        yield backend
-        backend.journal.rewrite()
+    ) as chat:  # its replies are kept by this process, so a cluster cannot share the work
+        task = partial(_mend_shard, run, workers.machine.client, chat, doubts)
+        map_in_threads(task, shards, sizes, "Mending", threads=2)
+        chat.journal.rewrite()
 
 
 def _mend_shard(
     run: Run,
     machine: Machine,
-    chat: Backend | None,
+    chat: Backend,
     doubts: Mapping[int, Doubts],
     shard: int,
     advance: Advance,
 ) -> None:
-    """Translate a shard's doubtful sentences again, project them, and keep them in the run.
-
-    `chat` is the run's chat model. Without one, its local model translates.
-    """
+    """Translate a shard's doubtful sentences again, project them, and keep them in the run."""
     sentences: list[Sentence] = []
     if doubts[shard]:
         positions, of_sentences = zip(*doubts[shard], strict=True)
@@ -154,7 +141,7 @@ def _mend_shard(
             run.read_translated("projected", shard, positions), of_sentences, strict=True
         )
         trusted = bool(run.options.trust_translations)
-        translator = Translator(chat or _open_model(run, machine), run.language, trusted=trusted)
+        translator = Translator(chat, run.language, trusted=trusted)
         sentences = translator.translate_again(list(doubtful))
     if sentences:
         project_again(run, sentences, machine)
@@ -162,15 +149,3 @@ def _mend_shard(
     opinions = second_opinions(sentences, lexicon, run.manifest.wordnet, machine)
     Checkpoints(run).mended.put(shard, Mended({s.id: s for s in sentences}, opinions))
     advance(len(run.translated_rows(shard)))
-
-
-def _open_model(run: Run, machine: Machine) -> Backend:
-    settings = run.backend
-    assert isinstance(settings, ModelSettings)
-    try:
-        with loading:
-            return opening.open_model(settings, run.language, machine)
-    except SemprojError as error:
-        raise type(error)(
-            f"{error} To go on without mending translations, add --no-mend."
-        ) from None

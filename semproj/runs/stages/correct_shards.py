@@ -85,11 +85,10 @@ class Checkpoints:
 def can_mend(run: Run) -> bool:
     """Return whether doubtful sentences are translated again.
 
-    A user's own translations are never changed, and `--method mwn` and `bp` stay as published.
+    Only a chat model can be told what was wrong. `--method mwn` and `bp` stay as published.
     """
     settings = run.correction
-    can_ask = isinstance(run.backend, ModelSettings) or settings.asks_endpoint
-    return settings.mend and settings.method == "both" and can_ask
+    return settings.mend and settings.method == "both" and settings.asks_endpoint
 
 
 def survey_counts(run: Run, machine: Machine, shard: int) -> Survey:
@@ -107,8 +106,7 @@ def find_doubts(run: Run, shard: int) -> Doubts:
     """Judge a shard's tags, and return the sentences that are worth translating again."""
     sentences, contexts = _judged(run, shard, keep=True)
     share = mending.SHARES[run.correction.quality]
-    is_steered = isinstance(run.backend, ModelSettings)
-    chosen = mending.choose(sentences, contexts, share, needs_word=is_steered)
+    chosen = mending.choose(sentences, contexts, share)
     positions = {sentence.id: position for position, sentence in enumerate(sentences)}
     return [(positions[sentence.id], doubts) for sentence, doubts in chosen]
 

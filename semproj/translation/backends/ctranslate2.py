@@ -4,15 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from semproj.inference.decoder import BATCH_TOKENS, Decoder, Hypothesis, Search
-from semproj.records import Doubtful
 from semproj.system.progress import Advance, ignore
 from semproj.text.normal import has_letters
-from semproj.translation.backends import pieces, steering
-from semproj.translation.backends.protocol import MISSING, Backend, Reply, Request
+from semproj.translation.backends import pieces
+from semproj.translation.backends.protocol import Backend, Reply, Request
 
 PIECE_TOKENS = 100
 """The most subwords that are translated at once. Models are trained on few longer sentences."""
-_STEERING_TRIAL = 40
 
 
 class ModelBackend(Backend):
@@ -41,35 +39,8 @@ class ModelBackend(Backend):
         replies = dict(zip(texts, map(_reply, outputs), strict=True))
         return [replies.get(request.english) or Reply(request.english) for request in requests]
 
-    def mend(self, doubtful: Sequence[Doubtful]) -> list[Reply]:
-        """Translate the sentences again, steering the model towards trusted words.
-
-        Some models cannot be steered, above all in another script, so a few are tried first.
-        """
-        replies = self._steered(doubtful[:_STEERING_TRIAL])
-        is_steerable = sum(reply is not MISSING for reply in replies) >= _STEERING_TRIAL / 10
-        rest = doubtful[_STEERING_TRIAL:]
-        return replies + (self._steered(rest) if is_steerable else [MISSING] * len(rest))
-
     def can_write(self, letter: str) -> bool:
         return self.decoder.can_write(letter)
-
-    def _steered(self, doubtful: Sequence[Doubtful]) -> list[Reply]:
-        texts = {
-            index: steering.steered_english(sentence, doubts)
-            for index, (sentence, doubts) in enumerate(doubtful)
-            if len(self.pieces(sentence.english)) == 1
-        }
-        replies = [MISSING] * len(doubtful)
-        outputs = self.decoder.decode(list(texts.values()), self._search)
-        for index, (output, *_) in zip(texts, outputs, strict=True):
-            sentence, doubts = doubtful[index]
-            text = steering.spliced(sentence.translation, output.text, doubts)
-            if text != sentence.translation:
-                replies[index] = Reply(
-                    text, hints={doubt.token: [doubt.better] for doubt in doubts}
-                )
-        return replies
 
     def _by_clause(self, texts: list[str]) -> list[list[Hypothesis]]:
         """Translate each text in two halves, with a ban on repeated words and a higher limit."""
