@@ -43,6 +43,7 @@ _UNLISTED_VERB = re.compile(".{3}(?:l[ae][nş]?|[dt][ıiuü]r)$")  # these make 
 _PLAIN_ENDING = re.compile(
     "l[ae]r|[dt][ae]|(?<=n)[ıiuü]n$|(?<![ıiuü])[ıiuü]n.$|(?<=ğ)|(?<=[ae])s[ıiuü]"
 )
+_NO_CIRCUMFLEX = str.maketrans("âîû", "aiu")
 _HARD = str.maketrans("bcdğg", "pçtkk")
 
 
@@ -50,6 +51,8 @@ def lemmas(word: str, pos: str, look_up: LookUp) -> list[str]:
     """Return the likeliest lemma, then others for the wordnet to choose among."""
     if "'" in word.strip("'"):  # `Ankara'da`
         return [word.partition("'")[0]]
+    if not look_up(word) and look_up(plain := word.translate(_NO_CIRCUMFLEX)):
+        word = plain
     verbs = list(_verbs(word, look_up))
     nouns = [word] * (pos == "ADV") + _nouns(word, pos, look_up)
     is_verb = pos == "VERB" or (not pos and not look_up(nouns[0]))
