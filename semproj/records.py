@@ -204,7 +204,7 @@ class Sentence(Struct, omit_defaults=True):
     unmended: str = ""
     """The earlier translation, if `correct` has put a better one in its place."""
     hints: dict[int, list[str]] = {}
-    """For an English token, the lemmas that the translator was offered or steered to."""
+    """For an English token, the lemmas that the translator was offered."""
     words: list[Word] = []
     links: list[Link] = []
     near: list[Link] = []

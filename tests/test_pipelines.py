@@ -2,9 +2,11 @@
 
 import gzip
 import json
+import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import conllu
 import pytest
@@ -185,3 +187,12 @@ def test_each_line_of_an_open_pipe_is_answered_before_the_next(semproj, run):
                 assert json.loads(pool.submit(process.stdout.readline).result(120))["text"] == line
         finally:
             process.kill()
+
+
+def test_each_example_in_the_manual_prints_a_sense(shared, capsys):
+    page = (Path(__file__).parents[1] / "docs/pipelines.md").read_text("utf-8")
+    examples = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
+    assert len(examples) == 4
+    for example in examples:
+        exec(example, {})
+        assert re.search(r"\d{8}-n", capsys.readouterr().out)

@@ -9,6 +9,7 @@ import pytest
 from corpora import raganato, sentences_of, tags_of, write
 from playwright.sync_api import expect
 from test_browser import browser, open_page  # noqa: F401  (fixtures)
+from test_review import commands_in
 
 from semproj.review.audit.items import load_keys
 
@@ -151,6 +152,14 @@ def test_verified_sentences_are_a_test_set_that_is_not_trained_on(semproj, share
     assert Path("test.data.xml").read_text("utf-8").count("<sentence ") == 10
     result = semproj("evaluate", "wsd", run, "--test", "test.data.xml", "--raw")
     assert "10 training sentences are in the test set" in result.err and "fusion" in result.out
+
+
+def test_the_page_on_making_a_test_set_works_when_pasted(semproj, shared, run):
+    """The run of its first command is the fixture."""
+    _, draw, *others = commands_in("test-set.md")
+    semproj(*draw)
+    answers(run, "sentences-answers.csv")
+    assert "fusion" in [semproj(*command) for command in others][-1].out
 
 
 @pytest.mark.parametrize("tag", ["99 02084071-n x", "0 12345678-n x", "0 02084071-n %20", "junk"])
