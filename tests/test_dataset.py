@@ -73,9 +73,8 @@ def test_two_runs_are_two_configurations_with_the_same_splits(
     assert (card.data.language, card.data.license) == (["fr", "en"], "unknown")
     assert [config["config_name"] for config in card.data["configs"]] == ["fr", "fr-CA"]
     assert "a translator who is not named (licence unknown)" in card.text
-    assert "same language" in semproj.refuses(
-        "export", sample_run, sample_run, "--format", "dataset", "--to", "twice"
-    )
+    twice = semproj("export", sample_run, sample_run, "--format", "dataset", "--to", "twice")
+    assert "60 sentences" in twice.out
 
 
 def test_a_run_of_one_document_has_only_a_training_set(semproj, load):

@@ -30,7 +30,7 @@ def test_show(semproj, sample_run):
         return semproj("show", sample_run, query).out
 
     assert "08420278-n  a business that keeps and lends money" in shown("Banque")
-    assert "[the earlier word: printemps]" in shown("river.s7")
+    assert "(was 09443453-n a place where water" in shown("river.s7")
     assert "(was 0" in shown("river.s10")
     totals = {
         query: semproj("show", sample_run, query, "--json").json["total"]

@@ -149,6 +149,7 @@ def test_the_advised_command_gives_what_a_new_run_gives(semproj, copied, option)
     semproj(*reading("show", copied).err.split("`")[1].split()[1:])
     assert "changed" not in reading("show", copied).err
     options = [word for each, (name, _) in FILES.items() for word in (f"--{each}", f"home/{name}")]
+    options += ["--wordnet", "none"]
     semproj("run", "--lang", "fr", "--corpus", "sample", "--limit", 20, *options, "--out", "new")
     assert sentences_of(copied) == sentences_of("new")
     assert snapshot(copied / "corrected") != old
