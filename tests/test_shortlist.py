@@ -20,8 +20,8 @@ def load(model, code, threads=1):
     return Decoder(folder, folder.name, language, Machine("cpu", threads))
 
 
-def first(outputs):
-    return [hypotheses[0].text for hypotheses in outputs]
+def texts_of(outputs):
+    return [output.text for output in outputs]
 
 
 def test_a_token_that_came_close_is_kept_though_never_written():
@@ -68,11 +68,13 @@ def crippled(monkeypatch):
 
 def test_the_ways_back_to_the_whole_vocabulary(crippled):
     cat, dog = "The cat is small.", "The dog is small."
-    assert "chien" not in first(crippled.decode([cat, dog], SHORT))[1]  # the check passes on `cat`
-    assert all("chien" in text for text in first(crippled.decode([dog, dog], SHORT)))
-    assert "chien" in first(crippled.decode([cat, dog], Search()))[1]
+    assert (
+        "chien" not in texts_of(crippled.decode([cat, dog], SHORT))[1]
+    )  # the check passes on `cat`
+    assert all("chien" in text for text in texts_of(crippled.decode([dog, dog], SHORT)))
+    assert "chien" in texts_of(crippled.decode([cat, dog], Search()))[1]
     crippled.learn_shortlist([])
-    assert "chien" in first(crippled.decode([cat, dog], SHORT))[1]
+    assert "chien" in texts_of(crippled.decode([cat, dog], SHORT))[1]
 
 
 @pytest.mark.parametrize("name", ["marian-inc", "m2m", "nllb"])

@@ -47,7 +47,6 @@ class Search:
     """How the model searches for a translation."""
 
     beam: int = 1
-    hypotheses: int = 1
     no_repeat: int = 0
     length_factor: float = 2.2
     """The limit on output tokens for each source token, so that a loop ends soon."""
@@ -121,24 +120,23 @@ class Decoder:
 
     def decode(
         self, texts: Sequence[str], search: Search, advance: Advance = ignore
-    ) -> list[list[Hypothesis]]:
-        """Return the hypotheses for each text, best first."""
+    ) -> list[Hypothesis]:
         sources = [self.source_tokens(text) for text in texts]
         if search.shortlist and self.shortlist:
             found = self._with_shortlist(sources, search, advance)
         else:
             found = self._hypotheses(sources, search, advance)
-        return [[self._hypothesis(tokens) for tokens in hypotheses] for hypotheses in found]
+        return list(map(self._hypothesis, found))
 
     def _with_shortlist(
         self, sources: list[Tokens], search: Search, advance: Advance
-    ) -> list[list[Tokens]]:
+    ) -> list[Tokens]:
         """Translate a sample in full, and use the shortlist for the rest if it would have done."""
         every = shortlists.CHECKED_EVERY
         checked = self._hypotheses(sources[::every], search, advance)
         blocked = sum(
-            not shortlists.not_copied(hypotheses[0], source) <= self.shortlist
-            for source, hypotheses in zip(sources[::every], checked, strict=True)
+            not shortlists.not_copied(written, source) <= self.shortlist
+            for source, written in zip(sources[::every], checked, strict=True)
         )
         is_enough = blocked <= shortlists.MOST_BLOCKED * len(checked)
         others = [source for index, source in enumerate(sources) if index % every]
@@ -147,9 +145,9 @@ class Decoder:
 
     def _hypotheses(
         self, sources: list[Tokens], search: Search, advance: Advance, *, use_vmap: bool = False
-    ) -> list[list[Tokens]]:
-        def run(batch: list[Tokens]) -> list[list[Tokens]]:
-            return [r.hypotheses for r in self._translate(batch, search, use_vmap=use_vmap)]
+    ) -> list[Tokens]:
+        def run(batch: list[Tokens]) -> list[Tokens]:
+            return [r.hypotheses[0] for r in self._translate(batch, search, use_vmap=use_vmap)]
 
         budget = search.batch_tokens * self._machine.batch_factor // search.beam
         batches = length_sorted_batches([len(source) for source in sources], budget)
@@ -162,7 +160,6 @@ class Decoder:
             [source[:-1] for source in batch] if self._adds_end else batch,
             [prefix] * len(batch) if prefix else None,
             beam_size=search.beam,
-            num_hypotheses=search.hypotheses,
             no_repeat_ngram_size=search.no_repeat,
             max_input_length=0,
             max_decoding_length=min(int(longest * search.length_factor) + 10, _MOST_TOKENS),

@@ -34,7 +34,7 @@ class ModelBackend(Backend):
             outputs = self._by_clause(texts)
         else:
             search = replace(self._search, shortlist=True)
-            outputs = [found[:1] for found in self.decoder.decode(texts, search, advance)]
+            outputs = [[found] for found in self.decoder.decode(texts, search, advance)]
             advance(len(requests) - len(texts))
         replies = dict(zip(texts, map(_reply, outputs), strict=True))
         return [replies.get(request.english) or Reply(request.english) for request in requests]
@@ -49,7 +49,7 @@ class ModelBackend(Backend):
         outputs = iter(
             self.decoder.decode([part for own in halves for part in own], search, ignore)
         )
-        return [[next(outputs)[0] for _ in own] for own in halves]
+        return [[next(outputs) for _ in own] for own in halves]
 
 
 def _reply(outputs: list[Hypothesis]) -> Reply:
